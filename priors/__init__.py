@@ -1,0 +1,24 @@
+"""The distributions that make Bayesian computation work."""
+
+from .law import Law as Law
+from .law import Moments as Moments
+from .laws.beta import Beta as Beta
+from .laws.dirichlet import Dirichlet as Dirichlet
+from .laws.exponential import Exponential as Exponential
+from .laws.gamma import Gamma as Gamma
+from .laws.gig import GIG as GIG
+from .laws.half_cauchy import HalfCauchy as HalfCauchy
+from .laws.half_normal import HalfNormal as HalfNormal
+from .laws.half_student_t import HalfStudentT as HalfStudentT
+from .laws.inverse_gamma import InverseGamma as InverseGamma
+from .laws.inverse_gaussian import InverseGaussian as InverseGaussian
+from .laws.laplace import Laplace as Laplace
+from .laws.log_normal import LogNormal as LogNormal
+from .laws.normal import Normal as Normal
+from .laws.polya_gamma import PolyaGamma as PolyaGamma
+from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
+
+#: Every scalar law imported above, by name. The dashboard and the generic tests read this.
+LAWS: dict[str, type[Law]] = {
+    name: law for name, law in list(vars().items()) if isinstance(law, type) and Law in law.__mro__[1:]
+}

@@ -1,0 +1,243 @@
+"""The base classes own validation, broadcasting and the edges of the support; a law holds formulas."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import BLOCK, Array, Seed, Size, blocks, draws_shape, flatten, pick
+from .numerics.quantiles import solve_quantiles
+from .parameters import LARGEST, Parameter
+from .sampling.strips import Strips
+
+
+class Moments(NamedTuple):
+    """A divergent moment is inf; skewness and kurtosis are nan where the variance diverges."""
+
+    mean: Array
+    var: Array
+    skew: Array
+    exkurt: Array
+
+
+class Distribution(ABC):
+    """An immutable set of declared parameters, with the words that introduce it."""
+
+    title: ClassVar[str]
+    job: ClassVar[str] = "companion"
+    formula: ClassVar[str]  # LaTeX
+    story: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]]
+    batch_shape: tuple[int, ...]
+
+    def __init_subclass__(cls) -> None:
+        declared = tuple(value for value in vars(cls).values() if isinstance(value, Parameter))
+        if declared:
+            cls.parameters = declared
+
+    def __init__(self, *given: ArrayLike) -> None:
+        name, state = type(self).__name__, vars(self)
+        shapes = set()
+        for parameter, value in zip(self.parameters, given, strict=True):
+            state[parameter.name] = checked = parameter.domain.check(name, parameter.name, value)
+            if checked.ndim:
+                shapes.add(checked.shape)
+        try:
+            state["batch_shape"] = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+        except ValueError:
+            listed = ", ".join(f"{key} {value.shape}" for key, value in self.values.items())
+            raise ValueError(f"{name}: parameter shapes do not broadcast: {listed}") from None
+
+    @property
+    def values(self) -> dict[str, Array]:
+        """The parameters' values, by name."""
+        return {parameter.name: vars(self)[parameter.name] for parameter in self.parameters}
+
+    def _require(self, holds: Array, rule: str) -> None:
+        """Enforce a rule that ties several parameters together."""
+        if np.count_nonzero(holds) < holds.size:
+            first = np.argmin(flatten(holds, self.batch_shape))
+            got = ", ".join(f"{k} = {flatten(v, self.batch_shape)[first]:g}" for k, v in self.values.items())
+            raise ValueError(f"{type(self).__name__}: {rule}, got {got}")
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is immutable; make a new one to change {name}")
+
+    def __repr__(self) -> str:
+        listed = ", ".join(
+            f"{k}={np.array2string(v, separator=', ') if v.ndim else float(v)}"
+            for k, v in self.values.items()
+        )
+        return f"{type(self).__name__}({listed})"
+
+
+class Law(Distribution):
+    """A law on the real line. Parameters and arguments may be arrays, and broadcast.
+
+    The underscored formulas see only one axis of points inside the support, with each
+    parameter either a scalar or as long as the points.
+    """
+
+    #: True where the density tends to 0 at x = 0 and the formula cannot be evaluated there.
+    _vanishes_at_zero: ClassVar[bool] = False
+    #: Points per call of a formula; smaller where each point needs many nodes.
+    _block: ClassVar[int] = BLOCK
+
+    @property
+    def support(self) -> tuple[Array | float, Array | float]:
+        """The lower and upper end."""
+        return 0.0, math.inf
+
+    @property
+    def _table_from(self) -> float:
+        """The number of draws from which a table of strips beats `_draw`."""
+        return math.inf
+
+    def pdf(self, x: ArrayLike) -> Array:
+        """The density."""
+        with np.errstate(all="ignore"):
+            return np.exp(self.logpdf(x))
+
+    def logpdf(self, x: ArrayLike) -> Array:
+        """The log density, which stays finite long after the density underflows."""
+        return self._map(type(self)._logpdf_anywhere, x)
+
+    def cdf(self, x: ArrayLike) -> Array:
+        """P(X ≤ x), to full relative accuracy in the lower tail."""
+        return self._map(lambda law, x: law._tail_anywhere(x, upper=False), x)
+
+    def sf(self, x: ArrayLike) -> Array:
+        """P(X > x), to full relative accuracy in the upper tail."""
+        return self._map(lambda law, x: law._tail_anywhere(x, upper=True), x)
+
+    def ppf(self, q: ArrayLike) -> Array:
+        """The x with P(X ≤ x) = q; nan for q outside [0, 1]."""
+        return self._map(lambda law, q: law._quantile_anywhere(q, upper=False), q)
+
+    def isf(self, q: ArrayLike) -> Array:
+        """The x with P(X > x) = q; nan for q outside [0, 1]."""
+        return self._map(lambda law, q: law._quantile_anywhere(q, upper=True), q)
+
+    def probability(self, low: ArrayLike, high: ArrayLike) -> Array:
+        """P(low < X ≤ high), taken from whichever tail keeps its digits."""
+        below = self.cdf(low)
+        mass = np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high))
+        return np.maximum(mass, 0.0)
+
+    def moments(self) -> Moments:
+        """Mean, variance, skewness and excess kurtosis."""
+        shape = self.batch_shape
+        flat, out = self._flat(shape), np.empty((4, math.prod(shape)))
+        with np.errstate(all="ignore"):
+            for part in blocks(out.shape[1], self._block):
+                for row, moment in zip(out, flat._at(part)._moments(), strict=True):
+                    row[part] = moment
+        return Moments(*out.reshape(4, *shape))
+
+    def rvs(self, size: Size = None, rng: Seed = None) -> Array:
+        """Independent exact draws. `rng` is whatever `numpy.random.default_rng` takes."""
+        shape = draws_shape(type(self).__name__, size, self.batch_shape)
+        generator, n, flat = np.random.default_rng(rng), math.prod(shape), self._flat(shape)
+        with np.errstate(all="ignore"):
+            if not self.batch_shape and n >= self._table_from and (strips := Strips.under(self, n)):
+                out = strips.draw(n, generator)
+            elif 0 < n <= BLOCK:
+                out = flat._draw(n, generator)
+            else:
+                out = np.empty(n)
+                for part in blocks(n):
+                    out[part] = flat._at(part)._draw(part.stop - part.start, generator)
+        return out.reshape(shape)[()]
+
+    @abstractmethod
+    def _moments(self) -> tuple[Array | float, ...]: ...
+
+    @abstractmethod
+    def _logpdf(self, x: Array) -> Array: ...
+
+    @abstractmethod
+    def _tail(self, x: Array, upper: bool) -> Array:
+        """The mass above x if `upper`, else the mass below it."""
+
+    @abstractmethod
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        """The inverse of `_tail`, for 0 < q < 1."""
+
+    @abstractmethod
+    def _draw(self, n: int, rng: np.random.Generator) -> Array: ...
+
+    def _with(self, change: Callable[[Array], Array]) -> Self:
+        """A copy with its array parameters rearranged, which needs no validation."""
+        law = object.__new__(type(self))
+        for name, value in self.values.items():
+            vars(law)[name] = changed = change(value) if value.ndim else value
+            if changed.ndim:
+                vars(law)["batch_shape"] = changed.shape
+        return law
+
+    def _flat(self, shape: tuple[int, ...]) -> Self:
+        if not self.batch_shape:
+            return self
+        return self._with(lambda value: flatten(value, shape))
+
+    def _at(self, index: Array | slice) -> Self:
+        return self._with(lambda value: pick(value, index)) if self.batch_shape else self
+
+    def _map(self, formula: Callable[[Self, Array], Array], argument: ArrayLike) -> Array:
+        points = np.asarray(argument, dtype=float)
+        shape = np.broadcast_shapes(points.shape, self.batch_shape) if self.batch_shape else points.shape
+        flat, points = self._flat(shape), flatten(points, shape)
+        out = np.empty(points.size)
+        with np.errstate(all="ignore"):
+            for part in blocks(points.size, self._block):
+                out[part] = formula(flat._at(part), points[part])
+        return out.reshape(shape)[()]
+
+    def _fill(self, out: Array, inside: Array, formula: Callable[[Self, Array], Array], x: Array) -> Array:
+        """Overwrite `out` with the formula wherever `inside` holds."""
+        if inside.all():
+            return formula(self, x)
+        if inside.any():
+            out[inside] = formula(self._at(inside), x[inside])
+        return out
+
+    def _logpdf_anywhere(self, x: Array) -> Array:
+        low, high = self.support
+        inside = ((x > low) if self._vanishes_at_zero else (x >= low)) & (x <= high) & np.isfinite(x)
+        return self._fill(np.where(np.isnan(x), np.nan, -np.inf), inside, type(self)._logpdf, x)
+
+    def _tail_anywhere(self, x: Array, upper: bool) -> Array:
+        low, high = self.support
+        edges = np.where(np.isnan(x), np.nan, (x >= high) != upper)
+        return self._fill(edges, (x > low) & (x < high), lambda law, x: law._tail(x, upper), x).clip(0, 1)
+
+    def _quantile_anywhere(self, q: Array, upper: bool) -> Array:
+        low, high = self.support
+        first, last = (high, low) if upper else (low, high)
+        edges = np.where(q == 0, first, np.where(q == 1, last, np.nan))
+        return self._fill(edges, (q > 0) & (q < 1), lambda law, q: law._quantile(q, upper), q)
+
+
+class SolvedLaw(Law):
+    """A law whose quantiles have no closed form, and are solved for."""
+
+    @abstractmethod
+    def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
+        """logpdf, cdf and sf, which share most of their work."""
+
+    @abstractmethod
+    def _guess(self, logit: Array) -> Array:
+        """Roughly the x with log(cdf / sf) = logit."""
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        return self._evaluate(x)[2 if upper else 1]
+
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        logit = (np.log1p(-q) - np.log(q)) if upper else (np.log(q) - np.log1p(-q))
+        start = np.nan_to_num(self._guess(logit), posinf=LARGEST)
+        return solve_quantiles(lambda x, index: self._at(index)._evaluate(x), logit, start, *self.support)

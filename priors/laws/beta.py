@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array
+from ..law import SolvedLaw
+from ..numerics.special import (
+    beta_tails,
+)
+from ..parameters import POSITIVE, Parameter
+
+
+class Beta(SolvedLaw):
+    """The Beta law on [0, 1]."""
+
+    title = "Beta"
+    formula = r"p(x) = \frac{x^{a-1} (1-x)^{b-1}}{B(a, b)}, \quad 0 \le x \le 1"
+    story = "One component of a Dirichlet, set against all the others together."
+    a = Parameter("a", POSITIVE, (0.1, 100.0), 2.0, "weight towards 1", log=True)
+    b = Parameter("b", POSITIVE, (0.1, 100.0), 5.0, "weight towards 0", log=True)
+
+    def __init__(self, a: ArrayLike, b: ArrayLike) -> None:
+        super().__init__(a, b)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return 0.0, 1.0
+
+    def _moments(self) -> tuple[Array, ...]:
+        total = self.a + self.b
+        mean, lean = self.a / total, (self.b - self.a) / total
+        product = mean * (self.b / total)
+        skew = 2 * lean * np.sqrt((total + 1) / product) / (total + 2)
+        exkurt = 6 * (lean**2 * (total + 1) / (product * (total + 2)) - 1) / (total + 3)
+        return mean, product / (total + 1), skew, exkurt
+
+    def _logpdf(self, x: Array) -> Array:
+        return special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x) - special.betaln(self.a, self.b)
+
+    def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
+        return self._logpdf(x), *beta_tails(self.a, self.b, x)
+
+    def _guess(self, logit: Array) -> Array:
+        # SciPy's inverses are a start only: in far tails they can be off by orders of magnitude.
+        q = special.expit(-np.abs(logit))
+        a, b = np.where(logit < 0, self.a, self.b), np.where(logit < 0, self.b, self.a)
+        near = special.betaincinv(a, b, q)
+        return np.where(logit < 0, near, 1 - near)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return rng.beta(self.a, self.b, n)

@@ -1,0 +1,125 @@
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array, Seed, Size, blocks, draws_shape
+from ..law import Distribution, Moments
+from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
+from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
+from .beta import Beta
+from .gamma import Gamma
+
+ON_SIMPLEX = 1e-9  # how far from 1 the components of a point may sum
+BY_COMPONENT_FROM = 2000  # draws from which a call per component is cheaper than one call for all
+
+
+class Dirichlet(Distribution):
+    """A law on the simplex. The last axis of `alpha`, of points and of draws runs over the components."""
+
+    title, job = "Dirichlet", "simplex"
+    formula = r"p(x) \propto \prod_i x_i^{\alpha_i - 1}, \quad x_i \ge 0, \; \sum_i x_i = 1"
+    story = (
+        "A law for shares that sum to one. Each α acts as a count seen in advance, so data update it by "
+        "addition. Any one share, set against the rest, is a Beta."
+    )
+    alpha = Parameter("α", POSITIVE, (0.001, 1000.0), 2.0, "concentration", log=True)
+
+    def __init__(self, alpha: ArrayLike) -> None:
+        super().__init__(alpha)
+        if self.alpha.ndim == 0 or self.alpha.shape[-1] < 2:
+            raise ValueError(f"Dirichlet: alpha must have at least two components, got {alpha!r}")
+        vars(self)["batch_shape"] = self.alpha.shape[:-1]
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """The range of each component."""
+        return 0.0, 1.0
+
+    def marginal(self, i: int) -> Beta:
+        """The law of component i, counted from 0. It gives that component's CDF and quantiles."""
+        k = self.alpha.shape[-1]
+        if not -k <= i < k:
+            raise ValueError(f"Dirichlet: the component must be from 0 to {k - 1}, got {i}")
+        return Beta(self.alpha[..., i], self._others()[..., i])
+
+    def update(self, counts: ArrayLike) -> Dirichlet:
+        """The posterior after multinomial counts."""
+        return Dirichlet(
+            self.alpha + self._components("counts", NON_NEGATIVE.check("Dirichlet", "counts", counts))
+        )
+
+    def moments(self) -> Moments:
+        """Mean, variance, skewness and excess kurtosis of each component."""
+        return Beta(self.alpha, self._others()).moments()
+
+    def pdf(self, x: ArrayLike) -> Array:
+        """The density of all components but one."""
+        with np.errstate(all="ignore"):
+            return np.exp(self.logpdf(x))
+
+    def logpdf(self, x: ArrayLike) -> Array:
+        """The log density: -inf off the simplex, and on a face where any factor vanishes."""
+        x, alpha = self._components("x", np.asarray(x, dtype=float)), self.alpha
+        with np.errstate(all="ignore"):
+            total = alpha.sum(-1)
+            mean = alpha / total[..., None]
+            # Stirling's formula about the mean, where the large terms of log Γ cancel on paper.
+            at_mean = (alpha.shape[-1] - 1) * (np.log(total) / 2 - LOG_ROOT_2PI) + stirling_error(total)
+            at_mean -= (np.log(mean) / 2 + stirling_error(alpha)).sum(-1)
+            factors = log_power(x, mean, alpha - 1)
+            outside = ((x < 0) | (factors == -np.inf)).any(-1) | (np.abs(x.sum(-1) - 1) > ON_SIMPLEX)
+            logpdf = np.where(outside, -np.inf, at_mean + factors.sum(-1))
+            return np.where(np.isnan(x).any(-1), np.nan, logpdf)[()]
+
+    def rvs(self, size: Size = None, rng: Seed = None) -> Array:
+        """Independent exact draws, of shape (*size, K)."""
+        shape, generator = draws_shape("Dirichlet", size, self.batch_shape), np.random.default_rng(rng)
+        k, n = self.alpha.shape[-1], math.prod(shape)
+        alpha = np.broadcast_to(self.alpha, (*shape, k)).reshape(n, k).T
+        # A Gamma(α) is a Gamma(α + 1) times exp(-Exponential / α), a factor kept in logs for small α.
+        sparse = bool(np.count_nonzero(self.alpha < 1))
+        if self.batch_shape or n < BY_COMPONENT_FROM:
+            shares = generator.standard_gamma(alpha + sparse)
+        else:
+            shares = np.empty((k, n))
+            for row, value in zip(shares, self.alpha, strict=True):
+                row[:] = Gamma(value + sparse, 1.0).rvs(n, generator)
+        with np.errstate(all="ignore"):
+            for part in blocks(n):
+                block = shares[:, part]
+                if sparse:
+                    logs = generator.standard_exponential(block.shape) / alpha[:, part]
+                    block *= np.exp(logs.min(0) - logs)
+                block /= block.sum(0)
+        return shares.T.reshape(*shape, k)
+
+    def from_uniforms(self, u: ArrayLike) -> Array:
+        """Turn K independent uniforms into a draw, by a map that is smooth in alpha.
+
+        Slower than `rvs`, but fixed uniforms give draws that glide as alpha changes.
+        """
+        u, alpha = self._components("u", np.asarray(u, dtype=float)), self.alpha
+        with np.errstate(all="ignore"):
+            logs = (np.log(u) + special.gammaln(alpha + 1)) / alpha  # exact as the Gamma tends to 0
+            large = logs > -40
+            logs[large] = np.log(special.gammaincinv(*(v[large] for v in np.broadcast_arrays(alpha, u))))
+            return special.softmax(logs, axis=-1)
+
+    def _others(self) -> Array:
+        """For each component, the sum of the other alphas, with no subtraction to lose small ones."""
+        others = np.zeros(self.alpha.shape)
+        others[..., 1:] = self.alpha[..., :-1].cumsum(-1)
+        others[..., :-1] += self.alpha[..., :0:-1].cumsum(-1)[..., ::-1]
+        return others
+
+    def _components(self, name: str, values: Array) -> Array:
+        k = self.alpha.shape[-1]
+        if values.shape[-1:] != (k,):
+            raise ValueError(
+                f"Dirichlet: {name} must have {k} components on its last axis, got shape {values.shape}"
+            )
+        return values

@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array
+from ..law import Law
+from ..numerics.special import (
+    LOG_ROOT_2PI,
+    ROOT_2,
+)
+from ..parameters import scale_parameter
+from ..sampling.gaussian import chi_square
+
+
+class HalfNormal(Law):
+    """|X| for X ~ N(0, sigma²)."""
+
+    title, job = "Half-Normal", "constrain"
+    formula = r"p(x) = \frac{2}{\sigma\sqrt{2\pi}} \exp\left(-\frac{x^2}{2\sigma^2}\right), \quad x \ge 0"
+    story = (
+        "A Normal folded at zero. As a prior on a scale it allows zero, and all but rules out anything "
+        "beyond a few σ. Choose it when you really do know the order of magnitude."
+    )
+    sigma = scale_parameter("σ")
+
+    def __init__(self, sigma: ArrayLike) -> None:
+        super().__init__(sigma)
+
+    def _moments(self) -> tuple[Array | float, ...]:
+        pi = math.pi
+        skew, exkurt = ROOT_2 * (4 - pi) / (pi - 2) ** 1.5, 8 * (pi - 3) / (pi - 2) ** 2
+        return self.sigma * math.sqrt(2 / pi), self.sigma**2 * (1 - 2 / pi), skew, exkurt
+
+    def _logpdf(self, x: Array) -> Array:
+        return math.log(2) - LOG_ROOT_2PI - np.log(self.sigma) - (x / self.sigma) ** 2 / 2
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        return (special.erfc if upper else special.erf)(x / self.sigma / ROOT_2)
+
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        return self.sigma * ROOT_2 * (special.erfcinv if upper else special.erfinv)(q)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return self.sigma * np.sqrt(chi_square(n, rng))

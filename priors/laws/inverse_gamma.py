@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array
+from ..law import Law
+from ..numerics.special import (
+    LOG_ROOT_2PI,
+    finite_moments,
+    log_ratio,
+    stirling_error,
+)
+from ..parameters import POSITIVE, Parameter, scale_parameter
+
+
+class InverseGamma(Law):
+    """scale / X for X ~ Gamma(shape, 1)."""
+
+    title = "Inverse Gamma"
+    formula = r"p(x) = \frac{s^\alpha}{\Gamma(\alpha)} x^{-\alpha-1} e^{-s/x}, \quad x > 0"
+    story = (
+        "The GIG at a = 0, and the conjugate prior for a variance. Mixed into a Normal it gives Student's t."
+    )
+    shape = Parameter("α", POSITIVE, (0.5, 100.0), 3.0, "shape", log=True)
+    scale = scale_parameter("s")
+    _vanishes_at_zero = True
+
+    def __init__(self, shape: ArrayLike, scale: ArrayLike) -> None:
+        super().__init__(shape, scale)
+
+    def _moments(self) -> tuple[Array, ...]:
+        a = self.shape
+        mean, skew = self.scale / (a - 1), 4 * np.sqrt(a - 2) / (a - 3)
+        return finite_moments(a, mean, mean**2 / (a - 2), skew, (30 * a - 66) / (a - 3) / (a - 4))
+
+    def _logpdf(self, x: Array) -> Array:
+        shape, centre = self.shape, self.scale / self.shape
+        at_centre = np.log(shape) / 2 - np.log(centre) - LOG_ROOT_2PI - stirling_error(shape)
+        return at_centre - (shape + 1) * log_ratio(x, centre) + shape * ((x - centre) / x)
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        return (special.gammainc if upper else special.gammaincc)(self.shape, self.scale / x)
+
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        return self.scale / (special.gammaincinv if upper else special.gammainccinv)(self.shape, q)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return self.scale / rng.standard_gamma(self.shape, n)

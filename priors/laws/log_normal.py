@@ -1,0 +1,45 @@
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array
+from ..law import Law
+from ..numerics.special import (
+    LOG_ROOT_2PI,
+)
+from ..parameters import POSITIVE, Parameter, location_parameter
+
+
+class LogNormal(Law):
+    """exp(X) for X ~ N(mu, sigma²)."""
+
+    title = "Log-Normal"
+    formula = (
+        r"p(x) = \frac{1}{x\sigma\sqrt{2\pi}} \exp\left(-\frac{(\log x-\mu)^2}{2\sigma^2}\right), \quad x > 0"
+    )
+    story = "A prior for a scale that is known to within a factor. Unlike the half laws, it rules out zero."
+    mu = location_parameter("mean of log x")
+    sigma = Parameter("σ", POSITIVE, (0.05, 3.0), 0.5, "scale of log x", log=True)
+    _vanishes_at_zero = True
+
+    def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
+        super().__init__(mu, sigma)
+
+    def _moments(self) -> tuple[Array, ...]:
+        mean, e = np.exp(self.mu + self.sigma**2 / 2), np.expm1(self.sigma**2)
+        return mean, mean**2 * e, (e + 3) * np.sqrt(e), e * (16 + e * (15 + e * (6 + e)))
+
+    def _logpdf(self, x: Array) -> Array:
+        log = np.log(x)
+        return -(((log - self.mu) / self.sigma) ** 2) / 2 - log - np.log(self.sigma) - LOG_ROOT_2PI
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        return special.ndtr((np.log(x) - self.mu) / (-self.sigma if upper else self.sigma))
+
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        return np.exp(self.mu + (-self.sigma if upper else self.sigma) * special.ndtri(q))
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return np.exp(self.mu + self.sigma * rng.standard_normal(n))

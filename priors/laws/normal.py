@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array
+from ..law import Law
+from ..numerics.special import (
+    LOG_ROOT_2PI,
+)
+from ..parameters import location_parameter, scale_parameter
+
+
+class Normal(Law):
+    """N(mu, sigma²)."""
+
+    title = "Normal"
+    formula = r"p(x) = \frac{1}{\sigma\sqrt{2\pi}} \exp\left(-\frac{(x-\mu)^2}{2\sigma^2}\right)"
+    story = (
+        "The law that every augmentation aims for: with a Gaussian likelihood, the update is linear algebra."
+    )
+    mu = location_parameter("mean")
+    sigma = scale_parameter("σ", "standard deviation")
+
+    def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
+        super().__init__(mu, sigma)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return -math.inf, math.inf
+
+    def _moments(self) -> tuple[Array | float, ...]:
+        return self.mu, self.sigma**2, 0.0, 0.0
+
+    def _logpdf(self, x: Array) -> Array:
+        return -(((x - self.mu) / self.sigma) ** 2) / 2 - np.log(self.sigma) - LOG_ROOT_2PI
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        return special.ndtr((self.mu - x if upper else x - self.mu) / self.sigma)
+
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        return self.mu + (-self.sigma if upper else self.sigma) * special.ndtri(q)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return self.mu + self.sigma * rng.standard_normal(n)

@@ -1,0 +1,79 @@
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..law import SolvedLaw
+from ..numerics.polya_gamma_series import series_logpdf
+from ..numerics.polya_gamma_transform import invert, log_laplace, unit_cumulants, unit_mean
+from ..numerics.special import (
+    normal_score,
+)
+from ..parameters import POSITIVE, REAL, Parameter
+from ..sampling.polya_gamma import draw_polya_gamma, proposed_jumps
+
+MOST_JUMPS = 200  # per draw; beyond this, inverting the CDF is cheaper
+
+
+class PolyaGamma(SolvedLaw):
+    """The law of Σ_k g_k / (2π²(k - ½)² + c²/2) for independent g_k ~ Gamma(b, 1)."""
+
+    title, job = "Pólya-Gamma", "linearise"
+    formula = (
+        r"X = \sum_{k=1}^\infty \frac{g_k}{2\pi^2 (k - \frac12)^2 + c^2/2}, "
+        r"\quad g_k \sim \mathrm{Gamma}(b, 1)"
+    )
+    story = (
+        "An infinite sum of Gammas, built so that its Laplace transform is the logistic likelihood. Given one "
+        "such variable per observation, logistic regression becomes weighted least squares. "
+        "b counts trials, and c is the log odds."
+    )
+    b = Parameter("b", POSITIVE, (0.1, 100.0), 1.0, "shape", log=True)
+    c = Parameter("c", REAL, (-20.0, 20.0), 0.0, "tilt")
+    _vanishes_at_zero = True
+    _block = 400
+
+    def __init__(self, b: ArrayLike, c: ArrayLike = 0.0) -> None:
+        super().__init__(b, c)
+
+    @property
+    def _table_from(self) -> float:
+        return float(80_000 / (0.5 + min(proposed_jumps(self.b, self.c), MOST_JUMPS)))
+
+    def laplace(self, t: ArrayLike) -> Array:
+        """E exp(-t X), which is infinite for t ≤ -(c² + π²) / 2."""
+        return self._map(PolyaGamma._laplace, t)
+
+    def _laplace(self, t: Array) -> Array:
+        value = np.exp(log_laplace(t + 0j, self.b, np.abs(self.c)).real)
+        return np.where(2 * t <= -(self.c**2 + np.pi**2), np.inf, np.where(t == np.inf, 0.0, value))
+
+    def _moments(self) -> tuple[Array, ...]:
+        b, c = self.b, np.abs(self.c)
+        radius, (k2, k3, k4) = unit_cumulants(c)
+        return b * unit_mean(c), b * k2 / radius / radius, k3 / k2**1.5 / np.sqrt(b), k4 / k2**2 / b
+
+    def _logpdf(self, x: Array) -> Array:
+        logpdf, sound = series_logpdf(x, self.b, np.abs(self.c))
+        return self._fill(logpdf, ~sound, lambda law, x: law._evaluate(x)[0], x)
+
+    def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
+        return invert(x, self.b, np.abs(self.c))
+
+    def _guess(self, logit: Array) -> Array:
+        # An Inverse Gaussian with this mean and about this variance.
+        c = np.abs(self.c)
+        spread = np.sqrt(2 / (self.b * np.hypot(c, 3)))
+        score = normal_score(logit) - spread / 2
+        return self.b * unit_mean(c) * np.exp(2 * np.arcsinh(score * spread / 2))
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        rate = proposed_jumps(self.b, self.c)
+        if not np.count_nonzero(costly := rate > MOST_JUMPS):
+            return draw_polya_gamma(self.b, self.c, rate, n, rng)
+        out, costly = np.empty(n), np.broadcast_to(costly, n)
+        out[costly] = self._at(costly).ppf(rng.uniform(2.0**-54, 1, np.count_nonzero(costly)))
+        if cheap := np.count_nonzero(~costly):
+            out[~costly] = self._at(~costly)._draw(int(cheap), rng)
+        return out

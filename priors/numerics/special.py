@@ -1,0 +1,53 @@
+"""Special functions in the forms that keep their digits."""
+
+import math
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Array, pick
+
+LOG_ROOT_2PI = math.log(2 * math.pi) / 2
+ROOT_2 = math.sqrt(2)
+
+
+def stirling_error(a: Array) -> Array:
+    """log Γ(a) less Stirling's formula. Differences of log Γ cancel for large a; these do not."""
+    r = 1 / (a * a)
+    series = (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / a
+    return np.where(a > 15, series, special.gammaln(a) - (a - 0.5) * np.log(a) + a - LOG_ROOT_2PI)
+
+
+def log_ratio(x: Array, centre: Array) -> Array:
+    """log(x / centre), with full relative accuracy near the centre and no overflow far from it."""
+    log = np.log(x / centre)
+    log = np.where(np.abs(log) < 700, log, np.log(x) - np.log(centre))
+    return np.where(np.abs(log) < 0.5, np.log1p((x - centre) / centre), log)
+
+
+def log_power(x: Array, centre: Array, exponent: Array) -> Array:
+    """log((x / centre)^exponent), with 0^0 = 1."""
+    return np.where(exponent == 0, 0.0, exponent * log_ratio(x, centre))
+
+
+def normal_score(logit: Array) -> Array:
+    """The standard Normal quantile with these log odds."""
+    return np.copysign(special.ndtri_exp(special.log_expit(-np.abs(logit))), logit)
+
+
+def finite_moments(tail_index: Array, *moments: Array | float) -> tuple[Array, ...]:
+    """Keep the moments of order below `tail_index`; mark the others infinite or undefined."""
+    shape_mark = np.where(tail_index > 2, np.inf, np.nan)
+    return tuple(
+        np.where(tail_index > order, moment, np.inf if order <= 2 else shape_mark)
+        for order, moment in enumerate(moments, start=1)
+    )
+
+
+def beta_tails(a: Array, b: Array, x: Array) -> tuple[Array, Array]:
+    """The Beta cdf and sf. `betaincc` is ten times slower, so it serves only where 1 - cdf loses digits."""
+    cdf = special.betainc(a, b, x)
+    sf = 1 - cdf
+    if (lost := sf < 1e-3).any():
+        sf[lost] = special.betaincc(pick(a, lost), pick(b, lost), x[lost])
+    return cdf, sf

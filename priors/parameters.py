@@ -1,0 +1,79 @@
+"""A parameter is declared once; validation, sliders, links and tests all read the declaration."""
+
+from __future__ import annotations
+
+import math
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array
+
+LARGEST = sys.float_info.max
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The floats from `low` to `high` inclusive, and the words for them."""
+
+    low: float
+    high: float
+    words: str
+
+    def check(self, owner: str, name: str, given: ArrayLike) -> Array:
+        """`given` as read-only floats, or a ValueError that names the first value at fault."""
+        if isinstance(given, float | int) and self.low <= given <= self.high:
+            return np.float64(given)
+        try:
+            values: Array = np.asarray(given).astype(float, casting="same_kind")
+        except (TypeError, ValueError):
+            raise ValueError(f"{owner}: {name} must be {self.words}, got {given!r}") from None
+        valid = (values >= self.low) & (values <= self.high)
+        if np.count_nonzero(valid) < valid.size:
+            where = f" at index {', '.join(map(str, np.argwhere(~valid)[0]))}" if values.ndim else ""
+            raise ValueError(f"{owner}: {name} must be {self.words}, got {values[~valid][0]:g}{where}")
+        values.setflags(write=False)
+        return values if values.ndim else values[()]
+
+
+REAL = Domain(-LARGEST, LARGEST, "a finite number")
+EXTENDED_REAL = Domain(-math.inf, math.inf, "a number, -inf or inf")
+POSITIVE = Domain(math.ulp(0.0), LARGEST, "positive and finite")
+NON_NEGATIVE = Domain(0.0, LARGEST, "zero or positive, and finite")
+
+
+@dataclass
+class Parameter:
+    """A class attribute of a law. On an instance, the same name holds the value."""
+
+    symbol: str
+    domain: Domain
+    typical: tuple[float, float]
+    example: float
+    meaning: str
+    log: bool = False
+    name: str = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __get__(self, law: None, owner: type) -> Self: ...
+        @overload
+        def __get__(self, law: object, owner: type) -> Array: ...
+        def __get__(self, law: object, owner: type) -> Any: ...
+
+
+def scale_parameter(symbol: str, meaning: str = "scale", example: float = 1.0) -> Parameter:
+    """The usual declaration of a scale or a rate."""
+    return Parameter(symbol, POSITIVE, (0.01, 100.0), example, meaning, log=True)
+
+
+def location_parameter(meaning: str = "location") -> Parameter:
+    """The usual declaration of μ on the real line."""
+    return Parameter("μ", REAL, (-5.0, 5.0), 0.0, meaning)

@@ -1,0 +1,1 @@
+"""Exact sampling algorithms, one per file."""

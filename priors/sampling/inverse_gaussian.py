@@ -1,0 +1,17 @@
+"""Inverse Gaussian draws by the two roots of Michael, Schucany and Haas (1976).
+
+λ (X - μ)² / (μ² X) is χ²₁. Its two roots are μ / r and μ r, and the smaller has odds r to 1.
+Only r is computed, from positive terms, so the smaller root cannot cancel to zero.
+"""
+
+import numpy as np
+
+from ..arrays import Array
+from .gaussian import chi_square
+
+
+def draw_inverse_gaussian(mu: Array, ratio: Array, n: int, rng: np.random.Generator) -> Array:
+    """`ratio` is μ / λ."""
+    y = chi_square(n, rng) * (0.5 * ratio)
+    r = 1 + y + np.sqrt(y) * np.sqrt(y + 2)
+    return mu * np.where(rng.random(n) * (1 + r) < 1, r, 1 / r)

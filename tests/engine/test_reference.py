@@ -1,0 +1,74 @@
+"""Every high-precision reference row, and corners beyond the tables. Any warning fails a test."""
+
+import numpy as np
+import pytest
+from mpmath import mp
+from numpy.testing import assert_allclose
+
+from priors import GIG, Gamma, HalfStudentT, InverseGamma, InverseGaussian, PolyaGamma, TruncatedNormal
+
+from ..reference.rows import engine_value, meets, read_rows
+from .truth import true_values
+
+ROWS = read_rows()
+
+
+@pytest.mark.parametrize("name", sorted({row["law"] for row in ROWS}))
+def test_meets_every_reference_row(name):
+    results = [(row, engine_value(row)) for row in ROWS if row["law"] == name]
+    assert [(row, got) for row, got in results if not meets(row, got)] == []
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        TruncatedNormal(1e6, 1, -np.inf, 0),
+        TruncatedNormal(0, 1e8, 0, 1e-3),
+        HalfStudentT(1e-30, 0.7),
+        InverseGaussian(1e9, 1e-6),
+        InverseGaussian(1e-20, 1e-14),
+        GIG(0, 1e-40, 1e-40),
+        GIG(0.02, 1, 1e-60),
+        GIG(-3e4, 1e-3, 50),
+        PolyaGamma(1e-7, 0),
+        PolyaGamma(1e-3, 300),
+        PolyaGamma(0.03, 2),
+        PolyaGamma(999, 0.1),
+        PolyaGamma(1001, 0.1),
+        PolyaGamma(1e8, 0),
+        PolyaGamma(1e7, 40),
+        PolyaGamma(3, 1e5),
+    ],
+    ids=repr,
+)
+def test_corners_beyond_the_tables(law):
+    lower, upper = law.support
+    for x in (*law.ppf([1e-40, 0.3]), *law.isf([1e-3, 1e-40])):
+        assert lower < x < upper
+        logpdf, cdf, sf = true_values(law, x)
+        assert_allclose(law.logpdf(x), logpdf, rtol=1e-10, atol=1e-10)
+        assert_allclose([law.cdf(x), law.sf(x)], [cdf, sf], rtol=1e-9)
+
+
+@pytest.mark.parametrize("p", [1e-3, 0.5, 1, 7, 3e3])
+def test_gig_boundaries_are_gamma_and_inverse_gamma(p):
+    q = np.array([0.6, 0.9, 0.999])
+    for gig, limit in ((GIG(p, 3, 0), Gamma(p, 1.5)), (GIG(-p, 0, 3), InverseGamma(p, 1.5))):
+        x = limit.ppf(q) if isinstance(limit, Gamma) else limit.isf(q)
+        for method in ("pdf", "cdf", "sf"):
+            assert_allclose(getattr(gig, method)(x), getattr(limit, method)(x), rtol=1e-10)
+        assert_allclose(gig.moments(), limit.moments(), rtol=1e-9)
+        assert gig.pdf(0) == pytest.approx(limit.pdf(0))
+
+
+@pytest.mark.parametrize(("b", "c"), [(1, 0), (0.2, 3), (7.5, -40), (5e3, 1e-3)])
+def test_polya_gamma_laplace_transform(b, c):
+    pole = -(c * c + np.pi**2) / 2
+    t = np.array([0.99 * pole, -c * c / 2, 0, 1e-3, 2, 50]) / max(1, b / 10)
+    with mp.workdps(40):
+        true = [
+            float(mp.re(mp.cosh(mp.mpf(c) / 2) / mp.cosh(mp.sqrt(mp.mpf(c) ** 2 + 2 * mp.mpf(s)) / 2)) ** b)
+            for s in t
+        ]
+    assert_allclose(PolyaGamma(b, c).laplace(t), true, rtol=1e-11)
+    assert_allclose(PolyaGamma(b, c).laplace([pole, -np.inf, np.inf, np.nan]), [np.inf, np.inf, 0, np.nan])
