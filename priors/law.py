@@ -70,8 +70,7 @@ class Distribution(ABC):
 
     def __repr__(self) -> str:
         listed = ", ".join(
-            f"{k}={np.array2string(v, separator=', ') if v.ndim else float(v)}"
-            for k, v in self.values.items()
+            f"{k}={np.array2string(v, separator=', ') if v.ndim else float(v)}" for k, v in self.values.items()
         )
         return f"{type(self).__name__}({listed})"
 

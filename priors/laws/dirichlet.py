@@ -48,9 +48,7 @@ class Dirichlet(Distribution):
 
     def update(self, counts: ArrayLike) -> Dirichlet:
         """The posterior after multinomial counts."""
-        return Dirichlet(
-            self.alpha + self._components("counts", NON_NEGATIVE.check("Dirichlet", "counts", counts))
-        )
+        return Dirichlet(self.alpha + self._components("counts", NON_NEGATIVE.check("Dirichlet", "counts", counts)))
 
     def moments(self) -> Moments:
         """Mean, variance, skewness and excess kurtosis of each component."""
@@ -119,7 +117,5 @@ class Dirichlet(Distribution):
     def _components(self, name: str, values: Array) -> Array:
         k = self.alpha.shape[-1]
         if values.shape[-1:] != (k,):
-            raise ValueError(
-                f"Dirichlet: {name} must have {k} components on its last axis, got shape {values.shape}"
-            )
+            raise ValueError(f"Dirichlet: {name} must have {k} components on its last axis, got shape {values.shape}")
         return values

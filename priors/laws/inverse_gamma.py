@@ -20,9 +20,7 @@ class InverseGamma(Law):
 
     title = "Inverse Gamma"
     formula = r"p(x) = \frac{s^\alpha}{\Gamma(\alpha)} x^{-\alpha-1} e^{-s/x}, \quad x > 0"
-    story = (
-        "The GIG at a = 0, and the conjugate prior for a variance. Mixed into a Normal it gives Student's t."
-    )
+    story = "The GIG at a = 0, and the conjugate prior for a variance. Mixed into a Normal it gives Student's t."
     shape = Parameter("α", POSITIVE, (0.5, 100.0), 3.0, "shape", log=True)
     scale = scale_parameter("s")
     _vanishes_at_zero = True

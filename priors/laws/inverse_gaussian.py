@@ -63,9 +63,7 @@ class InverseGaussian(SolvedLaw):
         ratio = self.mu / self.lam
         gaussian = self.mu * np.exp(2 * np.arcsinh(normal_score(logit) * np.sqrt(ratio) / 2))
         # Without drift the barrier is reached later, at a Lévy time.
-        levy = np.where(
-            logit < 0, special.erfcinv(special.expit(logit)), special.erfinv(special.expit(-logit))
-        )
+        levy = np.where(logit < 0, special.erfcinv(special.expit(logit)), special.erfinv(special.expit(-logit)))
         return np.minimum(gaussian, self.lam / (2 * levy * levy))
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:

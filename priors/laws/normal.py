@@ -19,9 +19,7 @@ class Normal(Law):
 
     title = "Normal"
     formula = r"p(x) = \frac{1}{\sigma\sqrt{2\pi}} \exp\left(-\frac{(x-\mu)^2}{2\sigma^2}\right)"
-    story = (
-        "The law that every augmentation aims for: with a Gaussian likelihood, the update is linear algebra."
-    )
+    story = "The law that every augmentation aims for: with a Gaussian likelihood, the update is linear algebra."
     mu = location_parameter("mean")
     sigma = scale_parameter("σ", "standard deviation")
 

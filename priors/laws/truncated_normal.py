@@ -115,7 +115,5 @@ def _mass_ahead(z: Array, width: Array) -> Array:
     if (narrow := fall < 0.25).any():  # where that difference cancels
         nodes, weights = gauss_legendre(8)
         u = np.multiply.outer(nodes, width[narrow])
-        mass[narrow] = width[narrow] * (
-            weights @ np.exp(-u * (np.broadcast_to(z, fall.shape)[narrow] + u / 2))
-        )
+        mass[narrow] = width[narrow] * (weights @ np.exp(-u * (np.broadcast_to(z, fall.shape)[narrow] + u / 2)))
     return mass

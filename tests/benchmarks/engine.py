@@ -127,9 +127,7 @@ def report_accuracy(tables):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "tables", nargs="*", type=Path, default=TABLES, help="reference tables to judge against"
-    )
+    parser.add_argument("tables", nargs="*", type=Path, default=TABLES, help="reference tables to judge against")
     tables = parser.parse_args().tables
     report_samplers()
     report_other_work()

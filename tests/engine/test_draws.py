@@ -54,10 +54,7 @@ def test_each_element_follows_its_own_parameters(family):
     "law",
     [
         *(PolyaGamma(b, c) for b, c in [(1, 0), (2.5, 0), (0.7, 1), (1.7, 0), (5, 0), (12.3, 55), (1, 200)]),
-        *(
-            TruncatedNormal(0, 1, *ends)
-            for ends in [(-1, 2), (9, np.inf), (-np.inf, 0.3), (-0.1, 0.1), (1, 1.5)]
-        ),
+        *(TruncatedNormal(0, 1, *ends) for ends in [(-1, 2), (9, np.inf), (-np.inf, 0.3), (-0.1, 0.1), (1, 1.5)]),
         GIG(0.3, 1, 2),
         GIG(2, 1, 0),
         InverseGaussian(1, 3),

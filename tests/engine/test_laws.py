@@ -55,9 +55,7 @@ def test_moments_are_integrals_of_the_density(family):
         assert_array_equal([mean, var, skew, exkurt], [INF, INF, NAN, NAN])
         return
     edges = law.ppf([0, 0.5, 1])
-    standard = [
-        integral(lambda x, k=k: ((x - mean) / var**0.5) ** k * law.pdf(x), edges).sum() for k in range(5)
-    ]
+    standard = [integral(lambda x, k=k: ((x - mean) / var**0.5) ** k * law.pdf(x), edges).sum() for k in range(5)]
     assert_allclose(standard, [1, 0, 1, skew, exkurt + 3], rtol=1e-8, atol=1e-8)
 
 
@@ -112,9 +110,7 @@ def test_array_parameters_broadcast_like_a_loop(family):
     law, points = family(**values), np.array([0.05, 0.5, 0.9, 2.0])
     singles = [family(**{name: value[i, 0] for name, value in values.items()}) for i in range(3)]
     for method in METHODS:
-        assert_allclose(
-            getattr(law, method)(points), [getattr(one, method)(points) for one in singles], rtol=1e-11
-        )
+        assert_allclose(getattr(law, method)(points), [getattr(one, method)(points) for one in singles], rtol=1e-11)
     assert_allclose(np.squeeze(law.moments()).T, [one.moments() for one in singles], rtol=1e-9, atol=1e-12)
     assert law.rvs(rng=0).shape == (3, 1)
     assert law.rvs((2, 3, 5), rng=0).shape == (2, 3, 5)
@@ -173,10 +169,7 @@ def test_laws_are_immutable_values():
     law = HalfNormal(given)
     given[0] = 5
     assert (
-        repr(law)
-        == repr(pickle.loads(pickle.dumps(law)))
-        == repr(copy.deepcopy(law))
-        == "HalfNormal(sigma=[1., 2.])"
+        repr(law) == repr(pickle.loads(pickle.dumps(law))) == repr(copy.deepcopy(law)) == "HalfNormal(sigma=[1., 2.])"
     )
     with pytest.raises(AttributeError, match="immutable"):
         law.sigma = 3

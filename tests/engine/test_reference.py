@@ -67,8 +67,7 @@ def test_polya_gamma_laplace_transform(b, c):
     t = np.array([0.99 * pole, -c * c / 2, 0, 1e-3, 2, 50]) / max(1, b / 10)
     with mp.workdps(40):
         true = [
-            float(mp.re(mp.cosh(mp.mpf(c) / 2) / mp.cosh(mp.sqrt(mp.mpf(c) ** 2 + 2 * mp.mpf(s)) / 2)) ** b)
-            for s in t
+            float(mp.re(mp.cosh(mp.mpf(c) / 2) / mp.cosh(mp.sqrt(mp.mpf(c) ** 2 + 2 * mp.mpf(s)) / 2)) ** b) for s in t
         ]
     assert_allclose(PolyaGamma(b, c).laplace(t), true, rtol=1e-11)
     assert_allclose(PolyaGamma(b, c).laplace([pole, -np.inf, np.inf, np.nan]), [np.inf, np.inf, 0, np.nan])

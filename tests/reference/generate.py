@@ -66,9 +66,7 @@ def scalar_cases(cls: type[Law], params: Params) -> Iterator[Case]:
 
     def sensitivity(base: Values, others: Sequence[Values]) -> list[mpf]:
         """Sum over the inputs of |input * d value / d input|."""
-        return [
-            sum(abs(o[i] - v) for o in others) / delta if mp.isfinite(v) else 0 for i, v in enumerate(base)
-        ]
+        return [sum(abs(o[i] - v) for o in others) / delta if mp.isfinite(v) else 0 for i, v in enumerate(base)]
 
     moments = law.moments()
     sens, signed = sensitivity(moments, [n.moments() for n in nudged]), cls is TruncatedNormal
@@ -119,14 +117,15 @@ def dirichlet_cases(params: Params, rng: random.Random) -> Iterator[Case]:
         counts = [max(1, round(w / sum(weights) * 2**40)) for w in weights]
         counts[counts.index(max(counts))] += 2**40 - sum(counts)
         x = [n / 2**40 for n in counts]
-        value = mp.loggamma(total) + sum((a - 1) * mp.log(v) - mp.loggamma(a) for a, v in zip(alpha, x))
+        value = mp.loggamma(total) + sum((a - 1) * mp.log(v) - mp.loggamma(a) for a, v in zip(alpha, x, strict=False))
         other, stick, rest = mpf(0), mpf(1), total
-        for a, v in zip(alpha[:-1], x):  # stick breaking: a product of Beta densities
+        for a, v in zip(alpha[:-1], x, strict=False):  # stick breaking: a product of Beta densities
             rest -= a
             other += mp.log((v / stick) ** (a - 1) * (1 - v / stick) ** (rest - 1) / mp.beta(a, rest) / stick)
             stick -= v
         sens = sum(
-            abs(a - 1) + abs(a * (mp.log(v) - mp.digamma(a) + mp.digamma(total))) for a, v in zip(alpha, x)
+            abs(a - 1) + abs(a * (mp.log(v) - mp.digamma(a) + mp.digamma(total)))
+            for a, v in zip(alpha, x, strict=False)
         )
         yield "logpdf", x, value, other, TOL, widen(sens)
 
@@ -138,9 +137,9 @@ def dirichlet_cases(params: Params, rng: random.Random) -> Iterator[Case]:
             6 * ((a - b) ** 2 * (total + 1) / (a * b * (total + 2)) - 1) / (total + 3),
         )
 
-    closed = zip(*(beta(a, total - a) for a in alpha))
-    from_raw = zip(*(standardise([mp.rf(a, k) / mp.rf(total, k) for k in (1, 2, 3, 4)]) for a in alpha))
-    for name, value, other, atol in zip(MOMENTS, closed, from_raw, (0.0, 0.0, TOL, TOL)):
+    closed = zip(*(beta(a, total - a) for a in alpha), strict=False)
+    from_raw = zip(*(standardise([mp.rf(a, k) / mp.rf(total, k) for k in (1, 2, 3, 4)]) for a in alpha), strict=False)
+    for name, value, other, atol in zip(MOMENTS, closed, from_raw, (0.0, 0.0, TOL, TOL), strict=False):
         yield name, None, value, other, TOL, atol
 
 
@@ -158,8 +157,8 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
 
     far, side = math.inf, pm()
     for lo, hi in ((0.0, far), (-far, u(-1, 2)), (u(-3, -0.5), u(0.5, 3)), (u(0.5, 1.5), u(2, 5))):
-        yield TruncatedNormal, dict(mu=u(-1, 1), sigma=lu(0.5, 2), lower=lo, upper=hi)
-    yield TruncatedNormal, dict(mu=-lu(40, 1000), sigma=1.0, lower=0.0, upper=far)  # probit
+        yield TruncatedNormal, {"mu": u(-1, 1), "sigma": lu(0.5, 2), "lower": lo, "upper": hi}
+    yield TruncatedNormal, {"mu": -lu(40, 1000), "sigma": 1.0, "lower": 0.0, "upper": far}  # probit
     for z, width in (
         (lu(8, 38), far),
         (lu(500, 1000), far),
@@ -172,16 +171,16 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
         mu, sigma, side = u(-5, 5), lu(0.1, 10), -side
         near = r6(mu + side * z * sigma)
         lo, hi = sorted((near, near + side * r6(width * sigma)))
-        yield TruncatedNormal, dict(mu=mu, sigma=sigma, lower=lo, upper=hi)
+        yield TruncatedNormal, {"mu": mu, "sigma": sigma, "lower": lo, "upper": hi}
     for cls, name in ((HalfNormal, "sigma"), (HalfCauchy, "scale")):  # scale families need few sets
         for scale in (1.0, lu(0.2, 25), lu(1e-12, 1e-6), lu(1e-6, 1e-2), lu(1e2, 1e6), lu(1e6, 1e12)):
             yield cls, {name: scale}
     for nu in (1.0, 2.0, 3.0, 4.0, u(5, 30)):
-        yield HalfStudentT, dict(sigma=lu(0.5, 5), nu=nu)
+        yield HalfStudentT, {"sigma": lu(0.5, 5), "nu": nu}
     for nu in (0.1, lu(0.15, 0.9), u(1.05, 2.95), u(3.05, 4.5), lu(50, 2e3), lu(5e3, 3e5), 1e6):
-        yield HalfStudentT, dict(sigma=lu(1e-3, 1e3), nu=nu)
+        yield HalfStudentT, {"sigma": lu(1e-3, 1e3), "nu": nu}
     for _ in range(4):
-        yield InverseGaussian, dict(mu=lu(0.3, 5), lam=lu(0.3, 10))
+        yield InverseGaussian, {"mu": lu(0.3, 5), "lam": lu(0.3, 10)}
     for ratio in (
         1e-6,
         lu(1e-6, 1e-4),
@@ -193,9 +192,9 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
         1e6,
     ):
         mu = lu(1e-3, 1e3)
-        yield InverseGaussian, dict(mu=mu, lam=r6(mu * ratio))
+        yield InverseGaussian, {"mu": mu, "lam": r6(mu * ratio)}
     for p in (0.5, float(rng.randint(-2, 2)), u(0.1, 4), u(-4, -0.1)):
-        yield GIG, dict(p=p, a=lu(0.3, 5), b=lu(0.3, 5))
+        yield GIG, {"p": p, "a": lu(0.3, 5), "b": lu(0.3, 5)}
     for p, omega in (
         (u(-0.1, 0.1), 1e-8),
         (pm() * u(0.3, 5), lu(1e-8, 1e-4)),
@@ -205,10 +204,10 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
         (-side * lu(100, 500), lu(1, 300)),
     ):
         scale = lu(1e-3, 1e3)
-        yield GIG, dict(p=p, a=r6(omega / scale), b=r6(omega * scale))
+        yield GIG, {"p": p, "a": r6(omega / scale), "b": r6(omega * scale)}
     for lo, hi in ((0.1, 4), (4.1, 500)):
-        yield GIG, dict(p=lu(lo, hi), a=lu(1e-2, 1e2), b=0.0)
-        yield GIG, dict(p=-lu(max(lo, 0.5), hi), a=0.0, b=lu(1e-2, 1e2))
+        yield GIG, {"p": lu(lo, hi), "a": lu(1e-2, 1e2), "b": 0.0}
+        yield GIG, {"p": -lu(max(lo, 0.5), hi), "a": 0.0, "b": lu(1e-2, 1e2)}
     for b, c in (
         (1.0, 0.0),
         (1.0, u(0.5, 5)),
@@ -223,7 +222,7 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
         (lu(500, 1e4), pm() * lu(30, 1000)),
         (1e4, u(0, 1)),
     ):
-        yield PolyaGamma, dict(b=b, c=c)
+        yield PolyaGamma, {"b": b, "c": c}
     for k, lo, hi in (
         (3, 1, 1),
         (2, 0.5, 5),
@@ -237,13 +236,13 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
         (rng.randint(3, 9), 1e-3, 1e5),
         (rng.randint(10, 50), 1e-3, 1e5),
     ):
-        yield None, dict(alpha=[lu(lo, hi) for _ in range(k)])
-    yield None, dict(alpha=[lu(1e-3, 2e-3), lu(5e4, 1e5)])
+        yield None, {"alpha": [lu(lo, hi) for _ in range(k)]}
+    yield None, {"alpha": [lu(1e-3, 2e-3), lu(5e4, 1e5)]}
 
 
 def agree(a: Any, b: Any, rtol: float, atol: float) -> bool:
     if isinstance(a, tuple):
-        return all(agree(i, j, rtol, atol) for i, j in zip(a, b))
+        return all(agree(i, j, rtol, atol) for i, j in zip(a, b, strict=False))
     return abs(a - b) <= 1e-4 * (atol + rtol * abs(a)) if mp.isfinite(a) else str(a) == str(b)
 
 
@@ -270,7 +269,15 @@ def main() -> None:
                 scalar_cases(cls, params) if cls else dirichlet_cases(params, rng)
             ):
                 row = encode(
-                    dict(law=name, params=params, method=method, x=x, value=value, rtol=rtol, atol=atol)
+                    {
+                        "law": name,
+                        "params": params,
+                        "method": method,
+                        "x": x,
+                        "value": value,
+                        "rtol": rtol,
+                        "atol": atol,
+                    }
                 )
                 if agree(value, other, rtol, atol):
                     kept[name] += 1

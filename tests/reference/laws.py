@@ -75,7 +75,7 @@ class Law:
             nxt = end if abs(end - t) <= abs(step) else t + step
             size = abs(nxt - t) * mp.exp(self.kernel((t + nxt) / 2)) * self.weight((t + nxt) / 2, k)
             total += size * mp.quad(  # quad's error control is absolute, hence the scaling
-                lambda u: mp.exp(self.kernel(u)) * self.weight(u, k) / size,
+                lambda u, size=size: mp.exp(self.kernel(u)) * self.weight(u, k) / size,
                 sorted([t, nxt]),
                 method="gauss-legendre",
             )
@@ -304,7 +304,7 @@ class PolyaGamma(Law):
         while True:  # trapezoid rule; halving the step squares the error
             n = 1
             while abs((new := term(n * h))[0]) > 1e-23 * abs(first[0]):
-                sums, n = [a + f.real for a, f in zip(sums, new)], n + stride
+                sums, n = [a + f.real for a, f in zip(sums, new, strict=False)], n + stride
             pdf, tail = (a * h / mp.pi for a in sums)
             if old and abs(pdf / old[0] - 1) + abs(tail / old[1] - 1) < 1e-10:
                 return (mp.log(pdf), tail, 1 - tail) if left else (mp.log(pdf), 1 + tail, -tail)
@@ -322,8 +322,7 @@ class PolyaGamma(Law):
             while True:
                 f = coef * m * gauss
                 g = cheap and coef * (
-                    mp.exp(-m * c) * mp.ncdf((c * x - m) / root)
-                    + mp.exp(m * c) * mp.ncdf(-(c * x + m) / root)
+                    mp.exp(-m * c) * mp.ncdf((c * x - m) / root) + mp.exp(m * c) * mp.ncdf(-(c * x + m) / root)
                 )
                 pdf, cdf = pdf + f, cdf + g
                 if abs(f) <= 1e-30 * abs(pdf) and abs(f * x) + abs(g) < 1e-65:
