@@ -17,6 +17,7 @@ from .laws.log_normal import LogNormal as LogNormal
 from .laws.normal import Normal as Normal
 from .laws.polya_gamma import PolyaGamma as PolyaGamma
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
+from .power import Power as Power
 
 #: Every scalar law imported above, by name. The dashboard and the generic tests read this.
 LAWS: dict[str, type[Law]] = {

@@ -1,0 +1,1 @@
+"""The Priors dashboard, a Bokeh directory app: `panel serve dashboard`."""

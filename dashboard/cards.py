@@ -1,0 +1,66 @@
+"""What a page returns: plain descriptions of charts and tables, with no plotting in them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .axes import TOO_EXTREME, Axes, Axis
+from .form import Form
+from .layers import Layer
+from .palette import Ink
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Charts whose x axes are equal are linked: the pointer reads out all of them."""
+
+    title: str
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    #: Width over height, where the picture must not be stretched.
+    aspect: float | None = None
+    #: The two controls that dragging along x sets.
+    brush: tuple[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        solid = (layer for layer in self.layers if layer.style.kind != "strokes")  # those use NaN for gaps
+        if any(np.isnan(column).any() for layer in solid for column in layer.data.values()):
+            raise ValueError(TOO_EXTREME)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    #: A swatch for each row.
+    inks: Sequence[Ink | None] = ()
+
+
+Card = Chart | Table
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture of a page."""
+
+    sentence: str
+    cards: Mapping[str, Card]
+    #: Rows of card names, as in CSS grid areas, and the tracks' sizes.
+    areas: Sequence[str]
+    columns: str = "1fr 1fr"
+    rows: str = "1fr"
+    #: Cards that sit below the first screen.
+    extras: Mapping[str, Card] = field(default_factory=dict)
+    formulas: Sequence[str] = ()
+    story: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    tab: str
+    question: str
+    show: Callable[[Form, Axes], Frame]

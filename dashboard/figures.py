@@ -1,0 +1,94 @@
+"""Render a chart's fixed structure with HoloViews, once per process. Browsers then fill in the data."""
+
+import json
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import holoviews as hv
+import holoviews.plotting.bokeh
+from bokeh.embed import json_item
+from bokeh.events import MouseLeave, MouseMove, SelectionGeometry
+from bokeh.models import BoxSelectTool, CustomJS, Range1d
+from bokeh.models.widgets import Div
+
+from .cards import Chart
+from .layers import Style
+
+FORWARD = "cb_obj.origin.document.priors_listener?.(cb_obj)"
+
+
+class Structure(NamedTuple):
+    styles: tuple[Style, ...]
+    log: tuple[bool, bool]
+    ticks: tuple[bool, bool]
+    brush: bool
+
+
+def structure_of(chart: Chart) -> Structure:
+    styles = tuple(layer.style for layer in chart.layers)
+    return Structure(styles, (chart.x.log, chart.y.log), (chart.x.ticks, chart.y.ticks), bool(chart.brush))
+
+
+@lru_cache(512)
+def figure_json(structure: Structure) -> str:
+    """A standalone Bokeh document. Its renderers are in the order of the layers."""
+    overlay = hv.Overlay([_element(style) for style in structure.styles]).opts(
+        logx=structure.log[0],
+        logy=structure.log[1],
+        xlim=(1, 2),
+        ylim=(1, 2),
+        responsive=True,
+        show_grid=True,
+        show_legend=False,
+        toolbar=None,
+        default_tools=[],
+        backend="bokeh",
+    )
+    figure = hv.render(overlay, backend="bokeh")
+    # Without a GPU, WebGL doubles the time to paint.
+    figure.update(output_backend="canvas", title=None, background_fill_color=None, border_fill_color=None)
+    figure.update(
+        x_range=Range1d(start=1, end=2), y_range=Range1d(start=1, end=2), outline_line_color=None, min_border=8
+    )
+    for axis, grid, ticks in zip(
+        (figure.xaxis, figure.yaxis), (figure.xgrid, figure.ygrid), structure.ticks, strict=True
+    ):
+        axis.visible = grid.visible = ticks
+        axis.minor_tick_line_color = None
+        axis.axis_label_text_font_style = "normal"
+        axis.ticker.desired_num_ticks = 5
+    if structure.brush:
+        figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
+        figure.toolbar.active_drag = brush
+    for event in (MouseMove, MouseLeave, SelectionGeometry):
+        figure.js_on_event(event, CustomJS(code=FORWARD))
+    return json.dumps(json_item(figure))
+
+
+@lru_cache(64)
+def formulas_json(formulas: tuple[str, ...]) -> str:
+    """A standalone Bokeh document that typesets these lines of LaTeX."""
+    lines = "".join(rf"<p style='margin: 1em 0'>\(\displaystyle {formula}\)</p>" for formula in formulas)
+    return json.dumps(json_item(Div(text=lines, styles={"font-size": "1rem", "white-space": "nowrap"})))
+
+
+def _element(style: Style) -> Any:
+    """A HoloViews element with one placeholder point."""
+    paint = {"color": style.color, "alpha": style.alpha, "default_tools": [], "backend": "bokeh"}
+    match style.kind:
+        case "curve" | "strokes":
+            return hv.Curve([(1, 1)]).opts(line_width=style.size, line_dash=style.dash, **paint)
+        case "shape":
+            return hv.Area([(1, 1)]).opts(line_color=None, **paint)
+        case "bars":
+            return hv.Rectangles([(1, 1, 2, 2)]).opts(line_color=None, **paint)
+        case "labels":
+            words = hv.Labels([(1, 1, "")], vdims="text")
+            return words.opts(text_color=style.color, text_align=style.align, default_tools=[], backend="bokeh")
+    tips = [f"tip{i}" for i in range(len(style.tips))]
+    points = hv.Points([(1, 1, *[1] * len(tips))], vdims=tips).opts(size=style.size, line_color=None, **paint)
+    if tips:
+        points.opts(
+            hover_tooltips=[(name, f"@{tip}") for name, tip in zip(style.tips, tips, strict=True)], backend="bokeh"
+        )
+    return points

@@ -1,0 +1,177 @@
+"""Shares that sum to one: on a triangle, one at a time, and as stacked bars."""
+
+import numpy as np
+from scipy import special
+
+from priors import Beta, Dirichlet
+from priors.arrays import Array
+from priors.parameters import NON_NEGATIVE, POSITIVE, Domain
+
+from ..axes import Axes, Axis
+from ..cards import Chart, Frame, Page
+from ..contours import shaded_levels
+from ..form import FieldError, Form
+from ..layers import bars, curve, dots, labels, strokes
+from ..palette import CYCLE, GUIDE, TEAL, TEXT, Ink
+from ..parts import Outline, draw_controls, histogram
+from ..stops import linear_stops, log_stops
+from ..words import number, rounded, subscript
+
+MOST_COMPONENTS, BARS = 20, 30
+PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
+CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
+SHARE = Domain(1e-30, 1 - 1e-15, "between 0 and 1")
+#: Log densities that are shaded, relative to that at the mean.
+LEVELS = np.array([-4, -2.2, -1.1, -0.4, 0.15, 0.8, 1.8])
+GRID_LEVELS = special.ndtr(np.linspace(-3.6, 3.6, 25))
+FORMULAS = (
+    Dirichlet.formula,
+    r"x_i \sim \mathrm{Beta}(\alpha_i,\, \alpha_0 - \alpha_i), \quad \mathbb{E}\, x_i = \alpha_i / \alpha_0, "
+    r"\quad \alpha_0 = \textstyle\sum_i \alpha_i",
+    r"x \mid \text{counts } n \sim \mathrm{Dirichlet}(\alpha + n)",
+)
+STORY = (
+    Dirichlet.story,
+    "The sum of the α sets the concentration. Below 1 each, draws flee to the edges and corners, and one share takes "
+    "nearly everything. At 1 each the law is flat. Above, the draws gather round the mean.",
+    "Adding shares together adds their α and gives another Dirichlet. So with more than three shares, the triangle "
+    "is still exact: its third corner is the sum of all but the first two.",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    prior = _prior(form)
+    k = prior.alpha.size
+    form.section("Data and draws")
+    counts = form.numbers("counts", "Counts seen", NON_NEGATIVE, "such as 8 3 1")
+    if counts and len(counts) != k:
+        raise FieldError("counts", f"Give {k} counts, one for each share; got {len(counts)}")
+    law = prior.update(counts) if counts else prior
+    n, seed = draw_controls(form, 500, most=5000)
+
+    rng, three = np.random.default_rng(seed), _first_two_and_rest(law)
+    stacked = law.from_uniforms(rng.random((MOST_COMPONENTS, BARS))[:k].T)
+    draws = three.from_uniforms(rng.random((n, 3)))
+    names = ["x₁", "x₂", "x₃" if k == 3 else "the rest"]
+    cards = {
+        "triangle": _triangle(three, draws, names, "posterior" if counts else "density"),
+        "bars": _stacked(stacked),
+    }
+    for i in range(3):
+        before = _first_two_and_rest(prior).marginal(i) if counts else None
+        cards[f"share{i + 1}"] = _marginal(axes, i, names[i], three.marginal(i), before, draws[:, i])
+
+    first = law.marginal(0)
+    low, high = (number(x, 2) if x > 1e-9 else "almost 0" for x in first.ppf([0.05, 0.95]))
+    opening = f"After {number(sum(counts))} counts, x₁" if counts else "x₁"
+    was = f" (it was {number(prior.marginal(0).moments().mean, 2)})" if counts else ""
+    sentence = (
+        f"{opening} has mean {number(first.moments().mean, 2)}{was} and lies between {low} and {high} nine times in "
+        f"ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
+    )
+    areas = ["triangle share1 share2", "triangle share3 bars"]
+    return Frame(sentence, cards, areas, "1.7fr 1fr 1fr", "1fr 1fr", formulas=FORMULAS, story=STORY)
+
+
+def _prior(form: Form) -> Dirichlet:
+    for name, value in PRESETS.items():
+        if form.button(name, name.capitalize()):
+            form.restart({f"alpha{i + 1}": value for i in range(MOST_COMPONENTS)} | {"by": "component"})
+    by_mean = form.choice("by", "Set by", {"component": "α for each share", "mean": "Mean and concentration"}) == "mean"
+    k = int(form.choice("k", "K, shares", {str(k): str(k) for k in range(3, MOST_COMPONENTS + 1)}))
+    if form.changed and form.changed <= {"by", "k"}:
+        last = form.memory["alpha"]
+        counts = " ".join((seen + ["0"] * k)[:k]) if (seen := form.given["counts"].split()) else ""
+        form.restart({**_texts_for(np.append(last[:k], last[-1].repeat(max(k - last.size, 0)))), "counts": counts})
+
+    if by_mean:
+        total = form.number("concentration", "α₀, concentration", 9, log_stops(0.01, 1000), POSITIVE)
+        stops = linear_stops(0.01, 0.99, 0.01)
+        mean = np.array(
+            [form.number(f"mean{i}", f"mean of x{subscript(i)}", 1 / k, stops, SHARE) for i in range(1, k + 1)]
+        )
+        if (moved := np.array([f"mean{i}" in form.changed for i in range(1, k + 1)])).sum() == 1:
+            # The other means make room in proportion.
+            mean[~moved] *= (1 - mean[moved].sum()) / mean[~moved].sum()
+            form.restart(_texts_for(total * mean), keep_axes=True)
+        alpha = total * mean / mean.sum()
+    else:
+        alpha = np.array(
+            [form.parameter(Dirichlet.alpha, min(i + 1, 4), f"alpha{i}", f"α{subscript(i)}") for i in range(1, k + 1)]
+        )
+    form.memory["alpha"] = alpha
+    return Dirichlet(alpha)
+
+
+def _texts_for(alpha: Array) -> dict[str, float]:
+    """The same law in both ways of setting it."""
+    texts = {"concentration": rounded(alpha.sum(), 6)}
+    for i, value in enumerate(alpha, start=1):
+        texts |= {f"alpha{i}": rounded(value, 5), f"mean{i}": min(rounded(value / alpha.sum(), 6), 0.999999)}
+    return texts
+
+
+def _first_two_and_rest(law: Dirichlet) -> Dirichlet:
+    return Dirichlet([*law.alpha[:2], law.alpha[2:].sum()])
+
+
+def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> Chart:
+    # A grid in the two stick-breaking fractions, each refined where its own Beta has mass.
+    u, v = (
+        np.union1d(np.linspace(0, 1, 25)[1:-1], np.clip([0, 1, *beta.ppf(GRID_LEVELS)], 1e-4, 1 - 1e-4))
+        for beta in (law.marginal(0), Beta(*law.alpha[1:]))
+    )
+    u, v = np.meshgrid(u, v)
+    shares = np.stack([u, (1 - u) * v, (1 - u) * (1 - v)], -1)
+    x, y = np.moveaxis(shares @ CORNERS, -1, 0)
+    levels = law.logpdf(law.alpha / law.alpha.sum()) + LEVELS
+    # On an edge or in a corner draws pile up, and need the larger dot to be seen.
+    piled, (across, up) = draws.min(1) < 1e-3, (draws @ CORNERS).T
+    tips = [dict(zip(names, draws[which].T, strict=True)) for which in (~piled, piled)]
+    layers = [
+        *shaded_levels(x, y, law.logpdf(shares), levels, Ink(TEAL), shading, 0.17),
+        strokes([(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1])], Ink(GUIDE.color)),
+        dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
+        dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
+        *(
+            labels(*place, [f"{name} = 1"], TEXT, align)
+            for name, place, align in zip(
+                names, [(0.5, 0.92), (-0.02, -0.06), (1.02, -0.06)], ("center", "left", "right"), strict=True
+            )
+        ),
+    ]
+    x_axis, y_axis = Axis("", -0.04, 1.04, ticks=False), Axis("", -0.11, 0.97, ticks=False)
+    return Chart("Draws on the triangle", x_axis, y_axis, layers, aspect=1.0)
+
+
+def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draws: Array) -> Chart:
+    x, ink, outline = Axis(name, 0, 1), Ink(CYCLE[i]), Outline(law)
+    grid = outline.grid(x)
+    # The tallest bar, or the density itself where that is bounded.
+    peak = law.pdf(grid).max() if min(law.a, law.b) >= 1 else 40 * np.diff(law.cdf(x.spaced(41))).max()
+    layers = [
+        histogram(draws, x, ink, ""),
+        curve(grid if prior else [], prior.pdf(grid) if prior else [], GUIDE, "prior", 2),
+        curve(grid, law.pdf(grid), ink, "posterior" if prior else "exact"),
+    ]
+    title = f"Beta({number(law.a, 3)}, {number(law.b, 3)})"
+    return Chart(title, x, axes.fit(f"share{i + 1}", "density", 0, peak), layers)
+
+
+def _stacked(draws: Array) -> Chart:
+    tops, places = draws.cumsum(1), np.arange(1, BARS + 1)[:, None]
+    layers = [
+        bars(
+            places - 0.42,
+            places + 0.42,
+            (tops - draws)[:, i :: len(CYCLE)],
+            tops[:, i :: len(CYCLE)],
+            Ink(color),
+            alpha=1,
+        )
+        for i, color in enumerate(CYCLE)
+    ]
+    return Chart(f"{BARS} draws of all {draws.shape[1]} shares", Axis("draw", 0, BARS + 1), Axis("share", 0, 1), layers)
+
+
+PAGE = Page("dirichlet", "Dirichlet", "How are shares of a whole spread out?", show)

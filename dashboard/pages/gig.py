@@ -1,0 +1,131 @@
+"""The GIG walks to each of the four laws on the edges of its family."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from priors import GIG
+from priors.arrays import Array
+from priors.identities.gig_limits import LIMITS, Limit, cdf_distance
+from priors.parameters import POSITIVE
+
+from ..axes import Axes, Axis
+from ..cards import Chart, Frame, Page
+from ..form import Form, between
+from ..layers import band, curve, dots
+from ..palette import TEXT, ink_of
+from ..parts import Outline, density_axis, level, value_axis
+from ..stops import linear_stops, log_stops
+from ..words import number
+
+CHOICES = {key: limit.title[0].upper() + limit.title[1:] for key, limit in LIMITS.items()}
+PATH = np.array([*np.arange(0, 0.9, 0.1), 0.9, 0.94, 0.97, 0.99, 1.0])
+WALK = Axis("walk", -0.02, 1.02)
+FLOOR = 1e-16  # a distance of exactly 0 is drawn here
+FORMULAS = (
+    GIG.formula,
+    r"\mathrm{GIG}(-\tfrac12, a, b) = \text{Inverse Gaussian}\left(\sqrt{b/a},\, b\right)",
+    r"\mathrm{GIG}(p, a, 0) = \mathrm{Gamma}(p, \text{rate } a/2), \quad p > 0",
+    r"\mathrm{GIG}(p, 0, b) = \text{Inverse Gamma}(-p, \text{scale } b/2), \quad p < 0",
+    r"X \sim \mathrm{GIG}(p, a, b) \iff 1/X \sim \mathrm{GIG}(-p, b, a)",
+)
+STORY = (
+    GIG.story,
+    "Take away b and nothing holds the mass off zero except the power, so the Gamma limit needs p > 0. Take away a and "
+    "only the power tames the tail, so the inverse Gamma needs p < 0. One sampler for the GIG thus serves them all.",
+    "The two laws are computed by separate formulas. When the walk ends, the gap that is left is the rounding of "
+    "floating point. The distance is the largest gap between the CDFs, over 40 quantiles of the limit.",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    limit = LIMITS[form.choice("limit", "Limit", CHOICES)]
+    walk = form.number(
+        "walk", f"Walk {limit.parameter} to {number(limit.target)}", 0, linear_stops(0, 1, 0.01), between(0, 1)
+    )
+    form.section("Start from")
+    p = form.parameter(GIG.p)
+    a, b = (
+        form.number(w.name, f"{w.symbol}, {w.meaning}", w.example, log_stops(*w.typical), POSITIVE)
+        for w in (GIG.a, GIG.b)
+    )
+    if not limit.exists(p):
+        if form.button("mend", f"Set p = {number(1.5 * limit.sign_of_p)}"):
+            form.restart({"p": 1.5 * limit.sign_of_p})
+        return _without_limit(axes, limit, p, a, b, walk)
+
+    law, target = limit.walk(p, a, b, walk), limit.law(p, a, b)
+    # The axes cover the whole walk, so that they stay still during it.
+    ends = [Outline(GIG(p, a, b)), Outline(target)]
+    x, y = value_axis(axes, "x", "x", ends), density_axis(axes, "density", "p(x)", ends)
+    grid = np.union1d(ends[0].grid(x), ends[1].grid(x))[1:]
+    density, aim, ink = law.pdf(grid), target.pdf(grid), ink_of(law)
+    gap, distance = density - aim, cdf_distance(law, target)
+    widest = max(min(np.abs(gap).max(), y.high), FLOOR)
+    difference = axes.fit("difference", "GIG − limit", -widest, widest, room=0.1)
+    path = [
+        curve(PATH, _distances(limit, p, a, b), ink),
+        dots(walk, max(distance, FLOOR), TEXT, "now", size=12),
+    ]
+    cards = {
+        "density": Chart(
+            "The GIG over its limit",
+            x,
+            y,
+            [
+                band(grid, 0, aim, ink_of(target), alpha=0.15),
+                curve(grid, density, ink, "GIG", 3),
+                curve(grid, aim, ink_of(target), limit.title),
+            ],
+        ),
+        "difference": Chart("Pointwise difference", x, difference, [level(0, x), curve(grid, gap, ink, "difference")]),
+        "distance": Chart("Distance along the walk", WALK, Axis("largest CDF gap", FLOOR / 10, 10, log=True), path),
+    }
+    arrived = law.values[limit.parameter] == limit.target
+    verb, rounding = ("is", ", which is rounding error") if arrived else ("is not yet", "")
+    sentence = (
+        f"{_name(law)} {verb} the {limit.title} law: their CDFs differ by at most {number(distance, 2)}{rounding}."
+    )
+    return Frame(
+        sentence,
+        cards,
+        ["density difference", "density distance"],
+        "4fr 3fr",
+        "1fr 1fr",
+        formulas=FORMULAS,
+        story=STORY,
+    )
+
+
+@lru_cache(64)
+def _distances(limit: Limit, p: float, a: float, b: float) -> Array:
+    return np.maximum(cdf_distance(limit.walk(p, a, b, PATH[:, None]), limit.law(p, a, b)), FLOOR)
+
+
+def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk: float) -> Frame:
+    """Show where the mass goes instead. The end of the walk is no law, so stop just short of it."""
+    walk = min(walk, PATH[-2])
+    law, medians = limit.walk(p, a, b, walk), limit.walk(p, a, b, PATH[:-1]).ppf(0.5)
+    outline, ink = Outline(law), ink_of(law)
+    x = value_axis(axes, "x", "x", [Outline(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
+    grid, median = outline.grid(x), outline.marks[6]
+    density = grid * law.pdf(grid)
+    y = axes.fit("mass", "density of log x", 0, density.max())
+    track = [curve(PATH[:-1], medians, ink, "median"), dots(walk, median, TEXT, "now", size=12)]
+    cards = {
+        "density": Chart("The mass runs away", x, y, [curve(grid, density, ink, "GIG", 3)]),
+        "median": Chart("The median along the walk", WALK, x.named("median"), track),
+    }
+    needs, where = ("p > 0", "zero") if limit.sign_of_p > 0 else ("p < 0", "infinity")
+    sentence = (
+        f"There is no {limit.title} limit at p = {number(p)}: it needs {needs}. As {limit.parameter} → 0 the mass "
+        f"escapes to {where}; {_name(law)} has median {number(median, 3)}."
+    )
+    return Frame(sentence, cards, ["density median"], "4fr 3fr", formulas=FORMULAS, story=STORY)
+
+
+def _name(law: GIG) -> str:
+    return f"GIG({', '.join(number(value, 3) for value in law.values.values())})"
+
+
+PAGE = Page("gig", "GIG", "Which familiar laws hide inside the GIG?", show)

@@ -1,0 +1,123 @@
+"""The Pólya-Gamma law, and the identity that turns a logistic likelihood into a Gaussian one."""
+
+import numpy as np
+
+from priors import PolyaGamma
+from priors.arrays import Array
+from priors.identities import logistic
+from priors.parameters import NON_NEGATIVE
+
+from ..axes import Axes, Axis
+from ..cards import Chart, Frame, Page
+from ..form import Form, between
+from ..layers import band, curve, dots, strokes
+from ..palette import GOLD, LAW_INKS, TEXT, Ink
+from ..parts import Outline, density_axis, draw_controls, histogram
+from ..stops import linear_stops, log_stops
+from ..words import number, percent
+
+INK, CUT = LAW_INKS["PolyaGamma"], Ink(GOLD)
+PSI = Axis("ψ, log odds", -6, 6)
+FEW_DRAWS = 100  # the error axis is sized for these, so that more draws are seen to close the gap
+MOST_GAMMAS = 100_000  # for one picture of the cut sum
+FORMULAS = (
+    r"\frac{e^{a\psi}}{(1+e^\psi)^b} = 2^{-b} e^{\kappa\psi} \, \mathbb{E}\, e^{-\omega\psi^2/2}, "
+    r"\quad \kappa = a - \tfrac{b}{2}, \; \omega \sim \mathrm{PG}(b, 0)",
+    r"\mathbb{E}\, e^{-t\omega} = \left[\frac{\cosh(c/2)}{\cosh\left(\sqrt{c^2 + 2t}/2\right)}\right]^b, "
+    r"\quad \omega \sim \mathrm{PG}(b, c)",
+    PolyaGamma.formula.replace("X", r"\omega"),
+)
+STORY = (
+    "A logistic likelihood has no conjugate prior. Polson, Scott and Windle (2013) showed that it is an average of "
+    "Gaussians in ψ, each with mean κ/ω and variance 1/ω. Given ω, regression is weighted least squares; given ψ, "
+    "ω is PG(b, ψ). Alternating the two is a Gibbs sampler with nothing to tune.",
+    "With a = b = 1 the left side is the logistic function. The Monte Carlo side is worst at large |ψ|, where the "
+    "average rests on a few rare, small ω. The band is two exact standard errors.",
+    "Cutting the Gamma sum looks like an easy sampler, but every term left out is positive, so the draws run low, and "
+    "more so as |c| grows. The draws of the exact law here cut nothing.",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    b = form.number("b", "b, trials", 1, log_stops(0.1, 20), between(0.01, 200))
+    c = form.parameter(PolyaGamma.c)
+    a = form.number("a", "a, successes", 1, linear_stops(0, 20, 0.25), NON_NEGATIVE)
+    n, seed = draw_controls(form, 1000)
+    form.section("The Gamma sum")
+    terms = None
+    if form.toggle("cut", "Cut the sum at K terms"):
+        terms = form.whole("terms", "K, terms kept", 2, (*range(1, 11), 15, 20, 30, 50, 100, 200), 1, 1000)
+
+    law = PolyaGamma(b, c)
+    draws = law.rvs(n, seed)
+    untilted = draws if c == 0 else PolyaGamma(b, 0).rvs(n, seed)
+    identity, error, gap = _identity(axes, a, b, untilted)
+    cards = {
+        "density": _density(axes, law, draws, terms, seed),
+        "laplace": _laplace(axes, law, draws),
+        "mixture": _mixture(a, b, identity.y),
+        "identity": identity,
+        "error": error,
+    }
+    left = "the logistic function" if a == b == 1 else f"the likelihood of {number(a)} in {number(b)}"
+    sentence = f"An average of {n:,} Gaussians in ψ matches {left} to within {number(gap, 2)}."
+    if terms:
+        sentence += (
+            f" Cut at K = {terms}, the Gamma sum's mean is {percent(logistic.gamma_sum_bias(c, terms))} too low."
+        )
+    areas = ["density density density laplace laplace laplace", "mixture mixture identity identity error error"]
+    return Frame(sentence, cards, areas, "1fr 1fr 1fr 1fr 1fr 1fr", "1fr 1.15fr", formulas=FORMULAS, story=STORY)
+
+
+def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:
+    outline = Outline(law)
+    x = axes.fit("omega", "ω", 0, outline.span()[1])
+    grid = outline.grid(x)
+    layers = [histogram(draws, x, INK), curve(grid, law.pdf(grid), INK, "exact")]
+    if terms:
+        cut = logistic.gamma_sum_draws(float(law.b), float(law.c), terms, min(draws.size, MOST_GAMMAS // terms), seed)
+        layers.insert(0, histogram(cut, x, CUT, f"sum cut at K = {terms}", alpha=0.5))
+    return Chart(f"PG({number(law.b)}, {number(law.c)})", x, density_axis(axes, "density", "p(ω)", [outline]), layers)
+
+
+def _laplace(axes: Axes, law: PolyaGamma, draws: Array) -> Chart:
+    t = axes.fit("t", "t", 0, 4 / law.moments().mean)
+    grid, some = t.spaced(100), t.spaced(21)
+    estimate, _ = logistic.laplace_estimate(law, some, draws)
+    layers = [
+        curve(grid, law.laplace(grid), INK, "exact"),
+        dots(some, estimate, TEXT, "Monte Carlo", 6, tips={"t": some, "estimate": estimate}),
+    ]
+    return Chart("Laplace transform", t, Axis("E exp(−tω)", 0, 1.05), layers)
+
+
+def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Chart, float]:
+    psi = np.arange(-40, 41) * (PSI.high / 40)
+    exact, (estimate, error) = logistic.likelihood(a, b, psi), logistic.likelihood_estimate(a, b, psi, draws)
+    y, residual = axes.fit("likelihood", "likelihood", 0, exact.max()), estimate - exact
+    both = [
+        band(psi, estimate - 2 * error, estimate + 2 * error, INK),
+        curve(psi, exact, INK, "exact", 3),
+        curve(psi, estimate, Ink(TEXT.color, "dashed"), "Monte Carlo", 1.5),
+    ]
+    gap = np.abs(residual).max()
+    widest = max(gap, error.max() * (draws.size / FEW_DRAWS) ** 0.5)
+    residuals = [
+        band(psi, -2 * error, 2 * error, INK, "±2 standard errors"),
+        curve(psi, residual, TEXT, "residual", 1.5),
+    ]
+    return (
+        Chart("Both sides of the identity", PSI, y, both),
+        Chart("Monte Carlo − exact", PSI, axes.fit("error", "residual", -widest, widest, room=0.05), residuals),
+        gap,
+    )
+
+
+def _mixture(a: float, b: float, y: Axis) -> Chart:
+    psi, omegas = PSI.spaced(61), PolyaGamma(b, 0).ppf((np.arange(12) + 0.5) / 12)
+    bells = [(psi, logistic.gaussian_given(a, b, psi, omega)) for omega in omegas]
+    layers = [strokes(bells, TEXT, "given ω", 1, 0.45), curve(psi, logistic.likelihood(a, b, psi), INK, "average", 3)]
+    return Chart("A mixture of Gaussians", PSI, y, layers)
+
+
+PAGE = Page("polya-gamma", "Pólya-Gamma", "How does a logistic likelihood become Gaussian?", show)

@@ -1,0 +1,113 @@
+"""Three priors for a scale that agree near zero and part ways in the tail."""
+
+import numpy as np
+
+from priors import HalfCauchy, HalfNormal, HalfStudentT, InverseGamma, Law, Power
+from priors.parameters import POSITIVE
+from priors.power import AnyLaw
+
+from ..axes import Axes
+from ..cards import Card, Chart, Frame, Page, Table
+from ..form import Form, between
+from ..layers import curve, dots
+from ..palette import ink_of
+from ..parts import Outline, density_axis, upright
+from ..stops import log_stops
+from ..words import chance, number, percent
+
+QUANTILES = (0.5, 0.9, 0.99, 0.999)
+FORMULAS = (
+    r"\text{Half-Normal: } p(\tau) \propto e^{-\tau^2/(2\sigma^2)}",
+    r"\text{Half-t: } p(\tau) \propto \left(1 + \frac{\tau^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, "
+    r"\quad P(\tau > t) \propto t^{-\nu} \text{ for large } t",
+    r"\text{Half-Cauchy: } p(\tau) \propto \frac{1}{1 + \tau^2/\sigma^2}",
+    r"\tau^2 \sim \text{Inverse Gamma}(\varepsilon, \varepsilon): \; "
+    r"p(\tau) \propto \tau^{-1-2\varepsilon} e^{-\varepsilon/\tau^2}",
+)
+STORY = (
+    "A hierarchical model needs a prior for τ, the spread between groups. The three half laws are all flat near zero, "
+    "so they let the data say that the groups are alike. They differ in what they allow when the data say otherwise.",
+    "On log-log axes a power tail is a straight line, of slope −ν. The Half-Cauchy, at ν = 1, can be overruled by a "
+    "few surprising groups. The Half-Normal falls off a cliff: it will argue with the data.",
+    "The inverse Gamma(ε, ε) on τ² was once the default, because it is conjugate and looks vague. It is not: "
+    "it forbids "
+    "τ below about √ε, peaks just above, and spends nearly all its mass on absurdly large values. The posterior then "
+    "depends on ε, however small. Gelman (2006) proposed the Half-Cauchy in its place.",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
+    sigma = form.parameter(HalfStudentT.sigma, label="σ, scale of all three")
+    halves: list[Law] = [HalfNormal(sigma), HalfStudentT(sigma, nu), HalfCauchy(sigma)]
+    t = form.number("t", "t, threshold", 4, log_stops(0.1, 1000), POSITIVE)
+    priors: dict[str, AnyLaw] = {law.title: law for law in halves}
+
+    form.section("The old default")
+    epsilon = None
+    if form.toggle("inverse-gamma", "Inverse Gamma(ε, ε) on τ²"):
+        epsilon = form.number("epsilon", "ε", 0.01, log_stops(0.001, 1), between(0.001, 100))
+        priors["Inverse Gamma on τ²"] = Power(InverseGamma(epsilon, epsilon), 0.5)
+
+    cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t)}
+    return Frame(
+        _sentence(priors, t, epsilon),
+        cards,
+        ["density survival", "table table"],
+        rows="1fr auto",
+        formulas=FORMULAS,
+        story=STORY,
+    )
+
+
+def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]:
+    outlines = {name: Outline(law) for name, law in priors.items()}
+    # The axes follow the two laws that ν does not move.
+    normal, cauchy = outlines["Half-Normal"], outlines["Half-Cauchy"]
+    x = axes.fit("tau", "τ", 0, 1.4 * normal.span()[1])
+    y = density_axis(axes, "density", "p(τ)", [normal, cauchy])
+    far = axes.fit("t", "t", min(cauchy.marks[4], t), max(cauchy.marks[-3], t), log=True)
+    rare = axes.fit("survival", "P(τ > t)", 1e-7, 1, log=True, within=(0, 2))
+
+    densities, survivals, marks = [], [], []
+    for name, law in priors.items():
+        ink, width = ink_of(law), 3.5 if name == "Half-t" else 2.5
+        near, ts = outlines[name].grid(x)[1:], outlines[name].grid(far)
+        densities.append(curve(near, law.pdf(near), ink, name, width))
+        survivals.append(curve(ts, law.sf(ts), ink, name, width))
+        marks.append(dots(t, law.sf(t), ink, size=10))
+    return {
+        "density": Chart("Density: alike near zero", x, y, [upright(t, y), *densities]),
+        "survival": Chart(
+            "Survival, log-log: far apart in the tail", far, rare, [upright(t, rare), *survivals, *marks]
+        ),
+    }
+
+
+def _table(priors: dict[str, AnyLaw], t: float) -> Table:
+    rows = []
+    for name, law in priors.items():
+        if isinstance(law, Power):  # τ has a moment of order k only if 2ε > k
+            orders = [k < 2 * law.base.values["shape"] for k in (1, 2, 3, 4)]
+        else:
+            orders = list(np.isfinite(law.moments()))
+        finite = ["none", "mean", "mean, variance", "up to skewness", "up to kurtosis"][np.count_nonzero(orders)]
+        quantiles = ["over 10¹⁵⁴" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
+        beyond = law.sf(t)
+        rows.append([name, number(beyond, 3) if beyond > 1e-300 else "below 10⁻³⁰⁰", *quantiles, finite])
+    head = ["", f"P(τ > {number(t)})", "median", *map(percent, QUANTILES[1:]), "finite moments"]
+    return Table("", head, rows, [ink_of(law) for law in priors.values()])
+
+
+def _sentence(priors: dict[str, AnyLaw], t: float, epsilon: float | None) -> str:
+    normal, student, cauchy, *old = (chance(law.sf(t)) for law in priors.values())
+    said = (
+        f"P(τ > {number(t)}) is {cauchy} under the Half-Cauchy, "
+        f"{student} under the Half-t and {normal} under the Half-Normal."
+    )
+    if epsilon is None:
+        return said
+    return f"{said} The “vague” inverse Gamma makes it {old[0]}, and all but forbids τ < {number(epsilon**0.5 / 2, 2)}."
+
+
+PAGE = Page("tails", "Tails", "How much room does a prior leave for a surprise?", show)

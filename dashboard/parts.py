@@ -1,0 +1,115 @@
+"""Controls, axes and layers that several pages share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from priors.arrays import Array
+
+from .axes import Axes, Axis
+from .form import Form
+from .layers import Layer, bars, strokes
+from .palette import GUIDE, Ink
+from .stops import log_stops
+
+#: The quantiles that outline a law, symmetric about the median.
+LEVELS = special.expit(np.array([-12, -8, -5.3, -3.5, -2.2, -1.1, 0, 1.1, 2.2, 3.5, 5.3, 8, 12]))
+MOST_DRAWS, MOST_SEED = 100_000, 10**9
+
+
+class Shaped(Protocol):
+    def pdf(self, x: ArrayLike) -> Array: ...
+    def ppf(self, q: ArrayLike) -> Array: ...
+
+
+class Outline:
+    """Where a law's mass is. Solved for once, since both the axes and the grid need it."""
+
+    def __init__(self, law: Shaped) -> None:
+        self.law = law
+        self.lower, *marks, self.upper = law.ppf([0, *LEVELS, 1])
+        self.marks = np.array(marks)
+
+    def span(self, log: bool = False) -> tuple[float, float]:
+        """The central 99%, cut short where a heavy tail would squash the body. A near bound is included."""
+        first, left, right, last = self.marks[[2, 5, 7, 10]]
+        if log:
+            return max(first, left * 1e-6, 1e-250), min(last, right * 1e6, 1e250)
+        first, last = max(first, left - 2 * (right - left)), min(last, right + 2 * (right - left))
+        reach = 0.5 * (last - first)
+        return self.lower if first - self.lower < reach else first, self.upper if self.upper - last < reach else last
+
+    def grid(self, x: Axis) -> Array:
+        """Points across the axis, with more wherever the law has mass, so that no spike is missed."""
+        marks = self.marks[np.isfinite(self.marks)]
+        steps = np.linspace(0, marks.size - 1, 8 * marks.size)
+        if marks.size and marks[0] > 0:
+            dense = np.exp(np.interp(steps, np.arange(marks.size), np.log(marks)))
+        else:
+            dense = np.interp(steps, np.arange(marks.size), marks) if marks.size else marks
+        # Both sides of a bound, so that a jump in the density is drawn upright.
+        bounds = np.array([self.lower, self.upper])
+        points = np.concatenate([dense, bounds, np.nextafter(bounds, [-np.inf, np.inf])])
+        return np.union1d(x.spaced(140), points[(points > x.low) & (points < x.high)])
+
+    def peak(self) -> float:
+        """A height that shows the density, without chasing a pole or a needle to its tip."""
+        inner = self.marks[2:-2]
+        heights = self.law.pdf(np.concatenate([inner, (inner[1:] + inner[:-1]) / 2]))
+        left, right = self.span()
+        return float(min(heights.max(), 40 / (right - left)))
+
+
+def value_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False) -> Axis:
+    lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
+    return axes.fit(name, label, min(lows), max(highs), log)
+
+
+def density_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False) -> Axis:
+    if not log:
+        return axes.fit(name, label, 0, max(outline.peak() for outline in outlines), room=0.2)
+    heights = np.concatenate([outline.law.pdf(np.linspace(*outline.span(True), 3)) for outline in outlines])
+    top = max(heights.max(), *(outline.peak() for outline in outlines))
+    return axes.fit(name, label, max(min(heights.min(), top * 1e-3), top * 1e-30), top, log=True)
+
+
+def draw_controls(form: Form, default: int, most: int = MOST_DRAWS) -> tuple[int, int]:
+    """How many draws, and their seed. The seed stays while sliders move, so the picture does not flicker."""
+    n = form.whole("draws", "Draws", default, log_stops(10, min(most, 20_000), (1, 1.5, 2, 3, 5, 7)), 10, most)
+    return n, seed_control(form)
+
+
+def seed_control(form: Form, label: str = "Draw again") -> int:
+    seed = form.whole("seed", "Seed", 1, (), 0, MOST_SEED)
+    if form.button("redraw", label):
+        form.restart({"seed": (seed + 1) % MOST_SEED}, keep_axes=True)
+    return seed
+
+
+def histogram(
+    draws: Array,
+    x: Axis,
+    ink: Ink,
+    label: str = "draws",
+    alpha: float = 0.3,
+    support: tuple[Array | float, Array | float] = (-np.inf, np.inf),
+) -> Layer:
+    """Scaled as a density of all the draws, including those beyond the axis. No bar straddles a bound."""
+    low, high = max(x.low, support[0]), min(x.high, support[1])
+    covered = replace(x, low=float(low), high=float(high)) if low < high else x
+    edges = covered.spaced(1 + int(np.clip(1.5 * draws.size**0.42, 16, 60)))
+    return bars(
+        edges[:-1], edges[1:], 0, np.histogram(draws, edges)[0] / draws.size / np.diff(edges), ink, label, alpha
+    )
+
+
+def upright(x: Array | float, y: Axis, ink: Ink = GUIDE, label: str = "") -> Layer:
+    return strokes([(x, [y.low, y.high])], ink, label)
+
+
+def level(y: float, x: Axis, ink: Ink = GUIDE, label: str = "") -> Layer:
+    return strokes([([x.low, x.high], y)], ink, label)

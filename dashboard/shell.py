@@ -1,0 +1,40 @@
+"""Join a browser tab to its `Visit`: the HTML shell, and the Panel component that carries messages."""
+
+import zlib
+from typing import Any
+from urllib.parse import quote
+
+from bokeh.io import curdoc
+from panel.custom import JSComponent
+
+from .pages import PAGES
+from .resources import ASSETS, STATIC
+from .visit import Visit
+from .wire import Wire
+
+SHELL = {
+    "pages": PAGES.values(),
+    "style": (ASSETS / "priors.css").read_text("utf-8"),
+    "logo": "data:image/svg+xml," + quote((ASSETS / "logo.svg").read_text("utf-8")),
+    # Each script's address changes with its content, so no browser keeps a stale one after an upgrade.
+    "scripts": {path.name: zlib.crc32(path.read_bytes()) for path in STATIC.glob("*.js")},
+}
+
+
+class Channel(JSComponent):
+    """Hands the page's script a line to the server. One message in gets exactly one reply."""
+
+    _esm = "export function render({model}) { dispatchEvent(new CustomEvent('priors-ready', {detail: model})) }"
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._visit, self._wire = Visit(), Wire()
+
+    def _handle_msg(self, data: Any) -> None:
+        self._visit.handle(data)
+        self._send_msg(self._wire.encode(self._visit))
+
+
+def open_visit() -> None:
+    curdoc().template_variables.update(SHELL)
+    Channel().servable(title="Priors")

@@ -1,0 +1,96 @@
+// Mirrors the flat view that wire.py sends, and returns what the visitor does.
+import {Cards} from "cards.js"
+import {Controls} from "controls.js"
+import {element, setText} from "dom.js"
+import {typeset} from "formulas.js"
+
+const $ = (selector) => document.querySelector(selector)
+const root = document.documentElement
+const view = new Map()
+const queue = []
+let channel, waiting = false, linkTimer
+
+// One message is in flight at a time, and slider moves that wait are merged: a drag builds no backlog.
+function send(message) {
+  const last = queue.at(-1)
+  if (message.set && last?.set) Object.assign(last.set, message.set)
+  else queue.push(message)
+  flush()
+}
+
+function flush() {
+  if (waiting || !channel || !queue.length) return
+  waiting = true
+  root.dataset.busy = ""
+  channel.send_msg(queue.shift())
+}
+
+const controls = new Controls($("#controls"), send)
+const cards = new Cards($("#cards"), $("#extras"), send)
+
+async function receive({head, numbers}) {
+  const {changed, arrays, removed} = JSON.parse(head)
+  let offset = 0
+  for (const [key, length] of Object.entries(arrays)) {
+    changed[key] = length ? new Float64Array(numbers, offset, length) : new Float64Array()
+    offset += 8 * length
+  }
+  for (const key of removed) view.delete(key)
+  for (const [key, value] of Object.entries(changed)) view.set(key, value)
+  try {
+    for (const [key, show] of Object.entries(SHOW)) if (key in changed) show(changed[key])
+    controls.update(view, changed, new Set(queue.flatMap((message) => Object.keys(message.set ?? {}))))
+    await cards.update(view, changed)
+  } finally {
+    waiting = false
+    if (!queue.length) delete root.dataset.busy
+    flush()
+  }
+}
+
+const SHOW = {
+  page({name, question, tab}) {
+    document.title = `${tab} · Priors`
+    root.dataset.page = name
+    setText($("#question"), question)
+    for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === name ? "page" : null
+  },
+  sentence: (text) => setText($("#sentence"), text),
+  story: (paragraphs) => $("#story").replaceChildren(...paragraphs.map((text) => element("p", {}, text))),
+  formulas: (json) => typeset($("#formulas"), json),
+  notice(text) {
+    $("#notice").hidden = !text
+    setText($("#notice span"), text)
+  },
+  link(query) {
+    // Browsers limit how often the address may change.
+    clearTimeout(linkTimer)
+    linkTimer = setTimeout(() => history.replaceState(null, "", query), 150)
+  },
+  settings({theme, present, lock}) {
+    root.dataset.theme = theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")
+    root.classList.toggle("present", present === "yes")
+    $("#theme").ariaPressed = root.dataset.theme === "dark"
+    $("#present").ariaPressed = present === "yes"
+    $("#lock").ariaPressed = lock === "yes"
+    cards.restyle()
+  },
+}
+
+for (const [setting, [off, on]] of Object.entries({theme: ["light", "dark"], present: ["no", "yes"], lock: ["no", "yes"]}))
+  $(`#${setting}`).onclick = ({target}) => send({setting, value: target.ariaPressed === "true" ? off : on})
+$("#notice button").onclick = () => send({dismiss: true})
+$("nav").onclick = (event) => {
+  if (!event.target.dataset.page || event.ctrlKey || event.metaKey || event.shiftKey) return
+  event.preventDefault()
+  scrollTo(0, 0)
+  send({page: event.target.dataset.page})
+}
+
+addEventListener("priors-ready", ({detail}) => {
+  channel = detail
+  channel.on("msg:custom", receive)
+  Bokeh.documents[0].on_event("connection_lost", () => { $("#offline").hidden = false })
+  queue.unshift({open: location.search})
+  flush()
+}, {once: true})

@@ -1,0 +1,67 @@
+// Lays the cards out on the page's grid, and draws those that are not charts.
+import {Chart} from "chart.js"
+import {element, setChildren, setText, swatch} from "dom.js"
+
+class Table {
+  title = element("h2")
+  table = element("table")
+  node = element("section", {className: "card table"}, this.title, element("div", {tabIndex: 0}, this.table))
+
+  update(name, view, changed) {
+    if (this.table.rows.length && !(`card/${name}` in changed)) return
+    const {title, head, rows, inks} = view.get(`card/${name}`)
+    setText(this.title, title)
+    const line = ([first, ...rest], ink) => element("tr", {},
+      element("th", {scope: "row"}, ...(ink ? [swatch(ink)] : []), first), ...rest.map((text) => element("td", {}, text)))
+    this.table.replaceChildren(
+      element("thead", {}, element("tr", {}, ...head.map((text) => element(text ? "th" : "td", {scope: "col"}, text)))),
+      element("tbody", {}, ...rows.map((row, i) => line(row, inks[i]))))
+  }
+}
+
+const KINDS = {Chart, Table}
+
+export class Cards {
+  #made = new Map()
+
+  constructor(stage, extras, send) {
+    Object.assign(this, {stage, extras, send})
+  }
+
+  async update(view, changed) {
+    const {areas, columns, rows, cards, extras} = view.get("grid"), names = [...cards, ...extras]
+    const kindOf = (name) => KINDS[view.get(`card/${name}`).kind]
+    for (const [name, card] of this.#made) {
+      if (names.includes(name) && card instanceof kindOf(name) && !("page" in changed)) continue
+      card.remove?.()
+      this.#made.delete(name)
+    }
+    for (const name of names) if (!this.#made.has(name)) this.#made.set(name, new (kindOf(name))(this))
+    if ("grid" in changed) {
+      const tracks = (sizes) => sizes.replace(/[\d.]+fr/g, "minmax(0, $&)")
+      Object.assign(this.stage.style, {
+        gridTemplateAreas: areas.map((row) => `"${row}"`).join(" "),
+        gridTemplateColumns: tracks(columns),
+        gridTemplateRows: tracks(rows),
+      })
+    }
+    for (const name of names) {
+      this.#made.get(name).node.dataset.card = name
+      this.#made.get(name).node.style.gridArea = cards.includes(name) ? name : ""
+    }
+    setChildren(this.stage, cards.map((name) => this.#made.get(name).node))
+    setChildren(this.extras, extras.map((name) => this.#made.get(name).node))
+    await Promise.all(names.map((name) => this.#made.get(name).update(name, view, changed)))
+  }
+
+  restyle() {
+    for (const card of this.#made.values()) card.restyle?.()
+  }
+
+  /** Read out every chart that shares its x axis with `source`; hide the readouts if x is null. */
+  point(source, x) {
+    const key = JSON.stringify(source.spec.x)
+    for (const card of this.#made.values())
+      card.readOut?.(JSON.stringify(card.spec?.x) === key ? x : null)
+  }
+}

@@ -1,0 +1,92 @@
+// A chart's card: its title, its legend, the figure, and the values under the pointer.
+import {element, setText, swatch} from "dom.js"
+import {Figure, unmount} from "figure.js"
+
+const figures = (value, digits = 4) => String(Number(value.toPrecision(digits))).replace("-", "−")
+
+/** Enough digits to tell apart points of an axis that is narrow for its size. */
+const digitsOn = ({low, high, log}, value) => log ? 3 : Math.min(16, 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(value) / (high - low)))))
+
+function interpolate({x, y}, at, log) {
+  const i = x.findIndex((value) => value >= at)
+  if (i < 1) return NaN
+  const share = (at - x[i - 1]) / (x[i] - x[i - 1])
+  return log ? y[i - 1] * (y[i] / y[i - 1]) ** share : y[i - 1] + share * (y[i] - y[i - 1])
+}
+
+export class Chart {
+  title = element("h2")
+  legend = element("div", {className: "legend"})
+  canvas = element("div", {className: "canvas", role: "img"})
+  readout = element("div", {className: "readout", hidden: true})
+  node = element("section", {className: "card chart"},
+    this.title, this.legend, element("div", {className: "frame"}, this.canvas, this.readout))
+  data = []
+
+  constructor(cards) {
+    this.cards = cards
+  }
+
+  async update(name, view, changed) {
+    const remount = !this.figure || `figure/${name}` in changed, before = this.spec
+    const spec = this.spec = view.get(`card/${name}`)
+    if (spec !== before) this.#describe()
+    if (remount) {
+      this.remove()
+      this.figure = await Figure.mount(view.get(`figure/${name}`), this.canvas, (event) => this.#heard(event))
+      this.restyle()
+    }
+    this.figure.setAxes(spec)
+    spec.layers.forEach(({kind, columns, text}, i) => {
+      const keys = columns.map((column) => `data/${name}/${i}/${column}`)
+      if (!remount && !keys.some((key) => key in changed) && String(text) === String(before.layers[i].text)) return
+      this.data[i] = Object.fromEntries(columns.map((column, j) => [column, view.get(keys[j])]))
+      this.figure.setData(i, kind === "labels" ? {...this.data[i], text} : this.data[i])
+    })
+    this.readOut(null)
+  }
+
+  #describe() {
+    const {title, layers, aspect, x, y} = this.spec
+    setText(this.title, title)
+    this.canvas.ariaLabel = x.label ? `${title}: ${y.label} against ${x.label}` : title
+    this.canvas.classList.toggle("fixed", Boolean(aspect))
+    this.canvas.style.setProperty("--aspect", aspect)
+    const entries = layers.filter((layer) => layer.label), key = JSON.stringify(entries)
+    if (key === this.legendKey) return
+    this.legendKey = key
+    this.legend.replaceChildren(...entries.map(({ink, kind, alpha, label}) => element("span", {}, swatch(ink, kind, alpha), label)))
+  }
+
+  #heard({event_name, x, geometry, final}) {
+    const axis = this.spec.x
+    if (event_name !== "selectiongeometry") return this.cards.point(this, x >= axis.low && x <= axis.high && event_name === "mousemove" ? x : null)
+    if (!final) return
+    const ends = [geometry.x0, geometry.x1].sort((a, b) => a - b).map((end) => figures(end, digitsOn(axis, end)))
+    this.cards.send({set: Object.fromEntries(this.spec.brush.map((name, i) => [name, ends[i]]))})
+  }
+
+  readOut(at) {
+    const lines = at === null || !this.figure ? [] : this.spec.layers.flatMap(({kind, label, ink}, i) => {
+      const {low, high, log} = this.spec.y, value = kind === "curve" && label ? interpolate(this.data[i], at, log) : NaN
+      if (Number.isNaN(value)) return []
+      const shown = value > high ? `> ${figures(high)}` : value < low ? `< ${figures(low)}` : figures(value, 3)
+      return element("span", {}, swatch(ink), `${label}: ${shown}`)
+    })
+    this.readout.hidden = !lines.length
+    if (!lines.length) return
+    const {x_scale, bbox} = this.figure.view.frame, left = x_scale.compute(at), {x} = this.spec
+    Object.assign(this.readout.style, {left: `${left}px`, top: `${bbox.top}px`, height: `${bbox.height}px`})
+    this.readout.classList.toggle("leftward", left > bbox.hcenter)
+    this.readout.replaceChildren(element("div", {role: "tooltip"}, `${x.label.split(",")[0]} = ${figures(at, digitsOn(x, at))}`, ...lines))
+  }
+
+  restyle() {
+    this.figure?.restyle(this.node)
+  }
+
+  remove() {
+    if (this.figure) unmount(this.figure.view)
+    this.figure = null
+  }
+}

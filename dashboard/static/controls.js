@@ -1,0 +1,131 @@
+// Native form controls for the declarations that form.py makes. Values travel as text.
+import {element, setChildren, setText} from "dom.js"
+
+const toNumber = (text) => Number(text.replace("inf", "Infinity"))
+
+function nearest(stops, value) {
+  const above = stops.findIndex((stop) => stop >= value)
+  if (above <= 0) return above ? stops.length - 1 : 0
+  const [low, high] = [stops[above - 1], stops[above]]
+  if (high === value) return above
+  // A finite value never rests on an infinite stop.
+  return low === -Infinity || high - value < value - low ? above : above - 1
+}
+
+function labelled(spec, input, ...more) {
+  input.id = `control-${spec.name}`
+  input.name = spec.name
+  const label = element("label", {htmlFor: input.id})
+  return {input, label, nodes: input.type === "checkbox" ? [input, label] : [label, input, ...more]}
+}
+
+function typed(spec, set, ...more) {
+  const box = element("input", {type: "text", autocomplete: "off", spellcheck: false, placeholder: spec.hint ?? ""})
+  let editing = false
+  box.oninput = () => { editing = true }
+  box.onblur = () => { editing = false }
+  box.onchange = () => { editing = false; set(box.value) }
+  return {...labelled(spec, box, ...more), show(text) { if (!editing && box.value !== text) box.value = text }}
+}
+
+const KINDS = {
+  text: (spec, set) => typed(spec, set),
+  number(spec, set) {
+    const slider = element("input", {type: "range", min: 0, step: 1})
+    const box = typed(spec, set, slider)
+    let texts = [], stops = []
+    slider.oninput = () => set(box.input.value = texts[slider.value])
+    return {
+      ...box,
+      declare({stops: spelt, label}) {
+        texts = spelt ? spelt.split(" ") : []
+        stops = texts.map(toNumber)
+        Object.assign(slider, {max: stops.length - 1, hidden: !spelt, ariaLabel: label})
+      },
+      show(text) {
+        box.show(text)
+        slider.value = nearest(stops, toNumber(text))
+        slider.ariaValueText = text
+      },
+    }
+  },
+  choice(spec, set) {
+    const select = element("select", {onchange: () => set(select.value)})
+    return {
+      ...labelled(spec, select),
+      declare({options}) {
+        select.replaceChildren(...[...Map.groupBy(options, (option) => option[2])].flatMap(([label, members]) => {
+          const nodes = members.map(([value, text]) => element("option", {value}, text))
+          return label ? element("optgroup", {label}, ...nodes) : nodes
+        }))
+      },
+      show(text) { select.value = text },
+    }
+  },
+  toggle(spec, set) {
+    const box = element("input", {type: "checkbox", onchange: () => set(box.checked ? "yes" : "no")})
+    return {...labelled(spec, box), show(text) { box.checked = text === "yes" }}
+  },
+  button(spec, set, send) {
+    const button = element("button", {type: "button", name: spec.name, onclick: () => send({press: spec.name})})
+    return {input: button, label: button, nodes: [button]}
+  },
+}
+
+export class Controls {
+  #made = new Map()
+
+  constructor(form, send) {
+    Object.assign(this, {form, send})
+    form.onsubmit = (event) => event.preventDefault()
+  }
+
+  /** `moving` names the controls whose newer values are still on their way to the server. */
+  update(view, changed, moving) {
+    if ("page" in changed) this.#made.clear()
+    const names = view.get("controls"), values = view.get("values"), errors = view.get("errors")
+    let rearranged = "controls" in changed
+    for (const name of this.#made.keys()) if (!names.includes(name)) this.#made.delete(name)
+    for (const name of names) {
+      const spec = view.get(`control/${name}`), fresh = this.#made.get(name)?.kind !== spec.kind
+      if (fresh) this.#made.set(name, this.#make(spec))
+      rearranged ||= fresh
+      const control = this.#made.get(name)
+      if (spec.kind === "section") continue
+      if (fresh || `control/${name}` in changed) {
+        setText(control.label, spec.label)
+        control.input.disabled = Boolean(spec.disabled)
+        control.declare?.(spec)
+      }
+      setText(control.message, errors[name] ?? "")
+      control.input.ariaInvalid = name in errors ? "true" : null
+      if (name in errors) control.node.closest("details")?.setAttribute("open", "")
+      // A refused number stays in its box to be corrected; a refused choice springs back.
+      const refused = name in errors && control.input.type === "text"
+      if (!moving.has(name) && !refused) control.show?.(values[name])
+    }
+    if (rearranged) this.#arrange(names.map((name) => this.#made.get(name)))
+  }
+
+  #make(spec) {
+    if (spec.kind === "section") {
+      const body = element("div", {className: "group"})
+      return {kind: spec.kind, body, node: element("details", {open: !spec.folded}, element("summary", {}, spec.label), body)}
+    }
+    const control = KINDS[spec.kind](spec, (text) => this.send({set: {[spec.name]: text}}), this.send)
+    const message = element("p", {className: "message", role: "alert", id: `message-${spec.name}`})
+    control.input.setAttribute("aria-describedby", message.id)
+    return {...control, kind: spec.kind, message, node: element("div", {className: `control ${spec.kind}`}, ...control.nodes, message)}
+  }
+
+  #arrange(controls) {
+    this.top ??= element("div", {className: "group"})
+    const groups = [{node: this.top, body: this.top, nodes: []}]
+    for (const control of controls) {
+      if (control.kind === "section") groups.push({...control, nodes: []})
+      else groups.at(-1).nodes.push(control.node)
+    }
+    setChildren(this.form, groups.map((group) => group.node))
+    for (const {body, nodes} of groups) setChildren(body, nodes)
+  }
+}

@@ -1,0 +1,35 @@
+// Text only ever reaches the page as text nodes, so nobody's words can become markup.
+
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties)
+  node.append(...children)
+  return node
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text
+}
+
+/** Make these the children, without moving nodes that are already in place: that would drop focus. */
+export function setChildren(parent, nodes) {
+  for (const child of [...parent.children]) if (!nodes.includes(child)) child.remove()
+  nodes.forEach((node, i) => { if (parent.children[i] !== node) parent.insertBefore(node, parent.children[i] ?? null) })
+}
+
+export const TEXT_INK = "#000000"
+const DASHES = {dashed: "6 4", dotted: "2 3", dashdot: "6 3 2 3", dotdash: "2 3 6 3"}
+
+export function swatch([color, dash], kind = "curve", alpha = 1) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg")
+  const mark = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"))
+  const look = {
+    curve: {d: "M0 6H22", "stroke-width": 3, "stroke-dasharray": DASHES[dash] ?? ""},
+    strokes: {d: "M0 6H22", "stroke-width": 1.5, "stroke-dasharray": DASHES[dash] ?? ""},
+    dots: {d: "M14 6h0", "stroke-width": 8, "stroke-linecap": "round"},
+  }[kind] ?? {d: "M6 6H22", "stroke-width": 12, opacity: Math.max(alpha, 0.3)}
+  for (const [name, value] of Object.entries({...look, stroke: color === TEXT_INK ? "currentColor" : color}))
+    mark.setAttribute(name, value)
+  svg.setAttribute("viewBox", "0 0 22 12")
+  svg.setAttribute("class", "swatch")
+  return svg
+}

@@ -1,0 +1,55 @@
+"""One browser tab: which page is open, and what each message from it does. Nothing here needs a browser."""
+
+from typing import Any
+
+from .links import SETTINGS, Link, read_link, write_link
+from .page_state import PageState
+from .pages import PAGES
+
+LANDING = "tails"
+
+
+class Visit:
+    def __init__(self) -> None:
+        self.states: dict[str, PageState] = {}
+        self.page = LANDING
+        self.settings: dict[str, str] = {}
+        self.notice = ""
+
+    @property
+    def state(self) -> PageState:
+        """Of the open page, which is built when it is first shown."""
+        if self.page not in self.states:
+            self.states[self.page] = PageState(PAGES[self.page])
+        return self.states[self.page]
+
+    @property
+    def link(self) -> str:
+        return write_link(self.page, self.state.form.texts, self.state.axes, self.settings)
+
+    def handle(self, message: dict[str, Any]) -> None:
+        locked = self.settings.get("lock") == "yes"
+        match message:
+            case {"open": str(query)}:
+                self._open(read_link(query))
+            case {"page": str(name)} if name in PAGES:
+                self.page, self.notice = name, ""
+            case {"set": dict(changes)}:
+                self.state.change({str(name): str(text) for name, text in changes.items()}, locked=locked)
+            case {"press": str(name)}:
+                self.state.change({}, name, locked)
+            case {"setting": str(name), "value": str(value)} if value in SETTINGS.get(name, ()):
+                self.settings[name] = value
+                if name == "lock":
+                    self.state.change({}, locked=value == "yes")
+            case {"dismiss": _}:
+                self.notice = ""
+
+    def _open(self, link: Link) -> None:
+        if link.page and link.page not in PAGES:
+            link.ignore("page", f"it must be one of {', '.join(PAGES)}")
+        self.page, self.settings = link.page if link.page in PAGES else LANDING, link.settings
+        self.states[self.page] = PageState(PAGES[self.page], link)
+        self.notice = " ".join(link.faults[:6]) + (
+            f" So were {len(link.faults) - 6} more." if len(link.faults) > 6 else ""
+        )

@@ -1,0 +1,64 @@
+"""Numbers as people read and type them."""
+
+import math
+import re
+
+from priors.arrays import Array
+
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def subscript(n: int) -> str:
+    return str(n).translate(SUBSCRIPT)
+
+
+def number(value: Array | float, digits: int = 4, beside: Array | float = math.inf) -> str:
+    """`value` to `digits` figures, or to more if that many would hide a spread of `beside`."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if 0 < beside < abs(value):
+        digits = min(16, digits + int(math.log10(abs(value) / beside)))
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    if power and 0 < int(power) < 6:
+        mantissa, power = f"{float(f'{mantissa}e{power}'):,.0f}", ""
+    if power:
+        mantissa = ("" if mantissa == "1" else f"{mantissa}×") + "10" + str(int(power)).translate(SUPERSCRIPT)
+    return mantissa.replace("-", "−")
+
+
+def moment(value: Array | float, beside: Array | float = math.inf) -> str:
+    return "infinite" if math.isinf(value) else number(value, beside=beside)
+
+
+def percent(share: Array | float) -> str:
+    """Never rounds a share below 1 up to 100%."""
+    return number(100 * share, 3, beside=100 * (1 - share) * 10) + "%"
+
+
+def chance(probability: Array | float) -> str:
+    if probability < 1e-300:
+        return "below 1 in 10³⁰⁰"
+    return percent(probability) if probability > 0.095 else f"1 in {number(1 / probability, 2)}"
+
+
+def to_text(value: Array | float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e").replace("e-0", "e-")
+
+
+def rounded(value: Array | float, digits: int = 3) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def from_text(text: str) -> float:
+    """A typed number: also with a decimal comma, a typographic minus or ∞."""
+    plain = text.strip().replace("−", "-").replace("∞", "inf")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        raise ValueError(
+            f"“{text}” could mean {plain.replace(',', '')} or {plain.replace(',', '.')}; type one of those"
+        )
+    try:
+        return float(plain.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"“{text[:40]}” is not a number") from None

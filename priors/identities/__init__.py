@@ -1,0 +1,1 @@
+"""The identities between the laws, each computed from both sides."""

@@ -1,0 +1,80 @@
+"""Each page in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.pages import PAGES
+
+from .harness import settled
+
+PLOTTED = """() => Bokeh.documents.flatMap(d => d.roots()).flatMap(plot => plot.renderers ?? [])
+    .map(r => Object.values(r.data_source.data).map(column => Array.from(column).join()).join(';'))"""
+#: Elements of the first screen whose content is cut off or pushed below it.
+CLIPPED = """() => [...document.querySelectorAll('#cards h2, #cards .card, #cards .table > div, nav, #controls')]
+    .filter(e => e.scrollWidth > e.clientWidth + 1 || e.getBoundingClientRect().bottom > innerHeight + 1)
+    .map(e => e.textContent.slice(0, 40))"""
+
+
+def type_in(page, name, text):
+    page.fill(f"#control-{name}", text)
+    page.press(f"#control-{name}", "Enter")
+    settled(page)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_slider_changes_the_plotted_data(visit, name):
+    page = visit(f"page={name}")
+    expect(page.locator("h1")).to_have_text(PAGES[name].question)
+    assert page.evaluate(CLIPPED) == []
+    before = page.evaluate(PLOTTED)
+    page.locator("input[type=range]:visible").first.press("ArrowRight")
+    settled(page)
+    assert page.evaluate(PLOTTED) != before
+    expect(page.locator("#formulas svg").first).to_be_attached(timeout=20_000)
+
+
+def test_every_page_is_one_click_away_and_leaves_nothing_behind(visit):
+    page = visit()
+    expect(page.locator("nav [aria-current]")).to_have_text("Tails")
+    type_in(page, "nu", "7")
+    for name in reversed(PAGES):
+        page.click(f"nav [data-page={name}]")
+        expect(page.locator("h1")).to_have_text(PAGES[name].question)
+        settled(page)
+    expect(page.locator("#control-nu")).to_have_value("7")
+    assert page.evaluate("Bokeh.documents.filter(d => d.roots()[0].renderers).length") == 2
+
+
+def test_a_bad_value_gets_a_message_and_leaves_the_plot(visit):
+    page = visit("page=tails")
+    before = page.evaluate(PLOTTED)
+    type_in(page, "sigma", "-2")
+    expect(page.locator("#message-sigma")).to_have_text("σ must be positive and finite, got -2")
+    assert page.evaluate(PLOTTED) == before
+    type_in(page, "sigma", "2500,5")
+    expect(page.locator("#message-sigma")).to_be_empty()
+    expect(page.locator("#control-sigma")).to_have_value("2500.5")
+
+
+def test_the_pointer_reads_out_linked_charts_and_a_drag_sets_the_interval(visit):
+    page = visit("page=laws&law=Exponential&rate=1&axis.x=0,4")
+    box = page.locator("[data-card=density] .canvas").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    expect(page.get_by_role("tooltip")).to_have_count(2)
+    density, cdf = (float(text.split("exact: ")[1]) for text in page.get_by_role("tooltip").all_inner_texts())
+    assert density + cdf == pytest.approx(1, abs=2e-3)  # as holds for Exponential(1)
+    page.mouse.down()
+    page.mouse.move(x + 100, y, steps=5)
+    page.mouse.up()
+    page.wait_for_function("Number(document.querySelector('#control-to').value) > 2.3")
+    assert 1.5 < float(page.input_value("#control-from")) < 2
+
+
+def test_the_theme_follows_the_system_and_the_button(visit):
+    page = visit(color_scheme="dark")
+    axis_colour = "Bokeh.documents.find(d => d.roots()[0].renderers).roots()[0].left[0].axis_label_text_color"
+    assert page.evaluate(axis_colour) == "#e9edf2"
+    page.click("#theme")
+    settled(page)
+    assert page.evaluate(axis_colour) == "#1b2129"

@@ -1,0 +1,48 @@
+"""Drive a visit as the browser does, without one."""
+
+import numpy as np
+
+from dashboard.visit import Visit
+from dashboard.wire import Wire
+
+
+class Tab:
+    def __init__(self, query=""):
+        self.visit, self.wire = Visit(), Wire()
+        self.send(open=query)
+
+    def send(self, **message):
+        self.visit.handle(message)
+        self.reply = self.wire.encode(self.visit)
+        return self
+
+    def set(self, **values):
+        return self.send(set={name.replace("_", "-"): str(value) for name, value in values.items()})
+
+    def press(self, name):
+        return self.send(press=name)
+
+    @property
+    def frame(self):
+        return self.visit.state.frame
+
+    @property
+    def errors(self):
+        return self.visit.state.errors
+
+    @property
+    def values(self):
+        return self.visit.state.form.texts
+
+    def card(self, name):
+        return {**self.frame.cards, **self.frame.extras}[name]
+
+    def layer(self, card, label):
+        """The columns of the layer with this legend entry."""
+        return tuple(next(layer for layer in self.card(card).layers if layer.label == label).data.values())
+
+    def height(self, card, label, at):
+        return np.interp(at, *self.layer(card, label))
+
+    def row(self, card, name):
+        return next(row[1:] for row in self.card(card).rows if row[0] == name)

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from .driver import Tab
+
+
+def test_tiny_alphas_put_a_third_of_the_draws_in_each_corner():
+    tab = Tab("page=dirichlet&alpha1=0.001&alpha2=0.001&alpha3=0.001&draws=3000")
+    _, _, *shares = tab.layer("triangle", "on an edge")
+    assert_allclose((np.array(shares) > 0.99).sum(1) / 3000, 1 / 3, atol=0.035)
+    left, right, _, heights = tab.card("share1").layers[0].data.values()
+    assert_allclose((heights * (right - left))[[0, -1]], [2 / 3, 1 / 3], atol=0.035)
+
+
+def test_counts_update_the_prior():
+    tab = Tab("page=dirichlet").press("flat").set(counts="8, 3; 1")
+    assert tab.card("share1").title == "Beta(9, 6)"
+    assert tab.height("share1", "prior", 0.25) == pytest.approx(1.5)
+    assert tab.set(counts="1 2").errors == {"counts": "Give 3 counts, one for each share; got 2"}
+
+
+def test_both_ways_of_setting_alpha_give_the_same_law():
+    tab = Tab("page=dirichlet&alpha1=2&alpha2=3&alpha3=5").set(by="mean")
+    assert [tab.values[name] for name in ("concentration", "mean1", "mean3")] == ["10", "0.2", "0.5"]
+    tab.set(mean1=0.6).set(by="component")
+    assert [tab.values[f"alpha{i}"] for i in (1, 2, 3)] == ["6", "1.5", "2.5"]
+
+
+def test_twenty_shares_stack_to_one():
+    tab = Tab("page=dirichlet&counts=1+2+3").set(k=20).press("sparse")
+    assert tab.card("share3").title == "Beta(4.8, 3.2)"
+    assert sum((layer.data["top"] - layer.data["bottom"]).sum() for layer in tab.card("bars").layers) == pytest.approx(
+        30
+    )
+
+
+def test_draws_glide_as_alpha_moves():
+    tab = Tab("page=dirichlet&alpha1=2")
+    assert_allclose(tab.layer("triangle", "draws")[0], tab.set(alpha1=2.01).layer("triangle", "draws")[0], atol=0.005)

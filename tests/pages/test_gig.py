@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from .driver import Tab
+
+
+@pytest.mark.parametrize(
+    ("limit", "p", "truth"),
+    [
+        ("inverse-gaussian", 1.5, stats.invgauss(1.5**0.5 / 3, scale=3)),
+        ("gamma", 1.5, stats.gamma(1.5)),
+        ("inverse-gamma", -2.5, stats.invgamma(2.5, scale=1.5)),
+        ("reciprocal", -1, stats.recipinvgauss((2 / 3) ** 0.5 / 2, scale=0.5)),
+    ],
+)
+def test_the_walk_reaches_each_limit_exactly(limit, p, truth):
+    tab = Tab(f"page=gig&limit={limit}&p={p}&a=2&b=3")
+    assert tab.layer("distance", "now")[1] > 0.1
+    assert np.all(np.diff(tab.card("distance").layers[0].data["y"]) < 0)
+    x, density = tab.set(walk=1).layer("density", "GIG")
+    assert_allclose(density, truth.pdf(x), rtol=1e-10, atol=1e-300)
+    assert tab.layer("distance", "now")[1] < 1e-14
+    assert np.abs(tab.layer("difference", "difference")[1]).max() < 1e-14
+    assert "rounding error" in tab.frame.sentence
+
+
+@pytest.mark.parametrize(
+    ("limit", "p", "needs"), [("gamma", -1, "p > 0"), ("gamma", 0, "p > 0"), ("inverse-gamma", 2, "p < 0")]
+)
+def test_a_missing_limit_is_said_so(limit, p, needs):
+    tab = Tab(f"page=gig&limit={limit}&p={p}&walk=1")
+    assert f"limit at p = {p}: it needs {needs}".replace("-", "−") in tab.frame.sentence
+    assert "rounding error" in tab.press("mend").frame.sentence

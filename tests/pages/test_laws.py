@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from priors import LAWS
+
+from .driver import Tab
+
+
+@pytest.mark.parametrize("name", [*LAWS, "Dirichlet"])
+def test_draws_lie_on_the_exact_curves(name):
+    tab = Tab("page=laws&draws=50000").set(law=name)
+    assert not tab.errors
+    left, right, _, heights = tab.layer("density", "draws")
+    cdf = tab.height("cdf", "exact", np.append(left, right[-1]))
+    assert_allclose(heights * (right - left), np.diff(cdf), atol=0.006)
+    assert_allclose(tab.height("cdf", "draws", right), cdf[1:], atol=0.015)
+    x, density = tab.layer("density", "exact")
+    assert np.trapezoid(density, x) == pytest.approx(np.ptp(tab.layer("cdf", "exact")[1]), abs=0.003)
+
+
+def test_the_interval_is_shaded_on_both_plots():
+    tab = Tab("page=laws&law=Exponential&rate=1&from=1&to=2")
+    mass = np.exp(-1) - np.exp(-2)
+    assert "P(1 < x ≤ 2) is 23.3%" in tab.frame.sentence
+    x, y = tab.layer("density", "interval")
+    assert np.trapezoid(y, x) == pytest.approx(mass, rel=1e-3)
+    assert_allclose(np.unique(tab.layer("cdf", "interval")[1]), [0, 1 - np.exp(-1), 1 - np.exp(-2)])
+
+
+def test_missing_moments_are_named():
+    assert Tab("page=laws&law=HalfCauchy").row("moments", "exact") == ["infinite", "infinite", "undefined", "undefined"]
+
+
+def test_bounds_may_be_infinite_or_far_out_but_not_crossed():
+    tab = Tab("page=laws&lower=-inf&upper=inf")
+    assert tab.row("moments", "exact") == ["0", "1", "0", "0"]
+    assert tab.set(lower=1000).row("moments", "exact")[0] == "1000.001"
+    assert "lower must be below upper" in tab.set(upper=3).errors["upper"]
+    assert tab.values["upper"] == "inf"
+
+
+def test_axes_and_draws_stay_until_they_must_change():
+    tab = Tab("page=laws&law=HalfNormal")
+    axis, mean = tab.card("density").x, float(tab.row("moments", "draws")[0])
+    assert tab.set(sigma=1.1).card("density").x == axis
+    assert float(tab.row("moments", "draws")[0]) == pytest.approx(1.1 * mean, rel=1e-3)
+    assert float(tab.press("redraw").row("moments", "draws")[0]) != pytest.approx(1.1 * mean, rel=1e-3)
+    assert tab.set(sigma=50).card("density").x.high > 100
+
+
+def test_log_axes():
+    chart = Tab("page=laws&law=GIG&logx=yes&logy=yes").card("density")
+    assert_array_equal([chart.x.log, chart.y.log, chart.x.low > 0, chart.y.low > 0], True)
+    assert not Tab("page=laws&law=Normal&logx=yes").card("density").x.log

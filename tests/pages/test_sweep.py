@@ -1,0 +1,111 @@
+"""Every control of every page, to its ends and in seeded random combinations, by callback and by link."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+from dashboard.cards import Chart, Table
+from dashboard.pages import PAGES
+from dashboard.words import to_text
+
+from .driver import Tab
+
+#: The refusals that sliders alone may meet: each is a rule between two controls.
+CLASHES = re.compile("lower must be below upper|must not end before|needs p [<>] 0")
+
+
+@pytest.fixture(autouse=True)
+def nothing_logged(caplog):
+    yield
+    assert not caplog.get_records("call")
+
+
+def moves(control):
+    match control["kind"]:
+        case "number":
+            return [{"set": {control["name"]: to_text(stop)}} for stop in control["stops"]]
+        case "choice":
+            return [{"set": {control["name"]: option[0]}} for option in control["options"]]
+        case "toggle":
+            return [{"set": {control["name"]: text}} for text in ("yes", "no")]
+        case "button":
+            return [{"press": control["name"]}]
+    return []
+
+
+def assert_sound(tab):
+    where, words = tab.visit.link, [tab.frame.sentence]
+    json.loads(tab.reply["head"], parse_constant=lambda constant: pytest.fail(f"{constant} sent for {where}"))
+    for name, card in tab.frame.cards.items():
+        if isinstance(card, Table):
+            words += [cell for row in card.rows for cell in row]
+        elif isinstance(card, Chart):
+            assert any(
+                shows(card, layer.data) for layer in card.layers if layer.label or layer.style.kind != "strokes"
+            ), (name, where)
+    assert not re.search(r"\b(nan|inf)\b", " ".join(words)), where
+
+
+def shows(chart, data):
+    x, y = data.get("x", data.get("left")), data.get("y", data.get("top"))
+    return np.any((x >= chart.x.low) & (x <= chart.x.high) & (y >= chart.y.low) & (y <= chart.y.high))
+
+
+def assert_link_reproduces(tab):
+    again = Tab(tab.visit.link)
+    assert (again.visit.notice, again.visit.link) == ("", tab.visit.link)
+    pictures = [
+        {key: value for key, value in t.wire.sent.items() if key.startswith(("data/", "sentence"))}
+        for t in (tab, again)
+    ]
+    assert pictures[0] == pictures[1], tab.visit.link
+
+
+def views(page):
+    """The page as it opens, and with each option of each choice and toggle."""
+    start = Tab(f"page={page}")
+    switches = [control for control in start.visit.state.form.controls if control["kind"] in ("choice", "toggle")]
+    return sorted(
+        {Tab(start.visit.link).send(**move).visit.link for control in switches for move in moves(control)[:16]}
+        | {start.visit.link}
+    )
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_control_at_its_ends(page):
+    for link in views(page):
+        for control in Tab(link).visit.state.form.controls:
+            for move in moves(control)[:1] + moves(control)[1:][-1:] if control["kind"] in ("number", "button") else ():
+                tab = Tab(link).send(**move)
+                assert all(CLASHES.search(error) for error in tab.errors.values()), (link, move, tab.errors)
+                assert_sound(tab)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_random_combinations(page):
+    rng, tab = np.random.default_rng(0), Tab(f"page={page}")
+    for step in range(300):
+        choices = [options for control in tab.visit.state.form.controls if (options := moves(control))]
+        options = choices[rng.integers(len(choices))]
+        move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link
+        tab.send(**move)
+        assert all(CLASHES.search(error) for error in tab.errors.values()), (before, move, tab.errors)
+        assert_sound(tab)
+        if step % 10 == 0:
+            assert_link_reproduces(tab)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_any_typed_text_is_drawn_or_refused_beside_its_control(page):
+    texts = ["", "abc", "nan", "inf", "-inf", "0", "-1", "1e-9", "1e9", "1e-30", "1e30", "1e400", "1,500", "9" * 500]
+    rng = np.random.default_rng(1)
+    for link in views(page):
+        for control in Tab(link).visit.state.form.controls:
+            for text in rng.choice(texts, 3, replace=False) if control["kind"] in ("number", "text") else ():
+                tab = Tab(link)
+                before = tab.frame
+                tab.send(set={control["name"]: str(text)})
+                assert not tab.errors or (tab.frame is before and list(tab.errors) == [control["name"]]), (link, text)
+                assert_sound(tab)
