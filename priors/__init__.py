@@ -1,5 +1,8 @@
 """The distributions that make Bayesian computation work."""
 
+from .hierarchy.model import Groups as Groups
+from .hierarchy.model import scale_posterior as scale_posterior
+from .hierarchy.posterior import ImproperPosterior as ImproperPosterior
 from .law import Law as Law
 from .law import Moments as Moments
 from .laws.beta import Beta as Beta
@@ -17,7 +20,9 @@ from .laws.log_normal import LogNormal as LogNormal
 from .laws.normal import Normal as Normal
 from .laws.polya_gamma import PolyaGamma as PolyaGamma
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
+from .mixture import ScaleMixture as ScaleMixture
 from .power import Power as Power
+from .snippets import snippet as snippet
 
 #: Every scalar law imported above, by name. The dashboard and the generic tests read this.
 LAWS: dict[str, type[Law]] = {

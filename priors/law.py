@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import BLOCK, Array, Seed, Size, blocks, draws_shape, flatten, pick
+from .fitting.quantiles import fit_quantiles
 from .numerics.quantiles import solve_quantiles
 from .parameters import LARGEST, Parameter
 from .sampling.strips import Strips
@@ -86,6 +87,15 @@ class Law(Distribution):
     _vanishes_at_zero: ClassVar[bool] = False
     #: Points per call of a formula; smaller where each point needs many nodes.
     _block: ClassVar[int] = BLOCK
+
+    @classmethod
+    def from_quantiles(cls, belief: Mapping[float, float], **fixed: float) -> Self:
+        """The law with P(X ≤ value) = probability for each `{probability: value}` in `belief`.
+
+        Solves for the parameters that are not `fixed`. Raises ValueError, with the reason,
+        if no law of the family meets the belief or if more than one does.
+        """
+        return cls(**fit_quantiles(cls, belief, fixed))
 
     @property
     def support(self) -> tuple[Array | float, Array | float]:
@@ -170,22 +180,29 @@ class Law(Distribution):
     @abstractmethod
     def _draw(self, n: int, rng: np.random.Generator) -> Array: ...
 
-    def _with(self, change: Callable[[Array], Array]) -> Self:
-        """A copy with its array parameters rearranged, which needs no validation."""
-        law = object.__new__(type(self))
-        for name, value in self.values.items():
-            vars(law)[name] = changed = change(value) if value.ndim else value
-            if changed.ndim:
-                vars(law)["batch_shape"] = changed.shape
+    @classmethod
+    def _unchecked(cls, values: Mapping[str, Array]) -> Self:
+        """Skips validation. Those values that are arrays must have one shape."""
+        law = object.__new__(cls)
+        vars(law).update(values, batch_shape=max(value.shape for value in values.values()))
         return law
 
     def _flat(self, shape: tuple[int, ...]) -> Self:
+        """A copy whose array parameters are broadcast to `shape` and laid along one axis."""
         if not self.batch_shape:
             return self
-        return self._with(lambda value: flatten(value, shape))
+        return self._unchecked(
+            {name: flatten(value, shape) if value.ndim else value for name, value in self.values.items()}
+        )
 
     def _at(self, index: Array | slice) -> Self:
-        return self._with(lambda value: pick(value, index)) if self.batch_shape else self
+        """Some elements of a flat law, with whatever it has already worked out for them."""
+        if not self.batch_shape:
+            return self
+        known = {name: value for name, value in vars(self).items() if name != "batch_shape"}
+        part = self._unchecked({name: pick(known.pop(name), index) for name in self.values})
+        vars(part).update({name: value[..., index] if value.ndim else value for name, value in known.items()})
+        return part
 
     def _map(self, formula: Callable[[Self, Array], Array], argument: ArrayLike) -> Array:
         points = np.asarray(argument, dtype=float)
@@ -239,4 +256,8 @@ class SolvedLaw(Law):
     def _quantile(self, q: Array, upper: bool) -> Array:
         logit = (np.log1p(-q) - np.log(q)) if upper else (np.log(q) - np.log1p(-q))
         start = np.nan_to_num(self._guess(logit), posinf=LARGEST)
-        return solve_quantiles(lambda x, index: self._at(index)._evaluate(x), logit, start, *self.support)
+
+        def evaluate(x: Array, index: Array) -> tuple[Array, Array, Array]:
+            return (self if index.size == q.size else self._at(index))._evaluate(x)
+
+        return solve_quantiles(evaluate, logit, start, *self.support)

@@ -55,6 +55,10 @@ class Parameter:
     example: float
     meaning: str
     log: bool = False
+    #: The power of x's unit that the parameter is measured in. Fits start from it.
+    unit: float = 0
+    #: Whether the law is the same at -value as at value.
+    even: bool = False
     name: str = ""
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -69,11 +73,11 @@ class Parameter:
         def __get__(self, law: object, owner: type) -> Any: ...
 
 
-def scale_parameter(symbol: str, meaning: str = "scale", example: float = 1.0) -> Parameter:
-    """The usual declaration of a scale or a rate."""
-    return Parameter(symbol, POSITIVE, (0.01, 100.0), example, meaning, log=True)
+def scale_parameter(symbol: str, meaning: str = "scale", example: float = 1.0, unit: float = 1) -> Parameter:
+    """The usual declaration of a scale or, with unit = -1, a rate."""
+    return Parameter(symbol, POSITIVE, (0.01, 100.0), example, meaning, log=True, unit=unit)
 
 
-def location_parameter(meaning: str = "location") -> Parameter:
+def location_parameter(meaning: str = "location", unit: float = 1) -> Parameter:
     """The usual declaration of μ on the real line."""
-    return Parameter("μ", REAL, (-5.0, 5.0), 0.0, meaning)
+    return Parameter("μ", REAL, (-5.0, 5.0), 0.0, meaning, unit=unit)

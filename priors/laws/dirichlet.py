@@ -8,6 +8,7 @@ from scipy import special
 
 from ..arrays import Array, Seed, Size, blocks, draws_shape
 from ..law import Distribution, Moments
+from ..numerics.roots import all_roots
 from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
 from .beta import Beta
@@ -33,6 +34,37 @@ class Dirichlet(Distribution):
         if self.alpha.ndim == 0 or self.alpha.shape[-1] < 2:
             raise ValueError(f"Dirichlet: alpha must have at least two components, got {alpha!r}")
         vars(self)["batch_shape"] = self.alpha.shape[:-1]
+
+    @classmethod
+    def from_mean(cls, mean: ArrayLike, component: int, interval: tuple[float, float], mass: float = 0.9) -> Dirichlet:
+        """The Dirichlet with this mean whose `component` lies in `interval` with probability `mass`.
+
+        Raises ValueError, with the reason, if there is no such law or more than one.
+        """
+        shares, (low, high) = cls(POSITIVE.check("Dirichlet", "mean", mean)), interval
+        if shares.batch_shape or abs(shares.alpha.sum() - 1) > 1e-6:
+            raise ValueError(f"Dirichlet: mean must be one list that sums to 1, got {mean!r}")
+        if not (0 <= low < high <= 1 and high - low < 1 and 0 < mass < 1):
+            raise ValueError(
+                f"Dirichlet: the interval must be a part of 0 to 1, and mass between 0 and 1; got {interval}, {mass}"
+            )
+        unit = shares.marginal(component)
+
+        def held(log_total: Array) -> Array:
+            return Beta(unit.a * np.exp(log_total), unit.b * np.exp(log_total)).probability(low, high)
+
+        grid = np.linspace(-20, 30, 151)
+        totals = np.exp(all_roots(lambda t: (held(t) - mass) / min(mass, 1 - mass), grid))
+        if totals.size == 1:
+            return cls(totals[0] * shares.alpha)
+        if totals.size:
+            found = " and ".join(f"{total:.6g}" for total in totals)
+            raise ValueError(f"Dirichlet: the belief is met by more than one concentration: {found}")
+        masses = held(grid)
+        raise ValueError(
+            f"Dirichlet: with mean {unit.a:g}, the mass between {low:g} and {high:g} can be from "
+            f"{masses.min():.3g} to {masses.max():.3g}, but not {mass:g}"
+        )
 
     @property
     def support(self) -> tuple[float, float]:

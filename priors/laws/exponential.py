@@ -14,7 +14,7 @@ class Exponential(Law):
     title = "Exponential"
     formula = r"p(x) = r e^{-r x}, \quad x \ge 0"
     story = "As the law of a Normal's variance it gives the Laplace prior, and so the Bayesian LASSO."
-    rate = scale_parameter("r", "rate")
+    rate = scale_parameter("r", "rate", unit=-1)
 
     def __init__(self, rate: ArrayLike) -> None:
         super().__init__(rate)

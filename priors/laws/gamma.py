@@ -21,7 +21,7 @@ class Gamma(Law):
     formula = r"p(x) = \frac{r^\alpha}{\Gamma(\alpha)} x^{\alpha-1} e^{-r x}, \quad x > 0"
     story = "The GIG at b = 0. As the law of a Normal's variance it gives the normal-gamma prior."
     shape = Parameter("α", POSITIVE, (0.1, 100.0), 2.0, "shape", log=True)
-    rate = scale_parameter("r", "rate")
+    rate = scale_parameter("r", "rate", unit=-1)
     _table_from = 50_000
 
     def __init__(self, shape: ArrayLike, rate: ArrayLike) -> None:

@@ -32,8 +32,8 @@ class GIG(SolvedLaw):
         "which is why so many shrinkage samplers draw from it."
     )
     p = Parameter("p", REAL, (-5.0, 5.0), 1.5, "power")
-    a = Parameter("a", NON_NEGATIVE, (0.01, 100.0), 2.0, "weight of x", log=True)
-    b = Parameter("b", NON_NEGATIVE, (0.01, 100.0), 1.0, "weight of 1/x", log=True)
+    a = Parameter("a", NON_NEGATIVE, (0.01, 100.0), 2.0, "weight of x", log=True, unit=-1)
+    b = Parameter("b", NON_NEGATIVE, (0.01, 100.0), 1.0, "weight of 1/x", log=True, unit=1)
     _table_from = 40_000
     _block = 512
 

@@ -18,7 +18,7 @@ class LogNormal(Law):
     title = "Log-Normal"
     formula = r"p(x) = \frac{1}{x\sigma\sqrt{2\pi}} \exp\left(-\frac{(\log x-\mu)^2}{2\sigma^2}\right), \quad x > 0"
     story = "A prior for a scale that is known to within a factor. Unlike the half laws, it rules out zero."
-    mu = location_parameter("mean of log x")
+    mu = location_parameter("mean of log x", unit=0)
     sigma = Parameter("σ", POSITIVE, (0.05, 3.0), 0.5, "scale of log x", log=True)
     _vanishes_at_zero = True
 

@@ -29,8 +29,8 @@ class PolyaGamma(SolvedLaw):
         "such variable per observation, logistic regression becomes weighted least squares. "
         "b counts trials, and c is the log odds."
     )
-    b = Parameter("b", POSITIVE, (0.1, 100.0), 1.0, "shape", log=True)
-    c = Parameter("c", REAL, (-20.0, 20.0), 0.0, "tilt")
+    b = Parameter("b", POSITIVE, (0.1, 100.0), 1.0, "shape", log=True, unit=0.5)
+    c = Parameter("c", REAL, (-20.0, 20.0), 0.0, "tilt", unit=-0.5, even=True)
     _vanishes_at_zero = True
     _block = 400
 

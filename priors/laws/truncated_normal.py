@@ -31,8 +31,8 @@ class TruncatedNormal(SolvedLaw):
     )
     mu = location_parameter("centre before the cut")
     sigma = scale_parameter("σ", "scale before the cut")
-    lower = Parameter("l", EXTENDED_REAL, (-10.0, 10.0), -1.0, "lower bound")
-    upper = Parameter("u", EXTENDED_REAL, (-10.0, 10.0), math.inf, "upper bound")
+    lower = Parameter("l", EXTENDED_REAL, (-10.0, 10.0), -1.0, "lower bound", unit=1)
+    upper = Parameter("u", EXTENDED_REAL, (-10.0, 10.0), math.inf, "upper bound", unit=1)
     _table_from = 60_000
 
     def __init__(

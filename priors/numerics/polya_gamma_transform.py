@@ -80,8 +80,8 @@ def invert(x: Array, b: Array, c: Array) -> tuple[Array, Array, Array]:
 
     density, mass = (values.real.sum(0) * step / np.pi for values in (terms, terms / s))
     # So far out that the sums are noise, `size` alone has every digit of the log density.
-    sound = (size > -1e15) & np.isfinite(density) & (density > 0)
-    logpdf = np.where(np.isnan(size), -np.inf, size + np.log(np.where(sound, density, 1.0)))
+    sound = (np.abs(size) < 1e15) & np.isfinite(density) & (density > 0)
+    logpdf = np.where(size < 1e15, size + np.log(np.where(sound, density, 1.0)), -np.inf)  # else it overflowed
     mass = np.where(sound, mass * np.exp(size), 0.0)
 
     # The pole counts only while the integrand grows towards it more slowly than the rule's error shrinks.

@@ -8,8 +8,10 @@ A step that leaves the bracket becomes a bisection of the floats in it, so 64 of
 from collections.abc import Callable
 
 import numpy as np
+from scipy import special
 
 from ..arrays import Array
+from .special import LOG_ROOT_2PI
 
 NEWTON_STEPS, BISECTIONS = 24, 65
 CLOSE = 1e-8  # in log odds; the last step squares it
@@ -36,6 +38,7 @@ def solve_quantiles(
         dx = (np.arcsinh(target) - np.arcsinh(logit)) * np.hypot(1, logit) * np.exp(log_cdf + log_sf - logpdf)
         new = _advance(x, dx, edge)
         done = (np.abs(logit - target) < CLOSE) | ((new == x) & (np.abs(logit - target) < 1))
+        done |= np.isnan(logit)  # no law at these parameters, which fits may try
         astray = ~(done | ((low < new) & (new < high) & (step < NEWTON_STEPS)))
         if astray.any():
             middle = _middle_float(low, high)
@@ -48,6 +51,24 @@ def solve_quantiles(
         if done.any():
             index, x, target, low, high, edge = (v[~done] for v in (index, x, target, low, high, edge))
     return out.clip(lower, upper)
+
+
+def normal_mixture_quantiles(weights: Array, means: Array, sds: Array, q: Array) -> Array:
+    """A row for each q, and a column for each mixture. Each column of `means` and `sds` is one mixture."""
+    centre = weights @ means
+    spread = np.sqrt(weights @ (sds**2 + (means - centre) ** 2))
+    column = np.tile(np.arange(centre.size), q.size)
+
+    def evaluate(x: Array, index: Array) -> tuple[Array, Array, Array]:
+        sd = sds[:, column[index]]
+        z = (x - means[:, column[index]]) / sd
+        cdf = (weights @ special.ndtr(z)).clip(0, 1)
+        return np.log(weights @ (np.exp(-z * z / 2) / sd)) - LOG_ROOT_2PI, cdf, 1 - cdf
+
+    start = (centre + np.outer(special.ndtri(q), spread)).ravel()
+    with np.errstate(all="ignore"):
+        found = solve_quantiles(evaluate, special.logit(q).repeat(centre.size), start, -np.inf, np.inf)
+    return found.reshape(q.size, -1)
 
 
 def _advance(x: Array, dx: Array, edge: Array) -> Array:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from priors import GIG, LAWS, Dirichlet, TruncatedNormal
+
 
 def typical_values(law, rng, size=None):
     values = {}
@@ -15,3 +17,17 @@ def typical_values(law, rng, size=None):
 
 def example(law):
     return law(*(parameter.example for parameter in law.parameters))
+
+
+#: Each law with values that differ from one another and from 1, so that no mix-up can cancel.
+DISTINCT = [
+    *(law(*[0.7, 2.3, 1.9][: len(law.parameters)]) for law in LAWS.values() if law is not TruncatedNormal),
+    *(TruncatedNormal(-0.7, 2.3, *ends) for ends in [(-1.1, 1.9), (0, np.inf), (-np.inf, 0.4), (-np.inf, np.inf)]),
+    GIG(1.7, 2.3, 0),
+    GIG(-1.7, 0, 2.3),
+    Dirichlet([0.7, 2.3, 1.9]),
+]
+
+
+def points_of(law):
+    return law.rvs(4, rng=0) if isinstance(law, Dirichlet) else law.ppf([0.05, 0.3, 0.6, 0.95])

@@ -1,0 +1,1 @@
+"""From a stated belief to the parameters that meet it."""

@@ -1,0 +1,46 @@
+"""A belief: statements P(X ≤ value) = probability, checked for sense."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Array
+from ..parameters import REAL, Domain
+
+if TYPE_CHECKING:
+    from ..law import Law
+
+PROBABILITY = Domain(1e-300, 1 - 1e-16, "between 0 and 1")
+TOLERANCE = 1e-7  # relative to the smaller of each probability and its complement
+
+
+class Belief:
+    def __init__(self, owner: str, statements: Mapping[float, float]) -> None:
+        if not statements:
+            raise ValueError(f"{owner}: the belief is empty; give at least one {{probability: value}}")
+        probabilities = np.array([PROBABILITY.check(owner, "a probability", q) for q in statements])
+        values = np.array([REAL.check(owner, "a value", x) for x in statements.values()])
+        order = np.argsort(probabilities)
+        self.probabilities, self.values = probabilities[order], values[order]
+        if np.any(np.diff(self.values) <= 0):
+            raise ValueError(f"{owner}: a larger probability needs a larger value, got {self}")
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __str__(self) -> str:
+        return self.spell(self.probabilities)
+
+    def spell(self, probabilities: Array) -> str:
+        return " and ".join(f"P(X ≤ {x:.10g}) = {q:.8g}" for x, q in zip(self.values, probabilities, strict=True))
+
+    def miss(self, law: Law, i: int) -> Array:
+        """How far `law` is from statement i, relative to the tail that it speaks of."""
+        q, x = self.probabilities[i], self.values[i]
+        return law.cdf(x) / q - 1 if q <= 0.5 else 1 - law.sf(x) / (1 - q)
+
+    def is_met_by(self, law: Law) -> bool:
+        return all(abs(self.miss(law, i)) < TOLERANCE for i in range(len(self)))

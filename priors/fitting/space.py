@@ -1,0 +1,64 @@
+"""Coordinates for the free parameters in which every real number is valid, and 0 suits the belief's scale."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Array
+from ..parameters import EXTENDED_REAL, Parameter
+from .belief import Belief
+
+if TYPE_CHECKING:
+    from ..law import Law
+
+FARTHEST = 60.0  # e-folds
+UNBOUNDED = {"lower": -np.inf, "upper": np.inf}
+
+
+class Space:
+    def __init__(
+        self, family: type[Law], free: Sequence[Parameter], fixed: Mapping[str, Array], belief: Belief
+    ) -> None:
+        self.family, self.free, self.fixed = family, free, fixed
+        x = belief.values
+        self.extremes = {"lower": x[0], "upper": x[-1]}
+        self.centre, self.size = x.mean(), 1.0
+        # Where the law has a location, only distances from it carry a scale.
+        self.located = any(p.unit == 1 and p.domain.low < 0 for p in family.parameters)
+        if not self.located:
+            self.size = np.exp(np.log(x).mean())
+        elif len(x) > 1:
+            self.size = np.ptp(x)
+        else:
+            known = [(p, fixed[p.name]) for p in family.parameters if p.name in fixed and np.isfinite(fixed[p.name])]
+            lengths = [float(value if p.log else abs(value - self.centre)) for p, value in known]
+            self.size = min((length for length in lengths if length), default=1.0)
+
+    def values(self, theta: Array) -> dict[str, Array]:
+        """Every parameter, by name. The first axis of `theta` runs over the free ones."""
+        found = dict(self.fixed)
+        for parameter, t in zip(self.free, np.clip(theta, -FARTHEST, FARTHEST), strict=True):
+            unit = self.size**parameter.unit
+            if parameter.even:
+                found[parameter.name] = np.sqrt(np.maximum((1 + unit * unit) * np.exp(2 * t) - 1, 0))
+            elif parameter.domain is EXTENDED_REAL:  # a bound, which must lie outside the stated values
+                outwards = np.sign(UNBOUNDED[parameter.name])
+                found[parameter.name] = self.extremes[parameter.name] + outwards * unit * np.exp(t - 1.5)
+            elif parameter.log:
+                found[parameter.name] = parameter.example * unit * np.exp(t)
+            else:
+                found[parameter.name] = self.centre * parameter.unit + unit * np.sinh(t + np.arcsinh(parameter.example))
+        return found
+
+    def straighten(self, x: Array) -> Array:
+        """x on the scale that turns the family's support into the whole line."""
+        if self.located:
+            return (x - self.centre) / self.size
+        return special.logit(x) if self.law(np.zeros(len(self.free))).support[1] == 1 else np.log(x / self.size)
+
+    def law(self, theta: Array) -> Law:
+        return self.family._unchecked(self.values(theta))

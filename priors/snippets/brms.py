@@ -1,0 +1,25 @@
+"""brms, whose priors are Stan's. Class sd is a standard deviation, never a variance."""
+
+from ..law import Distribution, Law
+from .spelling import fill, finite_bounds, named_form
+from .stan import CALLS, FUNCTIONS
+
+
+def write(law: Distribution, name: str) -> str:
+    law = named_form(law)
+    family = type(law).__name__
+    if family not in CALLS:
+        return ""
+    call, vector = CALLS[family].replace("'", ""), "c({})"
+    if not isinstance(law, Law):
+        meaning, place = "the steps of a monotonic effect mo(x)", ['class="simo"', 'coef="mox1"']
+    elif law.support == (0, float("inf")):
+        meaning, place = "the standard deviation between groups", ['class="sd"']
+    else:
+        meaning, place = "every slope", ['class="b"', *finite_bounds(law, "lb", "ub")]
+    lines = ["library(brms)", "", f"# On {meaning}. Pass it as brm(..., prior = ${{name}}_prior)"]
+    lines.append(f'${{name}}_prior <- set_prior("{call}", {", ".join(place).replace("=", " = ")})')
+    if family in FUNCTIONS:
+        lines.append(f"# brms has no {law.title} prior, so also pass stanvars = ${{name}}_density")
+        lines.append(f'${{name}}_density <- stanvar(block = "functions", scode = "\n{FUNCTIONS[family]}\n")')
+    return fill("\n".join(lines), law, name, vector=vector)

@@ -1,0 +1,118 @@
+import itertools
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from priors import (
+    GIG,
+    LAWS,
+    Beta,
+    Dirichlet,
+    Gamma,
+    HalfCauchy,
+    HalfNormal,
+    HalfStudentT,
+    InverseGaussian,
+    LogNormal,
+    Normal,
+    PolyaGamma,
+    TruncatedNormal,
+)
+
+from .cases import example
+
+LEVELS = {1: [0.2], 2: [0.1, 0.9], 3: [0.05, 0.5, 0.95]}
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+@pytest.mark.parametrize(
+    ("family", "fixed", "scale"),
+    [(HalfNormal, {}, 5.102135), (HalfStudentT, {"nu": 3}, 3.142237), (HalfCauchy, {}, 0.787017)],
+)
+def test_one_belief_three_tails(family, fixed, scale, unit):
+    law = family.from_quantiles({0.95: 10 * unit}, **fixed)
+    assert next(iter(law.values.values())) == pytest.approx(scale * unit, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e-3, 1, 1e4, 1e9])
+@pytest.mark.parametrize("family", LAWS.values(), ids=LAWS)
+def test_any_free_parameters_are_recovered_at_any_scale(family, unit):
+    rng = np.random.default_rng(0)
+    values = example(family).values | {PolyaGamma: {"c": 2.0}, TruncatedNormal: {"upper": 2.0, "mu": 0.3}}.get(
+        family, {}
+    )
+    for count in LEVELS:
+        for free in itertools.combinations(values, count):
+            truth = family(**{p.name: values[p.name] * rng.uniform(0.7, 1.4) * unit**p.unit for p in family.parameters})
+            if family is LogNormal:
+                truth = LogNormal(np.log(unit), truth.sigma)
+            elif family is PolyaGamma and unit > 1:
+                truth = PolyaGamma(unit, 2)
+            q = LEVELS[count]
+            fixed = {name: value for name, value in truth.values.items() if name not in free}
+            if family is TruncatedNormal and free == ("sigma",):
+                q = [0.9]  # its lower quantiles are not monotone in sigma
+            law = family.from_quantiles(dict(zip(q, truth.ppf(q), strict=True)), **fixed)
+            assert_allclose(
+                list(law.values.values()), list(truth.values.values()), rtol=1e-4, atol=1e-6 * unit, err_msg=str(free)
+            )
+
+
+def test_fits_meet_the_belief_by_scipys_cdf():
+    law = Gamma.from_quantiles({1e-6: 3e-7, 0.999: 2e4})
+    assert_allclose(stats.gamma.cdf([3e-7, 2e4], law.shape, scale=1 / law.rate), [1e-6, 0.999], rtol=1e-8)
+    law = Normal.from_quantiles({0.025: 1e9 - 100, 0.975: 1e9 + 100})
+    assert_allclose([law.mu, law.sigma], [1e9, 100 / stats.norm.ppf(0.975)], rtol=1e-7)
+    law = Beta.from_quantiles({0.5: 1e-9, 0.95: 5e-9})
+    assert_allclose(stats.beta.cdf([1e-9, 5e-9], law.a, law.b), [0.5, 0.95], rtol=1e-7)
+    law = TruncatedNormal.from_quantiles({0.5: 1, 0.95: 3}, lower=0)
+    assert_allclose(stats.truncnorm.cdf([1, 3], -law.mu / law.sigma, np.inf, law.mu, law.sigma), [0.5, 0.95])
+    assert PolyaGamma.from_quantiles(dict(zip([0.1, 0.9], PolyaGamma(2, 0).ppf([0.1, 0.9]), strict=True))).c < 1e-3
+    law = GIG.from_quantiles({0.1: 1, 0.9: 5}, b=0)
+    assert_allclose(stats.gamma.cdf([1, 5], law.p, scale=2 / law.a), [0.1, 0.9])
+
+
+@pytest.mark.parametrize(
+    ("family", "belief", "fixed", "message"),
+    [
+        (HalfStudentT, {0.95: 10}, {}, "undetermined. Solving for sigma and nu takes 2 quantiles, got 1"),
+        (Normal, {0.5: 3}, {"mu": 3}, "undetermined, since every sigma gives"),
+        (InverseGaussian, {0.95: 2}, {"mu": 1}, r"undetermined, since lam = 0\.0\d+ and lam = 3\.\d+ all meet it"),
+        (HalfStudentT, {0.5: 1, 0.95: 1.5}, {}, "no choice of sigma and nu was found that gives .* The closest has"),
+        (
+            HalfStudentT,
+            {0.95: 1.9},
+            {"sigma": 1},
+            r"no choice of nu was found that gives .* closest has P\(X ≤ 1.9\) = 0.9425",
+        ),
+        (HalfNormal, {0.5: 1, 0.95: 10}, {}, "no choice of sigma was"),
+        (PolyaGamma, {0.1: 10, 0.9: 1000}, {}, "no choice of b and c"),
+        (HalfNormal, {0.95: -1}, {}, "must lie between 0 and inf"),
+        (TruncatedNormal, {0.2: 1, 0.9: 5}, {"upper": 4}, "must lie between -inf and 4"),
+        (Gamma, {0.1: 5, 0.9: 2}, {}, "larger probability needs a larger value"),
+        (HalfNormal, {95: 10}, {}, "a probability must be between 0 and 1, got 95"),
+        (HalfNormal, {}, {}, "the belief is empty"),
+        (HalfNormal, {0.5: 1}, {"sigma": 1}, "nothing to solve for"),
+        (HalfNormal, {0.5: 1}, {"scale": 1}, "has no parameter scale; it has sigma"),
+        (HalfStudentT, {0.5: 1}, {"nu": -1}, "nu must be positive"),
+    ],
+)
+def test_refusals_give_the_reason(family, belief, fixed, message):
+    with pytest.raises(ValueError, match=message):
+        family.from_quantiles(belief, **fixed)
+
+
+def test_a_dirichlet_from_its_mean_and_an_interval():
+    alpha = Dirichlet.from_mean([0.2, 0.3, 0.5], 1, (0.2, 0.4), 0.9).alpha
+    assert_allclose(alpha / alpha.sum(), [0.2, 0.3, 0.5])
+    assert_allclose(np.diff(stats.beta.cdf([0.2, 0.4], alpha[1], alpha[0] + alpha[2])), 0.9)
+    for arguments, message in [
+        (([0.2, 0.8], 0, (0.5, 0.6), 0.9), "can be from 0 to 0.0.*but not 0.9"),
+        (([0.2, 0.8], 0, (0.25, 0.6), 0.1), "more than one concentration"),
+        (([0.2, 0.7], 0, (0.1, 0.3), 0.9), "sums to 1"),
+        (([0.2, 0.8], 0, (0.3, 0.1), 0.9), "interval must be"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            Dirichlet.from_mean(*arguments)

@@ -1,0 +1,40 @@
+"""Run the PyMC and NumPyro snippets. Opt-in: docs/choosing-a-prior.md gives the set-up."""
+
+import numpy as np
+import numpyro
+import pytest
+from numpy.testing import assert_allclose
+from numpyro.infer.util import log_density
+
+from priors import PolyaGamma, snippet
+
+from ..engine.cases import DISTINCT, points_of
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+numpyro.enable_x64()
+
+
+def model_of(code):
+    scope = {}
+    exec(code, scope)
+    return scope["model"]
+
+
+def assert_same_density(code, law, found):
+    gaps = np.array(found, float) - law.logpdf(points_of(law))
+    assert_allclose(gaps, gaps[0] if "up to a constant" in code else 0, atol=1e-7)
+
+
+@pytest.mark.parametrize("law", DISTINCT, ids=repr)
+def test_pymc(law):
+    from pymc.model.transform.conditioning import remove_value_transforms
+
+    code = snippet(law, "PyMC")
+    logp = remove_value_transforms(model_of(code)).compile_logp()
+    assert_same_density(code, law, [logp({"tau": x}) for x in points_of(law)])
+
+
+@pytest.mark.parametrize("law", [law for law in DISTINCT if not isinstance(law, PolyaGamma)], ids=repr)
+def test_numpyro(law):
+    code = snippet(law, "NumPyro")
+    assert_same_density(code, law, [log_density(model_of(code), (), {}, {"tau": x})[0] for x in points_of(law)])
