@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from priors.arrays import Array
+
 from .axes import TOO_EXTREME, Axes, Axis
 from .form import Form
 from .layers import Layer
@@ -23,6 +25,8 @@ class Chart:
     aspect: float | None = None
     #: The two controls that dragging along x sets.
     brush: tuple[str, str] | None = None
+    #: Off where a neighbouring chart's legend serves.
+    legend: bool = True
 
     def __post_init__(self) -> None:
         solid = (layer for layer in self.layers if layer.style.kind != "strokes")  # those use NaN for gaps
@@ -39,7 +43,14 @@ class Table:
     inks: Sequence[Ink | None] = ()
 
 
-Card = Chart | Table
+@dataclass(frozen=True)
+class Code:
+    title: str
+    #: By library.
+    snippets: Mapping[str, str]
+
+
+Card = Chart | Table | Code
 
 
 @dataclass(frozen=True)
@@ -56,6 +67,8 @@ class Frame:
     extras: Mapping[str, Card] = field(default_factory=dict)
     formulas: Sequence[str] = ()
     story: Sequence[str] = ()
+    #: By column, for download.
+    draws: Mapping[str, Array] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import holoviews.plotting.bokeh
 from bokeh.embed import json_item
 from bokeh.events import MouseLeave, MouseMove, SelectionGeometry
 from bokeh.models import BoxSelectTool, CustomJS, Range1d
+from bokeh.models.annotations import Legend, LegendItem, Title
 from bokeh.models.widgets import Div
 
 from .cards import Chart
@@ -30,8 +31,8 @@ def structure_of(chart: Chart) -> Structure:
 
 
 @lru_cache(512)
-def figure_json(structure: Structure) -> str:
-    """A standalone Bokeh document. Its renderers are in the order of the layers."""
+def figure_json(structure: Structure, export: str = "") -> str:
+    """A standalone Bokeh document, with renderers in the order of the layers. `export` is "png" or "svg"."""
     overlay = hv.Overlay([_element(style) for style in structure.styles]).opts(
         logx=structure.log[0],
         logy=structure.log[1],
@@ -57,7 +58,12 @@ def figure_json(structure: Structure) -> str:
         axis.minor_tick_line_color = None
         axis.axis_label_text_font_style = "normal"
         axis.ticker.desired_num_ticks = 5
-    if structure.brush:
+    if export:
+        figure.update(output_backend=export.replace("png", "canvas"), title=Title(text=" ", text_font_size="16px"))
+        figure.update(background_fill_color="white", border_fill_color="white", min_border=16)
+        items = [LegendItem(label=" ", renderers=[renderer]) for renderer in figure.renderers]
+        figure.add_layout(Legend(items=items, ncols=4, location="left", border_line_color=None, spacing=10), "above")
+    elif structure.brush:
         figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
         figure.toolbar.active_drag = brush
     for event in (MouseMove, MouseLeave, SelectionGeometry):

@@ -5,7 +5,8 @@ State is text, whether it was typed, slid to or came in a link, so all three pas
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
 from priors.parameters import EXTENDED_REAL, REAL, Domain, Parameter
@@ -44,14 +45,19 @@ class Form:
         changed: Iterable[str] = (),
         pressed: str = "",
         memory: dict[str, Any] | None = None,
+        uploaded: bytes | None = None,
     ) -> None:
-        self.given, self.pressed = texts, pressed
+        self.given, self.pressed, self.uploaded = texts, pressed, uploaded
         #: The controls that the visitor has just moved; none when a link is opened.
         self.changed = set(changed)
         #: What the page keeps for this visitor alone, and out of links.
         self.memory = {} if memory is None else memory
         self.controls: list[dict[str, Any]] = []
         self.texts: dict[str, str] = {}
+        #: What would tell of a visitor's own data, and so stays out of links.
+        self.secret_names: set[str] = set()
+        self.secret_axes = False
+        self._section = ""
 
     def restart(
         self, changes: Mapping[str, float | str], forget: Iterable[str] = (), keep_axes: bool = False
@@ -62,12 +68,15 @@ class Form:
         raise Restart(kept | {name: v if isinstance(v, str) else to_text(v) for name, v in changes.items()}, keep_axes)
 
     def section(self, label: str, folded: bool = False) -> None:
-        self.add("section", f"#{label}", label, folded=folded)
+        """Later controls go under this heading. Naming the current one again continues it."""
+        if label != self._section:
+            self._section = label
+            self.add("section", f"#{label}", label, folded=folded)
 
     def number(self, name: str, label: str, default: float, stops: Stops = (), domain: Domain = REAL) -> float:
         """A typed box, with a slider if there are `stops`. Typed values may lie beyond them."""
         self.add("number", name, label, stops=stops)
-        return self.read(name, to_text(default), lambda text: _checked(text, label, domain), to_text)
+        return self.read(name, to_text(default), lambda text: checked_number(text, label, domain), to_text)
 
     def whole(self, name: str, label: str, default: int, stops: Stops, low: int, high: int) -> int:
         value = self.number(name, label, default, stops, between(low, high))
@@ -121,7 +130,7 @@ class Form:
         """A list, typed with spaces, semicolons or commas between its numbers."""
 
         def parse(text: str) -> list[float]:
-            return [_checked(item, label, domain) for item in re.split(r"[\s;,]+", text) if item]
+            return [checked_number(item, label, domain) for item in re.split(r"[\s;,]+", text) if item]
 
         self.add("text", name, label, hint=hint)
         return self.read(name, "", parse, lambda values: " ".join(map(to_text, values)))
@@ -130,6 +139,21 @@ class Form:
         """Whether it was just pressed."""
         self.add("button", name, label, disabled=disabled)
         return self.pressed == name and not disabled
+
+    def upload(self, name: str, label: str, hint: str) -> bytes | None:
+        """What was just pasted or chosen, if anything."""
+        self.add("upload", name, label, hint=hint)
+        return self.uploaded if self.pressed == name else None
+
+    def note(self, name: str, text: str) -> None:
+        self.add("note", name, text)
+
+    @contextmanager
+    def private(self) -> Iterator[None]:
+        """Controls declared within are left out of links."""
+        before = set(self.texts)
+        yield
+        self.secret_names |= self.texts.keys() - before
 
     def add(self, kind: str, name: str, label: str, **details: Any) -> None:
         self.controls.append({"kind": kind, "name": name, "label": label, **details})
@@ -147,7 +171,7 @@ class Form:
         return value
 
 
-def _checked(text: str, label: str, domain: Domain) -> float:
+def checked_number(text: str, label: str, domain: Domain) -> float:
     value, subject = from_text(text), label.partition(", ")[0]
     if not domain.low <= value <= domain.high:
         raise ValueError(f"{subject} must be {domain.words}, got {to_text(value)}")

@@ -20,13 +20,15 @@ class PageState:
         self.errors: dict[str, str] = {}
         self._open(link or Link())
 
-    def change(self, changes: Mapping[str, str], pressed: str = "", locked: bool = False) -> None:
+    def change(
+        self, changes: Mapping[str, str], pressed: str = "", locked: bool = False, uploaded: bytes | None = None
+    ) -> None:
         """Apply moved controls or a pressed button, or else say beside the control why not."""
         kinds = {control["name"]: control["kind"] for control in self.form.controls}
         # Another law or another view starts with axes of its own.
         fresh = not locked and any(kinds.get(name) == "choice" for name in changes)
         try:
-            self._run(self.form.texts | dict(changes), {} if fresh else self.axes, locked, changes, pressed)
+            self._run(self.form.texts | dict(changes), {} if fresh else self.axes, locked, changes, pressed, uploaded)
             self.errors = {}
         except ValueError as error:
             culprit = error.name if isinstance(error, FieldError) and error.name in kinds else ""
@@ -39,8 +41,9 @@ class PageState:
         locked: bool,
         changed: Iterable[str] = (),
         pressed: str = "",
+        uploaded: bytes | None = None,
     ) -> None:
-        form, axes = Form(texts, changed, pressed, dict(self.memory)), Axes(held, locked)
+        form, axes = Form(texts, changed, pressed, dict(self.memory), uploaded), Axes(held, locked)
         try:
             with np.errstate(all="ignore"):  # charts refuse NaN, which is the check that matters
                 self.frame = self.page.show(form, axes)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from priors import Power
+
 BLUE, ORANGE, GREEN, PURPLE, GOLD, TEAL, ROSE, GREY = (
     "#2b7bd0", "#d55e00", "#009468", "#a865c9", "#a88300", "#1696ab", "#d1548f", "#7f8893"
 )  # fmt: skip
@@ -33,4 +35,4 @@ LAW_INKS = {
 
 def ink_of(law: object) -> Ink:
     """A power of a law keeps the ink of that law."""
-    return LAW_INKS.get(type(getattr(law, "base", law)).__name__, Ink(TEAL))
+    return ink_of(law.base) if isinstance(law, Power) else LAW_INKS.get(type(law).__name__, Ink(TEAL))

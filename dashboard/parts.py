@@ -9,8 +9,11 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from priors.arrays import Array
+from priors.law import Distribution
+from priors.snippets import LIBRARIES, snippet
 
 from .axes import Axes, Axis
+from .cards import Code
 from .form import Form
 from .layers import Layer, bars, strokes
 from .palette import GUIDE, Ink
@@ -29,14 +32,20 @@ class Shaped(Protocol):
 class Outline:
     """Where a law's mass is. Solved for once, since both the axes and the grid need it."""
 
-    def __init__(self, law: Shaped) -> None:
-        self.law = law
-        self.lower, *marks, self.upper = law.ppf([0, *LEVELS, 1])
-        self.marks = np.array(marks)
+    def __init__(self, law: Shaped, quantiles: Sequence[float] = ()) -> None:
+        found = law.ppf([0, 1, *LEVELS, *quantiles])
+        self.law, (self.lower, self.upper) = law, found[:2]
+        self.marks, self.quantiles = np.split(found[2:], [LEVELS.size])
+        self.median, self.spread = self.marks[6], self.marks[7] - self.marks[5]
+        gap = min(self.marks[5] - self.lower, self.upper * (1 - 1e-13) - self.marks[7])
+        #: On an interval, with a quarter of the mass so close to one end that quantiles are no guide.
+        self.piled = bool(np.isfinite(self.upper - self.lower) and gap <= 1e-6 * self.spread)
 
     def span(self, log: bool = False) -> tuple[float, float]:
         """The central 99%, cut short where a heavy tail would squash the body. A near bound is included."""
         first, left, right, last = self.marks[[2, 5, 7, 10]]
+        if self.piled:
+            return max(self.lower, 1e-12 * self.upper) if log else self.lower, self.upper
         if log:
             return max(first, left * 1e-6, 1e-250), min(last, right * 1e6, 1e250)
         first, last = max(first, left - 2 * (right - left)), min(last, right + 2 * (right - left))
@@ -64,15 +73,18 @@ class Outline:
         return float(min(heights.max(), 40 / (right - left)))
 
 
-def value_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False) -> Axis:
+def value_axis(
+    axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False, room: float = 0.25
+) -> Axis:
     lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
-    return axes.fit(name, label, min(lows), max(highs), log)
+    return axes.fit(name, label, min(lows), max(highs), log, room=room)
 
 
 def density_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False) -> Axis:
     if not log:
         return axes.fit(name, label, 0, max(outline.peak() for outline in outlines), room=0.2)
     heights = np.concatenate([outline.law.pdf(np.linspace(*outline.span(True), 3)) for outline in outlines])
+    heights = heights[np.isfinite(heights)]
     top = max(heights.max(), *(outline.peak() for outline in outlines))
     return axes.fit(name, label, max(min(heights.min(), top * 1e-3), top * 1e-30), top, log=True)
 
@@ -88,6 +100,13 @@ def seed_control(form: Form, label: str = "Draw again") -> int:
     if form.button("redraw", label):
         form.restart({"seed": (seed + 1) % MOST_SEED}, keep_axes=True)
     return seed
+
+
+def code_card(form: Form, law: Distribution, name: str) -> dict[str, Code]:
+    """Goes below the plots, with a link to it among the controls."""
+    form.section("Take it away")
+    form.add("jump", "code", f"Code for this {law.title} ↓")
+    return {"code": Code(f"This {law.title} in your model", {key: snippet(law, key, name) for key in LIBRARIES})}
 
 
 def histogram(

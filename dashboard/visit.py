@@ -1,10 +1,12 @@
 """One browser tab: which page is open, and what each message from it does. Nothing here needs a browser."""
 
+import base64
 from typing import Any
 
 from .links import SETTINGS, Link, read_link, write_link
 from .page_state import PageState
 from .pages import PAGES
+from .tables.reader import check_size
 
 LANDING = "tails"
 
@@ -15,6 +17,8 @@ class Visit:
         self.page = LANDING
         self.settings: dict[str, str] = {}
         self.notice = ""
+        #: The card and the format that the last message asked to download.
+        self.download: tuple[str, str] | None = None
 
     @property
     def state(self) -> PageState:
@@ -25,10 +29,12 @@ class Visit:
 
     @property
     def link(self) -> str:
-        return write_link(self.page, self.state.form.texts, self.state.axes, self.settings)
+        form = self.state.form
+        texts = {name: text for name, text in form.texts.items() if name not in form.secret_names}
+        return write_link(self.page, texts, {} if form.secret_axes else self.state.axes, self.settings)
 
     def handle(self, message: dict[str, Any]) -> None:
-        locked = self.settings.get("lock") == "yes"
+        locked, self.download = self.settings.get("lock") == "yes", None
         match message:
             case {"open": str(query)}:
                 self._open(read_link(query))
@@ -42,6 +48,14 @@ class Visit:
                 self.settings[name] = value
                 if name == "lock":
                     self.state.change({}, locked=value == "yes")
+            case {"upload": str(name), "size": int(size), "base64": str(encoded)}:
+                try:
+                    check_size(size)  # a browser sends only the size of a file that is too large
+                    self.state.change({}, name, locked, base64.b64decode(encoded))
+                except ValueError as error:
+                    self.state.errors = {name: str(error)}
+            case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
+                self.download = card, kind
             case {"dismiss": _}:
                 self.notice = ""
 

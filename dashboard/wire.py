@@ -14,8 +14,10 @@ from priors.arrays import Array
 
 from .axes import Axis
 from .cards import Card, Chart
+from .downloads import chart_csv, draws_csv
 from .figures import figure_json, formulas_json, structure_of
 from .stops import Stops
+from .tables.reader import MOST_BYTES
 from .visit import Visit
 from .words import to_text
 
@@ -33,10 +35,24 @@ class Wire:
         head = {
             "changed": changed,
             "arrays": {key: len(data) // 8 for key, data in arrays.items()},
+            "file": _file(visit),
             "removed": list(self.sent.keys() - view.keys()),
         }
         self.sent = view
         return {"head": json.dumps(head), "numbers": b"".join(arrays.values())}
+
+
+def _file(visit: Visit) -> dict[str, str] | None:
+    """The download that was just asked for. The browser draws a picture itself, from the data that it holds."""
+    name, kind = visit.download or ("", "")
+    if not isinstance(chart := visit.state.frame.cards.get(name), Chart):
+        return None
+    if kind in ("png", "svg"):
+        figure = figure_json(structure_of(chart), export=kind)
+        return {"name": f"{visit.page}-{name}.{kind}", "card": name, "format": kind, "figure": figure}
+    if kind == "draws":
+        return {"name": f"{visit.page}-draws.csv", "text": draws_csv(visit.state.frame.draws)}
+    return {"name": f"{visit.page}-{name}.csv", "text": chart_csv(chart)}
 
 
 def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
@@ -50,12 +66,14 @@ def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
             "areas": frame.areas,
             "columns": frame.columns,
             "rows": frame.rows,
+            "draws": bool(frame.draws),
             "cards": list(frame.cards),
             "extras": list(frame.extras),
         },
     )
     yield from {"sentence": frame.sentence, "link": visit.link, "notice": visit.notice}.items()
     yield from {"settings": dict(visit.settings), "values": form.texts, "errors": state.errors}.items()
+    yield "limit", MOST_BYTES
     yield "controls", [control["name"] for control in form.controls]
     for control in form.controls:
         yield f"control/{control['name']}", control | {"stops": _spelt(control.get("stops", ()))}

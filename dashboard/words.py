@@ -27,8 +27,8 @@ def number(value: Array | float, digits: int = 4, beside: Array | float = math.i
     return mantissa.replace("-", "−")
 
 
-def moment(value: Array | float, beside: Array | float = math.inf) -> str:
-    return "infinite" if math.isinf(value) else number(value, beside=beside)
+def moment(value: Array | float, digits: int = 4, beside: Array | float = math.inf) -> str:
+    return "infinite" if math.isinf(value) else number(value, digits, beside)
 
 
 def percent(share: Array | float) -> str:

@@ -16,7 +16,7 @@ from .law import Law
 class Power:
     """X ** exponent for X ~ base. `Power(InverseGamma(1, 1), 0.5)` is the prior on τ implied by one on τ²."""
 
-    base: Law
+    base: AnyLaw
     exponent: float
 
     def __post_init__(self) -> None:

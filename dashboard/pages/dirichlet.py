@@ -8,20 +8,21 @@ from priors.arrays import Array
 from priors.parameters import NON_NEGATIVE, POSITIVE, Domain
 
 from ..axes import Axes, Axis
+from ..beliefs import dirichlet_belief
 from ..cards import Chart, Frame, Page
 from ..contours import shaded_levels
 from ..form import FieldError, Form
 from ..layers import bars, curve, dots, labels, strokes
 from ..palette import CYCLE, GUIDE, TEAL, TEXT, Ink
-from ..parts import Outline, draw_controls, histogram
+from ..parts import Outline, code_card, draw_controls, histogram
 from ..stops import linear_stops, log_stops
-from ..words import number, rounded, subscript
+from ..words import number, percent, rounded, subscript
 
 MOST_COMPONENTS, BARS = 20, 30
 PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
 CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
 SHARE = Domain(1e-30, 1 - 1e-15, "between 0 and 1")
-#: Log densities that are shaded, relative to that at the mean.
+#: Log densities that are shaded, relative to that at the mean or, if it is higher, that of the flat law.
 LEVELS = np.array([-4, -2.2, -1.1, -0.4, 0.15, 0.8, 1.8])
 GRID_LEVELS = special.ndtr(np.linspace(-3.6, 3.6, 25))
 FORMULAS = (
@@ -42,6 +43,8 @@ STORY = (
 def show(form: Form, axes: Axes) -> Frame:
     prior = _prior(form)
     k = prior.alpha.size
+    if (fitted := dirichlet_belief(form, prior)) is not None:
+        form.restart(_texts_for(fitted))
     form.section("Data and draws")
     counts = form.numbers("counts", "Counts seen", NON_NEGATIVE, "such as 8 3 1")
     if counts and len(counts) != k:
@@ -70,7 +73,17 @@ def show(form: Form, axes: Axes) -> Frame:
         f"ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
     )
     areas = ["triangle share1 share2", "triangle share3 bars"]
-    return Frame(sentence, cards, areas, "1.7fr 1fr 1fr", "1fr 1fr", formulas=FORMULAS, story=STORY)
+    return Frame(
+        sentence,
+        cards,
+        areas,
+        "1.7fr 1fr 1fr",
+        "1fr 1fr",
+        code_card(form, law, "x"),
+        FORMULAS,
+        STORY,
+        dict(zip(names, draws.T, strict=True)),
+    )
 
 
 def _prior(form: Form) -> Dirichlet:
@@ -82,7 +95,9 @@ def _prior(form: Form) -> Dirichlet:
     if form.changed and form.changed <= {"by", "k"}:
         last = form.memory["alpha"]
         counts = " ".join((seen + ["0"] * k)[:k]) if (seen := form.given["counts"].split()) else ""
-        form.restart({**_texts_for(np.append(last[:k], last[-1].repeat(max(k - last.size, 0)))), "counts": counts})
+        form.restart(
+            {**_texts_for(np.append(last[:k], last[-1].repeat(max(k - last.size, 0)))), "counts": counts}, ["share"]
+        )
 
     if by_mean:
         total = form.number("concentration", "α₀, concentration", 9, log_stops(0.01, 1000), POSITIVE)
@@ -124,7 +139,7 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
     u, v = np.meshgrid(u, v)
     shares = np.stack([u, (1 - u) * v, (1 - u) * (1 - v)], -1)
     x, y = np.moveaxis(shares @ CORNERS, -1, 0)
-    levels = law.logpdf(law.alpha / law.alpha.sum()) + LEVELS
+    levels = max(law.logpdf(law.alpha / law.alpha.sum()), np.log(2)) + LEVELS
     # On an edge or in a corner draws pile up, and need the larger dot to be seen.
     piled, (across, up) = draws.min(1) < 1e-3, (draws @ CORNERS).T
     tips = [dict(zip(names, draws[which].T, strict=True)) for which in (~piled, piled)]
@@ -134,9 +149,13 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
         dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
         dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
         *(
-            labels(*place, [f"{name} = 1"], TEXT, align)
-            for name, place, align in zip(
-                names, [(0.5, 0.92), (-0.02, -0.06), (1.02, -0.06)], ("center", "left", "right"), strict=True
+            labels(*place, [f"{name} = 1" + f" in {percent(share)} of draws" * bool(share > 0.05)], TEXT, align)
+            for name, share, place, align in zip(
+                names,
+                (draws > 0.995).mean(0),
+                [(0.5, 0.92), (-0.02, -0.06), (1.02, -0.06)],
+                ("center", "left", "right"),
+                strict=True,
             )
         ),
     ]

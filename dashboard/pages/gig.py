@@ -108,7 +108,7 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     law, medians = limit.walk(p, a, b, walk), limit.walk(p, a, b, PATH[:-1]).ppf(0.5)
     outline, ink = Outline(law), ink_of(law)
     x = value_axis(axes, "x", "x", [Outline(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
-    grid, median = outline.grid(x), outline.marks[6]
+    grid, median = outline.grid(x), outline.median
     density = grid * law.pdf(grid)
     y = axes.fit("mass", "density of log x", 0, density.max())
     track = [curve(PATH[:-1], medians, ink, "median"), dots(walk, median, TEXT, "now", size=12)]

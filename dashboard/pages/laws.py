@@ -11,11 +11,13 @@ from priors.numerics.quadrature import weighted_moments
 from priors.parameters import EXTENDED_REAL
 
 from ..axes import Axes, Axis
+from ..beliefs import dirichlet_belief, law_belief
 from ..cards import Card, Chart, Frame, Page, Table
 from ..form import FieldError, Form
 from ..layers import band, curve, shape
 from ..palette import TEXT, Ink, ink_of
-from ..parts import Outline, density_axis, draw_controls, histogram, value_axis
+from ..parts import Outline, code_card, density_axis, draw_controls, histogram, value_axis
+from ..pins import MOST_PINS, pin_controls
 from ..stops import linear_stops, log_stops, round_step
 from ..words import moment, number, percent, rounded, subscript
 
@@ -29,7 +31,7 @@ JOBS = {
 EVERY_LAW: list[type[Distribution]] = [*LAWS.values(), Dirichlet]
 FAMILIES = [family for job in JOBS for family in EVERY_LAW if family.job == job]
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
-KEPT_ACROSS_LAWS = {"law", "draws", "seed", "logx", "logy"}
+KEPT_ACROSS_LAWS = {"law", "draws", "seed", "logx", "logy", *(f"pin{i + 1}" for i in range(MOST_PINS))}
 
 
 def show(form: Form, axes: Axes) -> Frame:
@@ -47,23 +49,29 @@ def show(form: Form, axes: Axes) -> Frame:
         i = int(form.choice("component", "Share to show", {str(i): f"x{subscript(i)}" for i in (1, 2, 3)}))
         joint, symbol = Dirichlet(alpha), f"x{subscript(i)}"
         law: Law = joint.marginal(i - 1)
+        if (fitted := dirichlet_belief(form, joint)) is not None:
+            form.restart({f"alpha{j}": rounded(value, 7) for j, value in enumerate(fitted, start=1)})
     else:
         law, symbol = LAWS[name](*map(form.parameter, LAWS[name].parameters)), "x"
+        law_belief(form, law)
+    pins = pin_controls(form, law)
 
     form.section("View")
-    logx = form.toggle("logx", "Log x", disabled=bool(law.support[0] < 0))
+    logx = form.toggle("logx", "Log x", disabled=any(each.support[0] < 0 for each in (law, *(pin.law for pin in pins))))
     logy = form.toggle("logy", "Log density")
-    outline = Outline(law)
-    x = value_axis(axes, "x", symbol, [outline], logx)
+    outline = Outline(law, QUANTILES)
+    outlines = [outline, *(pin.outline for pin in pins)]
+    x = value_axis(axes, "x", symbol, outlines, logx)
     low, high = _interval(form, outline, x)
     n, seed = draw_controls(form, 2000)
-    draws = np.sort(joint.rvs(n, seed)[:, i - 1] if name == "Dirichlet" else law.rvs(n, seed))
+    unsorted = joint.rvs(n, seed)[:, i - 1] if name == "Dirichlet" else law.rvs(n, seed)
+    draws = np.sort(unsorted)
 
     ink, grid = ink_of(law), outline.grid(x)
-    exact, y = Ink(ink.color), density_axis(axes, "density", f"p({symbol})", [outline], logy)
+    exact, y = Ink(ink.color), density_axis(axes, "density", f"p({symbol})", outlines, logy)
     grid = np.union1d(grid, np.clip([low, high], x.low, x.high))
     density, inside = law.pdf(grid), (grid >= low) & (grid <= high)
-    mass, spread = law.probability(low, high), outline.marks[7] - outline.marks[5]
+    mass, spread = law.probability(low, high), outline.spread
     interval = f"{number(low, beside=spread)} < {symbol} ≤ {number(high, beside=spread)}"
     density_layers = [
         histogram(draws, x, TEXT, alpha=0.16, support=law.support),
@@ -76,7 +84,11 @@ def show(form: Form, axes: Axes) -> Frame:
         curve(*_steps(draws, x), TEXT, "draws", 1.2),
         curve(grid, law.cdf(grid), exact, "exact"),
     ]
-    family = Dirichlet if name == "Dirichlet" else type(law)
+    for pin in pins:
+        points = pin.outline.grid(x)
+        density_layers.append(curve(points, pin.law.pdf(points), pin.ink, pin.label, 2))
+        cdf_layers.append(curve(points, pin.law.cdf(points), pin.ink, pin.label, 2))
+    family = joint if name == "Dirichlet" else law
     sentence = (
         f"P({interval}) is {percent(mass)} under this {family.title}, "
         f"and {percent(np.mean((draws > low) & (draws <= high)))} of the {n:,} draws fall there."
@@ -87,15 +99,25 @@ def show(form: Form, axes: Axes) -> Frame:
             "CDF over the empirical CDF", x, Axis(f"P(X ≤ {symbol})", 0, 1.02), cdf_layers, brush=("from", "to")
         ),
         "moments": _moments(law, draws, spread),
-        "quantiles": _quantiles(law, draws, spread),
+        "quantiles": _quantiles(outline, draws),
     }
     areas = ["density density cdf", "moments quantiles quantiles"]
-    return Frame(sentence, cards, areas, "5fr 1fr 6fr", "1fr auto", formulas=[family.formula], story=[family.story])
+    return Frame(
+        sentence,
+        cards,
+        areas,
+        "5fr 1fr 6fr",
+        "1fr auto",
+        code_card(form, family, "x"),
+        [family.formula],
+        [family.story],
+        {symbol: unsorted},
+    )
 
 
 def _interval(form: Form, outline: Outline, x: Axis) -> tuple[float, float]:
     """It starts near the quartiles, and its sliders run along the axis."""
-    left, right = outline.marks[[5, 7]]
+    left, right = (0, 0.5) if outline.piled else outline.marks[[5, 7]]
     step = round_step(max((right - left) / 10, 1e-28))
     stops = (
         -math.inf,
@@ -119,7 +141,7 @@ def _moments(law: Law, draws: Array, spread: float) -> Table:
     def row(name: str, mean: Array, var: Array, *shape: Array) -> list[str]:
         # Rounding leaves a symmetric law a mean or skewness of 1e-17, where a reader expects 0.
         mean = 0.0 if abs(mean) < 1e-13 * spread else mean
-        return [name, moment(mean, spread), moment(var), *(moment(np.round(value, 11)) for value in shape)]
+        return [name, moment(mean, beside=spread), moment(var), *(moment(np.round(value, 11)) for value in shape)]
 
     sample = weighted_moments(draws, np.ones(draws.size))
     return Table(
@@ -127,11 +149,12 @@ def _moments(law: Law, draws: Array, spread: float) -> Table:
     )
 
 
-def _quantiles(law: Law, draws: Array, spread: float) -> Table:
+def _quantiles(outline: Outline, draws: Array) -> Table:
+    spread = outline.spread
     sample = draws[(np.array(QUANTILES) * draws.size).astype(int)]
     rows = [
-        [name, *(number(0.0 if law.support[0] < 0 and abs(v) < 1e-13 * spread else v, 3, spread) for v in values)]
-        for name, values in (("exact", law.ppf(QUANTILES)), ("draws", sample))
+        [name, *(number(0.0 if outline.lower < 0 and abs(v) < 1e-13 * spread else v, 3, spread) for v in values)]
+        for name, values in (("exact", outline.quantiles), ("draws", sample))
     ]
     return Table("", ["quantile", *map(percent, QUANTILES)], rows)
 

@@ -66,7 +66,16 @@ def show(form: Form, axes: Axes) -> Frame:
             f" Cut at K = {terms}, the Gamma sum's mean is {percent(logistic.gamma_sum_bias(c, terms))} too low."
         )
     areas = ["density density density laplace laplace laplace", "mixture mixture identity identity error error"]
-    return Frame(sentence, cards, areas, "1fr 1fr 1fr 1fr 1fr 1fr", "1fr 1.15fr", formulas=FORMULAS, story=STORY)
+    return Frame(
+        sentence,
+        cards,
+        areas,
+        "1fr 1fr 1fr 1fr 1fr 1fr",
+        "1fr 1.15fr",
+        formulas=FORMULAS,
+        story=STORY,
+        draws={"ω": draws},
+    )
 
 
 def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:

@@ -7,15 +7,17 @@ from priors.parameters import POSITIVE
 from priors.power import AnyLaw
 
 from ..axes import Axes
+from ..beliefs import PER_CENT
 from ..cards import Card, Chart, Frame, Page, Table
 from ..form import Form, between
 from ..layers import curve, dots
 from ..palette import ink_of
-from ..parts import Outline, density_axis, upright
+from ..parts import Outline, code_card, density_axis, upright
 from ..stops import log_stops
 from ..words import chance, number, percent
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999)
+CHANCES = (60, 70, 75, 80, 85, 90, 95, 97.5, 99, 99.5, 99.9)
 FORMULAS = (
     r"\text{Half-Normal: } p(\tau) \propto e^{-\tau^2/(2\sigma^2)}",
     r"\text{Half-t: } p(\tau) \propto \left(1 + \frac{\tau^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, "
@@ -38,26 +40,47 @@ STORY = (
 
 def show(form: Form, axes: Axes) -> Frame:
     nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
-    sigma = form.parameter(HalfStudentT.sigma, label="σ, scale of all three")
-    halves: list[Law] = [HalfNormal(sigma), HalfStudentT(sigma, nu), HalfCauchy(sigma)]
+    halves = _matched(form, nu)
     t = form.number("t", "t, threshold", 4, log_stops(0.1, 1000), POSITIVE)
     priors: dict[str, AnyLaw] = {law.title: law for law in halves}
 
     form.section("The old default")
-    epsilon = None
+    epsilon = 0.0
     if form.toggle("inverse-gamma", "Inverse Gamma(ε, ε) on τ²"):
         epsilon = form.number("epsilon", "ε", 0.01, log_stops(0.001, 1), between(0.001, 100))
         priors["Inverse Gamma on τ²"] = Power(InverseGamma(epsilon, epsilon), 0.5)
 
-    cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t)}
+    chosen = {type(law).__name__: law for law in halves}
+    form.section("Take it away")
+    taken = chosen[form.choice("take", "Prior", {name: law.title for name, law in chosen.items()}, "HalfStudentT")]
+    cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t, epsilon)}
     return Frame(
         _sentence(priors, t, epsilon),
         cards,
         ["density survival", "table table"],
         rows="1fr auto",
+        extras=code_card(form, taken, "tau"),
         formulas=FORMULAS,
         story=STORY,
     )
+
+
+def _matched(form: Form, nu: float) -> list[Law]:
+    """The three laws, alike in one respect. Which respect it is changes the lesson."""
+    match = form.choice("match", "Match on", {"scale": "Scale", "median": "Median", "quantile": "An upper quantile"})
+    if match == "scale":
+        sigma = form.parameter(HalfStudentT.sigma, label="σ, scale of all three")
+        return [HalfNormal(sigma), HalfStudentT(sigma, nu), HalfCauchy(sigma)]
+    if match == "median":
+        belief = {0.5: form.number("median", "Median of τ", 1, log_stops(0.01, 100), POSITIVE)}
+    else:
+        value = form.number("below", "τ is below", 10, log_stops(0.1, 1000), POSITIVE)
+        belief = {form.number("chance", "Chance of that, %", 95, CHANCES, PER_CENT) / 100: value}
+    return [
+        HalfNormal.from_quantiles(belief),
+        HalfStudentT.from_quantiles(belief, nu=nu),
+        HalfCauchy.from_quantiles(belief),
+    ]
 
 
 def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]:
@@ -77,35 +100,33 @@ def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]
         survivals.append(curve(ts, law.sf(ts), ink, name, width))
         marks.append(dots(t, law.sf(t), ink, size=10))
     return {
-        "density": Chart("Density: alike near zero", x, y, [upright(t, y), *densities]),
-        "survival": Chart(
-            "Survival, log-log: far apart in the tail", far, rare, [upright(t, rare), *survivals, *marks]
-        ),
+        "density": Chart("Density", x, y, [upright(t, y), *densities]),
+        "survival": Chart("Survival, on log-log axes", far, rare, [upright(t, rare), *survivals, *marks]),
     }
 
 
-def _table(priors: dict[str, AnyLaw], t: float) -> Table:
+def _table(priors: dict[str, AnyLaw], t: float, epsilon: float) -> Table:
     rows = []
     for name, law in priors.items():
         if isinstance(law, Power):  # τ has a moment of order k only if 2ε > k
-            orders = [k < 2 * law.base.values["shape"] for k in (1, 2, 3, 4)]
+            orders, scale = [k < 2 * epsilon for k in (1, 2, 3, 4)], ""
         else:
-            orders = list(np.isfinite(law.moments()))
+            orders, scale = list(np.isfinite(law.moments())), number(next(iter(law.values.values())))
         finite = ["none", "mean", "mean, variance", "up to skewness", "up to kurtosis"][np.count_nonzero(orders)]
         quantiles = ["over 10¹⁵⁴" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
         beyond = law.sf(t)
-        rows.append([name, number(beyond, 3) if beyond > 1e-300 else "below 10⁻³⁰⁰", *quantiles, finite])
-    head = ["", f"P(τ > {number(t)})", "median", *map(percent, QUANTILES[1:]), "finite moments"]
+        rows.append([name, scale, number(beyond, 3) if beyond > 1e-300 else "below 10⁻³⁰⁰", *quantiles, finite])
+    head = ["", "scale", f"P(τ > {number(t)})", "median", *map(percent, QUANTILES[1:]), "finite moments"]
     return Table("", head, rows, [ink_of(law) for law in priors.values()])
 
 
-def _sentence(priors: dict[str, AnyLaw], t: float, epsilon: float | None) -> str:
+def _sentence(priors: dict[str, AnyLaw], t: float, epsilon: float) -> str:
     normal, student, cauchy, *old = (chance(law.sf(t)) for law in priors.values())
     said = (
         f"P(τ > {number(t)}) is {cauchy} under the Half-Cauchy, "
         f"{student} under the Half-t and {normal} under the Half-Normal."
     )
-    if epsilon is None:
+    if not old:
         return said
     return f"{said} The “vague” inverse Gamma makes it {old[0]}, and all but forbids τ < {number(epsilon**0.5 / 2, 2)}."
 

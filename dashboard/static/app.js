@@ -3,6 +3,7 @@ import {Cards} from "cards.js"
 import {Controls} from "controls.js"
 import {element, setText} from "dom.js"
 import {typeset} from "formulas.js"
+import {save} from "save.js"
 
 const $ = (selector) => document.querySelector(selector)
 const root = document.documentElement
@@ -29,7 +30,7 @@ const controls = new Controls($("#controls"), send)
 const cards = new Cards($("#cards"), $("#extras"), send)
 
 async function receive({head, numbers}) {
-  const {changed, arrays, removed} = JSON.parse(head)
+  const {changed, arrays, removed, file} = JSON.parse(head)
   let offset = 0
   for (const [key, length] of Object.entries(arrays)) {
     changed[key] = length ? new Float64Array(numbers, offset, length) : new Float64Array()
@@ -41,6 +42,7 @@ async function receive({head, numbers}) {
     for (const [key, show] of Object.entries(SHOW)) if (key in changed) show(changed[key])
     controls.update(view, changed, new Set(queue.flatMap((message) => Object.keys(message.set ?? {}))))
     await cards.update(view, changed)
+    if (file) await save(file, cards.get(file.card))
   } finally {
     waiting = false
     if (!queue.length) delete root.dataset.busy

@@ -19,7 +19,34 @@ class Table {
   }
 }
 
-const KINDS = {Chart, Table}
+class Code {
+  title = element("h2")
+  library = element("select", {ariaLabel: "Library", onchange: () => this.#show()})
+  copy = element("button", {onclick: () => this.#copy()}, "Copy")
+  text = element("pre", {tabIndex: 0})
+  node = element("section", {className: "card code", id: "code"}, element("div", {}, this.title, this.library, this.copy), this.text)
+
+  update(name, view) {
+    const {title, snippets} = view.get(`card/${name}`)
+    if (!this.snippets) this.library.append(...Object.keys(snippets).map((key) => element("option", {}, key)))
+    this.snippets = snippets
+    setText(this.title, title)
+    this.#show()
+  }
+
+  #show() {
+    setText(this.text, this.snippets[this.library.value])
+    setText(this.copy, "Copy")
+  }
+
+  #copy() {
+    // The newer clipboard API is missing on plain http, which is how a classroom is served.
+    getSelection().selectAllChildren(this.text)
+    setText(this.copy, document.execCommand("copy") ? "Copied" : "Selected: press Ctrl+C")
+  }
+}
+
+const KINDS = {Chart, Table, Code}
 
 export class Cards {
   #made = new Map()
@@ -52,6 +79,10 @@ export class Cards {
     setChildren(this.stage, cards.map((name) => this.#made.get(name).node))
     setChildren(this.extras, extras.map((name) => this.#made.get(name).node))
     await Promise.all(names.map((name) => this.#made.get(name).update(name, view, changed)))
+  }
+
+  get(name) {
+    return this.#made.get(name)
   }
 
   restyle() {

@@ -19,8 +19,11 @@ export class Chart {
   legend = element("div", {className: "legend"})
   canvas = element("div", {className: "canvas", role: "img"})
   readout = element("div", {className: "readout", hidden: true})
+  menu = element("select", {className: "save", title: "Download", onchange: () => this.#download()},
+    ...Object.entries({"": "↓", png: "Picture (PNG)", svg: "Picture (SVG)", csv: "Its numbers (CSV)", draws: "The draws (CSV)"})
+      .map(([value, text]) => element("option", {value, hidden: !value}, text)))
   node = element("section", {className: "card chart"},
-    this.title, this.legend, element("div", {className: "frame"}, this.canvas, this.readout))
+    this.title, this.menu, this.legend, element("div", {className: "frame"}, this.canvas, this.readout))
   data = []
 
   constructor(cards) {
@@ -30,6 +33,8 @@ export class Chart {
   async update(name, view, changed) {
     const remount = !this.figure || `figure/${name}` in changed, before = this.spec
     const spec = this.spec = view.get(`card/${name}`)
+    this.name = name
+    this.menu.lastChild.hidden = !view.get("grid").draws
     if (spec !== before) this.#describe()
     if (remount) {
       this.remove()
@@ -41,18 +46,25 @@ export class Chart {
       const keys = columns.map((column) => `data/${name}/${i}/${column}`)
       if (!remount && !keys.some((key) => key in changed) && String(text) === String(before.layers[i].text)) return
       this.data[i] = Object.fromEntries(columns.map((column, j) => [column, view.get(keys[j])]))
-      this.figure.setData(i, kind === "labels" ? {...this.data[i], text} : this.data[i])
+      if (kind === "labels") this.data[i].text = text
+      this.figure.setData(i, this.data[i])
     })
     this.readOut(null)
   }
 
+  #download() {
+    this.cards.send({download: this.name, format: this.menu.value})
+    this.menu.value = ""
+  }
+
   #describe() {
-    const {title, layers, aspect, x, y} = this.spec
+    const {title, layers, aspect, legend, x, y} = this.spec
+    this.menu.ariaLabel = `Download: ${title}`
     setText(this.title, title)
     this.canvas.ariaLabel = x.label ? `${title}: ${y.label} against ${x.label}` : title
     this.canvas.classList.toggle("fixed", Boolean(aspect))
     this.canvas.style.setProperty("--aspect", aspect)
-    const entries = layers.filter((layer) => layer.label), key = JSON.stringify(entries)
+    const entries = layers.filter((layer) => legend && layer.label), key = JSON.stringify(entries)
     if (key === this.legendKey) return
     this.legendKey = key
     this.legend.replaceChildren(...entries.map(({ink, kind, alpha, label}) => element("span", {}, swatch(ink, kind, alpha), label)))

@@ -66,6 +66,34 @@ const KINDS = {
     const box = element("input", {type: "checkbox", onchange: () => set(box.checked ? "yes" : "no")})
     return {...labelled(spec, box), show(text) { box.checked = text === "yes" }}
   },
+  upload(spec, set, send, view) {
+    const sendBlob = (blob) => {
+      const message = {upload: spec.name, size: blob.size, base64: ""}, reader = new FileReader()
+      if (blob.size > view.get("limit")) return send(message)
+      reader.onload = () => send({...message, base64: reader.result.split(",")[1] ?? ""})
+      reader.readAsDataURL(blob)
+    }
+    const box = element("textarea", {rows: 2, placeholder: spec.hint, spellcheck: false, wrap: "off"})
+    const file = element("input", {type: "file", accept: ".csv,.tsv,.txt,text/*", ariaLabel: "A CSV or TSV file"})
+    let pause
+    box.oninput = () => {
+      clearTimeout(pause)
+      if (box.value) pause = setTimeout(() => sendBlob(new Blob([box.value])), 400)
+    }
+    file.onchange = () => {
+      if (file.files.length) sendBlob(file.files[0])
+      file.value = "" // so that a corrected file of the same name can be chosen again
+    }
+    return labelled(spec, box, file)
+  },
+  note() {
+    const text = element("p")
+    return {input: text, label: text, nodes: [text]}
+  },
+  jump(spec) {
+    const button = element("button", {type: "button", onclick: () => document.getElementById(spec.name).scrollIntoView({block: "center"})})
+    return {input: button, label: button, nodes: [button]}
+  },
   button(spec, set, send) {
     const button = element("button", {type: "button", name: spec.name, onclick: () => send({press: spec.name})})
     return {input: button, label: button, nodes: [button]}
@@ -88,7 +116,7 @@ export class Controls {
     for (const name of this.#made.keys()) if (!names.includes(name)) this.#made.delete(name)
     for (const name of names) {
       const spec = view.get(`control/${name}`), fresh = this.#made.get(name)?.kind !== spec.kind
-      if (fresh) this.#made.set(name, this.#make(spec))
+      if (fresh) this.#made.set(name, this.#make(spec, view))
       rearranged ||= fresh
       const control = this.#made.get(name)
       if (spec.kind === "section") continue
@@ -107,12 +135,12 @@ export class Controls {
     if (rearranged) this.#arrange(names.map((name) => this.#made.get(name)))
   }
 
-  #make(spec) {
+  #make(spec, view) {
     if (spec.kind === "section") {
       const body = element("div", {className: "group"})
       return {kind: spec.kind, body, node: element("details", {open: !spec.folded}, element("summary", {}, spec.label), body)}
     }
-    const control = KINDS[spec.kind](spec, (text) => this.send({set: {[spec.name]: text}}), this.send)
+    const control = KINDS[spec.kind](spec, (text) => this.send({set: {[spec.name]: text}}), this.send, view)
     const message = element("p", {className: "message", role: "alert", id: `message-${spec.name}`})
     control.input.setAttribute("aria-describedby", message.id)
     return {...control, kind: spec.kind, message, node: element("div", {className: `control ${spec.kind}`}, ...control.nodes, message)}

@@ -1,5 +1,10 @@
 """Drive a visit as the browser does, without one."""
 
+import base64
+import csv
+import io
+import json
+
 import numpy as np
 
 from dashboard.visit import Visit
@@ -21,6 +26,15 @@ class Tab:
 
     def press(self, name):
         return self.send(press=name)
+
+    def upload(self, data):
+        data = data.encode() if isinstance(data, str) else data
+        return self.send(upload="table", size=len(data), base64=base64.b64encode(data).decode())
+
+    def download(self, card, kind):
+        """The rows of a CSV download."""
+        text = json.loads(self.send(download=card, format=kind).reply["head"])["file"]["text"]
+        return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
 
     @property
     def frame(self):

@@ -12,8 +12,11 @@ from dashboard.words import to_text
 
 from .driver import Tab
 
-#: The refusals that sliders alone may meet: each is a rule between two controls.
-CLASHES = re.compile("lower must be below upper|must not end before|needs p [<>] 0")
+#: The refusals that sliders and buttons alone may meet: rules between controls, and beliefs that cannot be met.
+CLASHES = re.compile(
+    "lower must be below upper|must not end before|needs p [<>] 0|at least one prior|no choice "
+    "of|undetermined|larger value|must lie between|with mean"
+)
 
 
 @pytest.fixture(autouse=True)

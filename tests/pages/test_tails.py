@@ -10,7 +10,7 @@ def test_the_threshold_gives_each_tail_probability():
     assert tab.frame.sentence == (
         "P(τ > 50) is 1 in 16 under the Half-Cauchy, 1 in 100 under the Half-t and 1 in 6.6×10²² under the Half-Normal."
     )
-    assert tab.row("table", "Half-Cauchy") == ["0.0635", "5", "31.6", "318", "3,180", "none"]
+    assert tab.row("table", "Half-Cauchy") == ["5", "0.0635", "5", "31.6", "318", "3,180", "none"]
     assert tab.row("table", "Half-t")[-1] == "mean"
 
 

@@ -1,0 +1,40 @@
+"""A chart's numbers, or a page's draws, as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from priors.arrays import Array
+
+from .cards import Chart
+
+
+def chart_csv(chart: Chart) -> str:
+    """One row per point, in long form. Bars fill the two last columns too; curves are not clipped to the axes."""
+    return _csv(["series", chart.x.label or "x", chart.y.label or "y", "x end", "y start", "label"], _points(chart))
+
+
+def draws_csv(draws: Mapping[str, Array]) -> str:
+    return _csv(list(draws), zip(*(column.tolist() for column in draws.values()), strict=True))
+
+
+def _points(chart: Chart) -> Iterator[Sequence[object]]:
+    for i, layer in enumerate(chart.layers, start=1):
+        names = ("left", "top", "right", "bottom") if layer.style.kind == "bars" else ("x", "y")
+        for j, point in enumerate(np.transpose([layer.data[name] for name in names]).tolist()):
+            if not np.isnan(point[0]):
+                padding = [""] * (4 - len(point))
+                yield [layer.label or f"{layer.style.kind} {i}", *point, *padding, layer.text[j] if layer.text else ""]
+
+
+def _csv(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    out = io.StringIO()
+    csv.writer(out).writerows([_inert(cell) for cell in row] for row in (head, *rows))
+    return "\ufeff" + out.getvalue()  # the mark tells spreadsheets that τ is UTF-8
+
+
+def _inert(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

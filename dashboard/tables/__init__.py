@@ -1,0 +1,1 @@
+"""The one reader of visitors' tables. Nothing here writes to a disk or a log."""

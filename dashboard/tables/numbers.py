@@ -1,0 +1,46 @@
+"""Numbers as spreadsheets write them in different countries."""
+
+import re
+from collections.abc import Iterable
+
+PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
+POINT, COMMA = (
+    re.compile(
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[ {other}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
+    )
+    for mark, other in (".,", ",.")
+)
+
+
+def _readings(text: str) -> dict[str, float]:
+    """The value under each decimal mark that makes sense of the text."""
+    text = text.translate(PLAIN).strip()
+    readings = {}
+    if POINT.fullmatch(text):
+        readings["."] = float(text.replace(" ", "").replace(",", ""))
+    if COMMA.fullmatch(text):
+        readings[","] = float(text.replace(" ", "").replace(".", "").replace(",", "."))
+    return readings
+
+
+def is_number(text: str) -> bool:
+    return bool(_readings(text))
+
+
+def decimal_marks(texts: Iterable[str]) -> set[str]:
+    """The marks that some cell can only be read with."""
+    return {
+        mark for text in texts if ("." in text or "," in text) and len(found := _readings(text)) == 1 for mark in found
+    }
+
+
+def to_number(text: str, marks: set[str]) -> float:
+    """`marks` settles a cell that reads both ways, if it holds just one of them."""
+    readings = _readings(text)
+    if not readings:
+        raise ValueError(f"“{text[:40]}” is not a number" if text else "the cell is empty")
+    if len(set(readings.values())) == 1:
+        return next(iter(readings.values()))
+    if len(marks) == 1:
+        return readings[next(iter(marks))]
+    raise ValueError(f"“{text}” could be {readings['.']:g} or {readings[',']:g}. Choose the decimal mark")

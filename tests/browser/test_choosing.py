@@ -1,0 +1,46 @@
+"""From a belief and a spreadsheet to code and pictures, end to end."""
+
+from playwright.sync_api import expect
+
+from .harness import settled
+from .test_pages import type_in
+
+
+def test_from_a_belief_to_copied_code(visit):
+    page = visit("page=laws&law=HalfCauchy", permissions=["clipboard-read"])
+    page.click("text=From a belief")
+    type_in(page, "below1", "10")
+    page.click("text=Set the sliders")
+    expect(page.locator("#control-scale")).to_have_value("0.7870171")
+    page.select_option("#code select", "Stan")
+    page.click("#code button")
+    assert "x ~ cauchy(0, 0.7870171);" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_a_messy_file_then_pictures_of_it(visit):
+    page = visit("page=posterior")
+    page.click("text=Your own data")
+    table = "Méta-analyse\r\n\r\nÉtude;EFFECT;SE\r\n<img src=x>;2,8;1,5\r\n$$é$$;0,8;1\r\nC;-0,3;1,6\r\n"
+    page.set_input_files("[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": table.encode("cp1252")})
+    expect(page.locator("[data-card=table] tbody tr").first).to_have_text("4<img src=x>2,81,5")
+    page.click("text=Use this table")
+    expect(page.locator("#sentence")).to_contain_text("2.3 under the Uniform")
+    saved = {}
+    for kind in ("png", "svg", "csv"):
+        with page.expect_download() as download:
+            page.select_option("[data-card=groups] .save", kind)
+        assert download.value.suggested_filename == f"posterior-groups.{kind}"
+        saved[kind] = download.value.path().read_bytes()
+    assert saved["png"].startswith(b"\x89PNG")
+    assert len(saved["png"]) > 10_000
+    assert all(
+        text in saved["svg"].decode() for text in ("Group effects shrink", "&lt;img src=x&gt;", "$$é$$", "Half-Normal")
+    )
+    assert "<img src=x>" in saved["csv"].decode()
+
+    page.set_input_files("[type=file]", {"name": "big.csv", "mimeType": "text/csv", "buffer": b"1" * 30_000_000})
+    settled(page)
+    expect(page.locator("#message-table")).to_contain_text("30.0 MB")
+    page.fill("textarea", "y\tse\n1\t1\n2\t1\n3\t1\n9\t1")
+    page.click("text=Use this table")
+    expect(page.locator("#sentence")).to_contain_text("With 4 groups")

@@ -1,0 +1,108 @@
+"""Tables as people really save and paste them."""
+
+import numpy as np
+import pytest
+
+from dashboard.tables.reader import MOST_BYTES, MOST_ROWS, read_sheet
+
+CLEAN = "study,estimate,se\nMüller,1.5,0.25\nŠkoda – café,-2,1\nC,1200.5,3e-2\n"
+VARIANTS = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "pipes with spaces": CLEAN.replace(",", " | "),
+    "quoted decimal commas": 'study,estimate,se\nMüller,"1,5","0,25"\nŠkoda – café,-2,1\nC,"1.200,5","3e-2"\n',
+    "thousands and a typographic minus": CLEAN.replace("1200.5", '"1,200.5"').replace("-2,", "−2,"),
+    "a title and blank rows": "Results, by study\n\n,,\n" + CLEAN.replace("\n", "\n,,\n\n"),
+    "a title with a year": "Trial data 2024;;\nsep=;\n" + CLEAN.replace(",", ";"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "no header": CLEAN.partition("\n")[2],
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "a byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+}
+
+
+def contents(data, **options):
+    sheet = read_sheet(data.encode() if isinstance(data, str) else data)
+    return sheet.texts(0), sheet.numbers(1, **options).tolist(), sheet.numbers(2, **options).tolist()
+
+
+@pytest.mark.parametrize("data", [CLEAN, *VARIANTS.values()], ids=["clean", *VARIANTS])
+def test_every_form_gives_the_same_table(data):
+    assert contents(data) == (["Müller", "Škoda – café", "C"], [1.5, -2, 1200.5], [0.25, 1, 0.03])
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ("a;y;se\nA;1,234;5\nB;2;6", "Row 2, column “y”: “1,234” could be 1234 or 1.234. Choose the decimal mark"),
+        ("a\ty\tse\nA\t1.234\t5\nB\t2\t6", "could be 1.234 or 1234"),
+        ("a,y,se\n\nA,1,2\nB,n/a,3", "Row 4, column “y”: “n/a” is not a number"),
+        ("a,y,se\nA,n/a,n/a\nB,1,3\nC,2,3", "Row 2, column “y”"),
+        ("a,y,se\nA,1\nB,1,3", "Row 2, column “se”: the cell is empty"),
+        ("A,1,\nB,1,3\nC,1,2", "Row 2 has 3 cells, but row 1 has 2"),
+        ("a,y,se\nA,1,2\nB,3,2\nTotal (95% CI),2,1", "Row 4, “Total .95% CI.”, looks like a summary"),
+        ("a,y,se\nA,1,2\nB,1e999,3", "Row 3, column “y”: it must be a finite number"),
+        ("a,y,se\nA,1,2\nSource: a paper", "Row 3, column “y”: the cell is empty"),
+        ("a,y,se\nA,1,5,0,2\nB,2,5,0,3", "Row 2 has 5 cells, but row 1 has 3. If the numbers have decimal commas"),
+        ('a,y,se\n"A,1,2\nB,3,4\nC",5,6\nD,7,8', "quotation mark is never closed"),
+        ("a,y,se\n", "no rows of numbers"),
+        (" \n\n", "empty"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x81\x8d", "not a text table"),
+        (b"1" * (MOST_BYTES + 100_000), "10.1 MB, and the limit is 10 MB"),
+        ("a,1,2\n" * (MOST_ROWS + 1), "more than 50,000 rows"),
+        ("1," * 500, "more than 200 columns"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_faults_are_named(data, message):
+    with pytest.raises(ValueError, match=message):
+        contents(data)
+
+
+def test_valid_utf8_is_never_taken_for_a_windows_encoding():
+    assert contents("study,y,se\nMüller,0.35,0.12\nJosé,−1.25,0.5\n")[:2] == (["Müller", "José"], [0.35, -1.25])
+
+
+def test_an_ambiguous_mark_is_settled_by_other_cells_or_by_choice():
+    assert contents("a;y;se\nA;1,234;0,5\nB;2;6")[1] == [1.234, 2]
+    assert contents("a;y;se\nA;1,234;5\nB;2;6", decimal=".")[1] == [1234, 2]
+
+
+def test_the_row_limit_is_inclusive():
+    assert len(contents("a,y,se\n" + "a,1,2\n" * MOST_ROWS)[0]) == MOST_ROWS
+
+
+def test_random_tables_survive_any_way_of_saving():
+    rng = np.random.default_rng(0)
+    names = ["Ærø", "São Paulo", "O'Neil", 'the "big" one', "a, b; c", "=1+1", "2001a", "Zürich"]
+    for _ in range(300):
+        separator, mark = [(",", "."), (";", ","), (";", "."), ("\t", ","), ("\t", ".")][rng.integers(5)]
+        n = rng.integers(2, 9)
+        labels, values = rng.choice(names, n).tolist(), (rng.normal(size=(2, n)) * 10.0 ** rng.integers(-1, 5)).round(2)
+        quoted = ['"' + label.replace('"', '""') + '"' for label in labels]
+        lines = [
+            separator.join([label, *(f"{v:.2f}".replace(".", mark) for v in pair)])
+            for label, pair in zip(quoted, values.T, strict=True)
+        ]
+        lines = ["My title"] * rng.integers(2) + [separator.join(["Name", "Y", "SE"])] * rng.integers(2) + lines
+        text = str(rng.choice(["\n", "\r\n", "\n\n"])).join(lines)
+        assert contents(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))) == (
+            labels,
+            *values.tolist(),
+        ), text
+
+
+def test_random_bytes_give_a_table_or_a_message():
+    rng, outcomes = np.random.default_rng(1), set()
+    for _ in range(2000):
+        try:
+            sheet = read_sheet(bytes(rng.choice(list(b'12.,;\t\n\n\r" a-\xe9'), rng.integers(30)).tolist()))
+        except ValueError as error:
+            outcomes.add(str(error).split()[0])
+        else:
+            outcomes.add("read")
+            assert {len(row.cells) for row in sheet.rows} == {len(sheet.names)}
+    assert outcomes <= {"read", "Row", "The", "There", "Near", "This"}
+    assert "read" in outcomes
