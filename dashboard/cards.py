@@ -69,6 +69,9 @@ class Frame:
     story: Sequence[str] = ()
     #: By column, for download.
     draws: Mapping[str, Array] = field(default_factory=dict)
+    #: The share done of a long job. While there is one, the browser sends a tick `pause_ms` after each picture.
+    progress: float | None = None
+    pause_ms: int = 0
 
 
 @dataclass(frozen=True)

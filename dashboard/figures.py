@@ -8,7 +8,7 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 from bokeh.embed import json_item
 from bokeh.events import MouseLeave, MouseMove, SelectionGeometry
-from bokeh.models import BoxSelectTool, CustomJS, Range1d
+from bokeh.models import BoxSelectTool, CustomJS, CustomJSTickFormatter, Range1d
 from bokeh.models.annotations import Legend, LegendItem, Title
 from bokeh.models.widgets import Div
 
@@ -16,6 +16,12 @@ from .cards import Chart
 from .layers import Style
 
 FORWARD = "cb_obj.origin.document.priors_listener?.(cb_obj)"
+#: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0.
+SHORT_TICK = """
+const value = Number(tick.toPrecision(14)), size = Math.abs(value)
+const text = size && (size < 1e-3 || size >= 1e6) ? value.toExponential() : String(value)
+return text.replace("e+", "e").replace(/^-/, "−")
+"""
 
 
 class Structure(NamedTuple):
@@ -58,6 +64,9 @@ def figure_json(structure: Structure, export: str = "") -> str:
         axis.minor_tick_line_color = None
         axis.axis_label_text_font_style = "normal"
         axis.ticker.desired_num_ticks = 5
+    for axis, log in zip((figure.xaxis, figure.yaxis), structure.log, strict=True):
+        if not log:
+            axis.formatter = CustomJSTickFormatter(code=SHORT_TICK)
     if export:
         figure.update(output_backend=export.replace("png", "canvas"), title=Title(text=" ", text_font_size="16px"))
         figure.update(background_fill_color="white", border_fill_color="white", min_border=16)

@@ -17,6 +17,8 @@ from .words import from_text, to_text
 T = TypeVar("T")
 SMALLEST, LARGEST = 1e-30, 1e30  # sizes that every page can draw
 LONGEST_TEXT = 400
+#: Presses that come from no button: time for more of a long job, and the visitor turning to another page.
+TICK, LEAVE = "#tick", "#leave"
 
 
 class FieldError(ValueError):
@@ -145,15 +147,19 @@ class Form:
         self.add("upload", name, label, hint=hint)
         return self.uploaded if self.pressed == name else None
 
+    def relabel(self, name: str, label: str) -> None:
+        next(control for control in self.controls if control["name"] == name)["label"] = label
+
     def note(self, name: str, text: str) -> None:
         self.add("note", name, text)
 
     @contextmanager
-    def private(self) -> Iterator[None]:
+    def private(self, secret: bool = True) -> Iterator[None]:
         """Controls declared within are left out of links."""
         before = set(self.texts)
         yield
-        self.secret_names |= self.texts.keys() - before
+        if secret:
+            self.secret_names |= self.texts.keys() - before
 
     def add(self, kind: str, name: str, label: str, **details: Any) -> None:
         self.controls.append({"kind": kind, "name": name, "label": label, **details})

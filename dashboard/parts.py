@@ -2,37 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
 from priors.arrays import Array
 from priors.law import Distribution
+from priors.parameters import EXTENDED_REAL
+from priors.scalar import Scalar
 from priors.snippets import LIBRARIES, snippet
 
-from .axes import Axes, Axis
+from .axes import Axes, Axis, Span
 from .cards import Code
-from .form import Form
+from .form import LARGEST, SMALLEST, FieldError, Form
 from .layers import Layer, bars, strokes
 from .palette import GUIDE, Ink
-from .stops import log_stops
+from .stops import linear_stops, log_stops
 
 #: The quantiles that outline a law, symmetric about the median.
 LEVELS = special.expit(np.array([-12, -8, -5.3, -3.5, -2.2, -1.1, 0, 1.1, 2.2, 3.5, 5.3, 8, 12]))
 MOST_DRAWS, MOST_SEED = 100_000, 10**9
 
 
-class Shaped(Protocol):
-    def pdf(self, x: ArrayLike) -> Array: ...
-    def ppf(self, q: ArrayLike) -> Array: ...
-
-
 class Outline:
     """Where a law's mass is. Solved for once, since both the axes and the grid need it."""
 
-    def __init__(self, law: Shaped, quantiles: Sequence[float] = ()) -> None:
+    def __init__(self, law: Scalar, quantiles: Sequence[float] = ()) -> None:
         found = law.ppf([0, 1, *LEVELS, *quantiles])
         self.law, (self.lower, self.upper) = law, found[:2]
         self.marks, self.quantiles = np.split(found[2:], [LEVELS.size])
@@ -97,9 +92,20 @@ def draw_controls(form: Form, default: int, most: int = MOST_DRAWS) -> tuple[int
 
 def seed_control(form: Form, label: str = "Draw again") -> int:
     seed = form.whole("seed", "Seed", 1, (), 0, MOST_SEED)
-    if form.button("redraw", label):
+    if label and form.button("redraw", label):
         form.restart({"seed": (seed + 1) % MOST_SEED}, keep_axes=True)
     return seed
+
+
+def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "") -> Span:
+    """Two sliders that run along an axis, and that a drag on its chart also sets."""
+    inner = log_stops(max(x.low, SMALLEST), min(x.high, LARGEST)) if x.log else linear_stops(x.low, x.high)
+    stops = (-np.inf, *inner, np.inf)
+    low = form.number("from", f"{what} from".strip().capitalize(), low, stops, EXTENDED_REAL)
+    high = form.number("to", f"{what} to".strip().capitalize(), high, stops, EXTENDED_REAL)
+    if low > high:
+        raise FieldError("from" if "from" in form.changed else "to", "The interval must not end before it starts")
+    return low, high
 
 
 def code_card(form: Form, law: Distribution, name: str) -> dict[str, Code]:
@@ -116,13 +122,14 @@ def histogram(
     label: str = "draws",
     alpha: float = 0.3,
     support: tuple[Array | float, Array | float] = (-np.inf, np.inf),
+    among: Array | slice = slice(None),
 ) -> Layer:
-    """Scaled as a density of all the draws, including those beyond the axis. No bar straddles a bound."""
+    """A density out of all draws, counting those beyond the axis or not `among` these. No bar straddles a bound."""
     low, high = max(x.low, support[0]), min(x.high, support[1])
     covered = replace(x, low=float(low), high=float(high)) if low < high else x
     edges = covered.spaced(1 + int(np.clip(1.5 * draws.size**0.42, 16, 60)))
     return bars(
-        edges[:-1], edges[1:], 0, np.histogram(draws, edges)[0] / draws.size / np.diff(edges), ink, label, alpha
+        edges[:-1], edges[1:], 0, np.histogram(draws[among], edges)[0] / draws.size / np.diff(edges), ink, label, alpha
     )
 
 

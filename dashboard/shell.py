@@ -1,5 +1,6 @@
 """Join a browser tab to its `Visit`: the HTML shell, and the Panel component that carries messages."""
 
+import asyncio
 import zlib
 from typing import Any
 from urllib.parse import quote
@@ -29,9 +30,13 @@ class Channel(JSComponent):
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._visit, self._wire = Visit(), Wire()
+        self.on_msg(self._reply)
 
-    def _handle_msg(self, data: Any) -> None:
-        self._visit.handle(data)
+    async def _reply(self, event: Any) -> None:
+        if self._visit.may_be_slow(event.data):
+            await asyncio.to_thread(self._visit.handle, event.data)
+        else:
+            self._visit.handle(event.data)
         self._send_msg(self._wire.encode(self._visit))
 
 

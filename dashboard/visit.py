@@ -3,6 +3,7 @@
 import base64
 from typing import Any
 
+from .form import LEAVE, TICK
 from .links import SETTINGS, Link, read_link, write_link
 from .page_state import PageState
 from .pages import PAGES
@@ -33,13 +34,24 @@ class Visit:
         texts = {name: text for name, text in form.texts.items() if name not in form.secret_names}
         return write_link(self.page, texts, {} if form.secret_axes else self.state.axes, self.settings)
 
+    def may_be_slow(self, message: dict[str, Any]) -> bool:
+        """Whether this could take long enough to hold up other visitors."""
+        memory = self.states[self.page].memory if self.page in self.states else {}
+        return "upload" in message or bool(memory.keys() & {"sheet", "own", "running"})
+
     def handle(self, message: dict[str, Any]) -> None:
         locked, self.download = self.settings.get("lock") == "yes", None
         match message:
             case {"open": str(query)}:
                 self._open(read_link(query))
             case {"page": str(name)} if name in PAGES:
+                if self.state.frame.progress is not None:
+                    self.state.change({}, LEAVE, locked)
                 self.page, self.notice = name, ""
+            case {"tick": _} if self.state.frame.progress is not None:
+                errors = self.state.errors  # a message beside a control has to outlast the ticks
+                self.state.change({}, TICK, locked)
+                self.state.errors |= errors
             case {"set": dict(changes)}:
                 self.state.change({str(name): str(text) for name, text in changes.items()}, locked=locked)
             case {"press": str(name)}:

@@ -16,6 +16,7 @@ from .axes import Axis
 from .cards import Card, Chart
 from .downloads import chart_csv, draws_csv
 from .figures import figure_json, formulas_json, structure_of
+from .form import TICK
 from .stops import Stops
 from .tables.reader import MOST_BYTES
 from .visit import Visit
@@ -73,6 +74,7 @@ def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
     )
     yield from {"sentence": frame.sentence, "link": visit.link, "notice": visit.notice}.items()
     yield from {"settings": dict(visit.settings), "values": form.texts, "errors": state.errors}.items()
+    yield "job", None if frame.progress is None or TICK in state.errors else [frame.progress, frame.pause_ms]
     yield "limit", MOST_BYTES
     yield "controls", [control["name"] for control in form.controls]
     for control in form.controls:

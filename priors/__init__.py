@@ -1,5 +1,6 @@
 """The distributions that make Bayesian computation work."""
 
+from . import gibbs as gibbs
 from .hierarchy.model import Groups as Groups
 from .hierarchy.model import scale_posterior as scale_posterior
 from .hierarchy.posterior import ImproperPosterior as ImproperPosterior

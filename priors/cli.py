@@ -2,8 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from .checks.report import print_report
 from .serving import serve
 
 
@@ -13,16 +14,23 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     commands = parser.add_subparsers(dest="command", required=True)
     serving = commands.add_parser("serve", help="run the dashboard on this machine")
-    serving.add_argument("--port", type=_port, default=5006, help="default: %(default)s")
+    serving.add_argument("--port", type=_whole(1, 65535), default=5006, help="default: %(default)s")
     serving.add_argument("--show", action="store_true", help="open it in a browser")
+    checking = commands.add_parser("check", help="recompute the evidence that the engine is right")
+    checking.add_argument("--seed", type=_whole(0, 10**9), default=1, help="for the checks that use draws")
     options = parser.parse_args(arguments)
+    if options.command == "check":
+        sys.exit(0 if print_report(options.seed) else 1)
     try:
         serve(options.port, options.show)
     except ValueError as error:
         sys.exit(f"priors: {error}")
 
 
-def _port(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 2**16):
-        raise argparse.ArgumentTypeError(f"must be a whole number from 1 to 65535, got {text!r}")
-    return int(text)
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {low} to {high}, got {text!r}")
+        return int(text)
+
+    return parse

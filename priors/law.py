@@ -15,6 +15,7 @@ from .fitting.quantiles import fit_quantiles
 from .numerics.quantiles import solve_quantiles
 from .parameters import LARGEST, Parameter
 from .sampling.strips import Strips
+from .scalar import Scalar
 
 
 class Moments(NamedTuple):
@@ -76,7 +77,7 @@ class Distribution(ABC):
         return f"{type(self).__name__}({listed})"
 
 
-class Law(Distribution):
+class Law(Distribution, Scalar):
     """A law on the real line. Parameters and arguments may be arrays, and broadcast.
 
     The underscored formulas see only one axis of points inside the support, with each
@@ -107,11 +108,6 @@ class Law(Distribution):
         """The number of draws from which a table of strips beats `_draw`."""
         return math.inf
 
-    def pdf(self, x: ArrayLike) -> Array:
-        """The density."""
-        with np.errstate(all="ignore"):
-            return np.exp(self.logpdf(x))
-
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density, which stays finite long after the density underflows."""
         return self._map(type(self)._logpdf_anywhere, x)
@@ -131,12 +127,6 @@ class Law(Distribution):
     def isf(self, q: ArrayLike) -> Array:
         """The x with P(X > x) = q; nan for q outside [0, 1]."""
         return self._map(lambda law, q: law._quantile_anywhere(q, upper=True), q)
-
-    def probability(self, low: ArrayLike, high: ArrayLike) -> Array:
-        """P(low < X ≤ high), taken from whichever tail keeps its digits."""
-        below = self.cdf(low)
-        mass = np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high))
-        return np.maximum(mass, 0.0)
 
     def moments(self) -> Moments:
         """Mean, variance, skewness and excess kurtosis."""

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from .arrays import Array, Seed, Size, blocks
+from .identities.gig_limits import as_gig
+from .laws.gig import GIG
 from .numerics.quadrature import gauss_legendre
 from .numerics.special import LOG_ROOT_2PI
 from .power import AnyLaw
@@ -51,8 +53,13 @@ class ScaleMixture:
             density = np.exp(self.variance.logpdf((1 - kappa) / kappa) - 2 * np.log(kappa))
         return np.where((kappa <= 0) | (kappa >= 1), 0.0, density)[()]
 
+    def variance_given(self, beta: float) -> GIG | None:
+        """The law of v given β, the reverse step of a Gibbs sampler. None unless v's law is of the GIG family."""
+        prior = as_gig(self.variance)
+        return prior and GIG(prior.p - 0.5, prior.a, prior.b + beta**2)
+
     def variance_pdf_given(self, v: ArrayLike, beta: float) -> Array:
-        """The density of v given β: the reverse step of a Gibbs sampler."""
+        """The density of v given β, for any law of v."""
         v = np.asarray(v, dtype=float)
         with np.errstate(all="ignore"):
             log = self.variance.logpdf(v) - (np.log(v) + beta**2 / v) / 2 - LOG_ROOT_2PI

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, Seed, Size
 from .law import Law
+from .scalar import Scalar
 
 
 @dataclass(frozen=True)
-class Power:
+class Power(Scalar):
     """X ** exponent for X ~ base. `Power(InverseGamma(1, 1), 0.5)` is the prior on τ implied by one on τ²."""
 
     base: AnyLaw
@@ -29,10 +30,6 @@ class Power:
     def support(self) -> tuple[Array, Array]:
         """The lower and upper end."""
         return self.ppf(0), self.ppf(1)
-
-    def pdf(self, x: ArrayLike) -> Array:
-        """The density."""
-        return np.exp(self.logpdf(x))
 
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density on the open half line; -inf at 0 and below."""

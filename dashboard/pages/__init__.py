@@ -5,6 +5,6 @@ from importlib import import_module
 from ..cards import Page
 
 #: In the order of the tabs.
-MODULES = ("tails", "laws", "gig", "polya_gamma", "dirichlet", "posterior")
+MODULES = ("tails", "laws", "gig", "polya_gamma", "dirichlet", "mixtures", "posterior", "gibbs", "checks")
 
 PAGES: dict[str, Page] = {page.name: page for page in (import_module(f".{name}", __name__).PAGE for name in MODULES)}

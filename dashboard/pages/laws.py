@@ -8,17 +8,16 @@ from priors import LAWS, Dirichlet, Law
 from priors.arrays import Array
 from priors.law import Distribution
 from priors.numerics.quadrature import weighted_moments
-from priors.parameters import EXTENDED_REAL
 
 from ..axes import Axes, Axis
 from ..beliefs import dirichlet_belief, law_belief
 from ..cards import Card, Chart, Frame, Page, Table
-from ..form import FieldError, Form
+from ..form import Form
 from ..layers import band, curve, shape
 from ..palette import TEXT, Ink, ink_of
-from ..parts import Outline, code_card, density_axis, draw_controls, histogram, value_axis
+from ..parts import Outline, code_card, density_axis, draw_controls, histogram, range_controls, value_axis
 from ..pins import MOST_PINS, pin_controls
-from ..stops import linear_stops, log_stops, round_step
+from ..stops import round_step
 from ..words import moment, number, percent, rounded, subscript
 
 JOBS = {
@@ -116,19 +115,11 @@ def show(form: Form, axes: Axes) -> Frame:
 
 
 def _interval(form: Form, outline: Outline, x: Axis) -> tuple[float, float]:
-    """It starts near the quartiles, and its sliders run along the axis."""
+    """It starts near the quartiles."""
     left, right = (0, 0.5) if outline.piled else outline.marks[[5, 7]]
     step = round_step(max((right - left) / 10, 1e-28))
-    stops = (
-        -math.inf,
-        *(log_stops(max(x.low, 1e-30), min(x.high, 1e30)) if x.log else linear_stops(x.low, x.high)),
-        math.inf,
-    )
-    low = form.number("from", "Interval from", rounded(math.floor(left / step) * step, 14), stops, EXTENDED_REAL)
-    high = form.number("to", "Interval to", rounded(math.ceil(right / step) * step, 14), stops, EXTENDED_REAL)
-    if low > high:
-        raise FieldError("from" if "from" in form.changed else "to", "The interval must not end before it starts")
-    return low, high
+    low, high = rounded(math.floor(left / step) * step, 14), rounded(math.ceil(right / step) * step, 14)
+    return range_controls(form, x, low, high, "interval")
 
 
 def _steps(draws: Array, x: Axis) -> tuple[Array, Array]:

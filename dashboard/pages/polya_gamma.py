@@ -84,7 +84,7 @@ def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed:
     grid = outline.grid(x)
     layers = [histogram(draws, x, INK), curve(grid, law.pdf(grid), INK, "exact")]
     if terms:
-        cut = logistic.gamma_sum_draws(float(law.b), float(law.c), terms, min(draws.size, MOST_GAMMAS // terms), seed)
+        cut = logistic.gamma_sum_draws(law.b, law.c, terms, min(draws.size, MOST_GAMMAS // terms), seed)
         layers.insert(0, histogram(cut, x, CUT, f"sum cut at K = {terms}", alpha=0.5))
     return Chart(f"PG({number(law.b)}, {number(law.c)})", x, density_axis(axes, "density", "p(ω)", [outline]), layers)
 

@@ -9,7 +9,7 @@ const $ = (selector) => document.querySelector(selector)
 const root = document.documentElement
 const view = new Map()
 const queue = []
-let channel, waiting = false, linkTimer
+let channel, waiting = false, linkTimer, tickTimer
 
 // One message is in flight at a time, and slider moves that wait are merged: a drag builds no backlog.
 function send(message) {
@@ -46,6 +46,9 @@ async function receive({head, numbers}) {
   } finally {
     waiting = false
     if (!queue.length) delete root.dataset.busy
+    // The browser drives a long job, so the job stops when the tab does.
+    clearTimeout(tickTimer)
+    if (view.get("job")) tickTimer = setTimeout(() => waiting || send({tick: true}), view.get("job")[1])
     flush()
   }
 }
@@ -60,14 +63,20 @@ const SHOW = {
   sentence: (text) => setText($("#sentence"), text),
   story: (paragraphs) => $("#story").replaceChildren(...paragraphs.map((text) => element("p", {}, text))),
   formulas: (json) => typeset($("#formulas"), json),
+  job(job) {
+    Object.assign($("progress"), {hidden: !job, value: job?.[0] ?? 0})
+    $("#sentence").ariaLive = job ? "off" : "polite"
+  },
   notice(text) {
     $("#notice").hidden = !text
     setText($("#notice span"), text)
   },
-  link(query) {
+  link() {
     // Browsers limit how often the address may change.
-    clearTimeout(linkTimer)
-    linkTimer = setTimeout(() => history.replaceState(null, "", query), 150)
+    linkTimer ??= setTimeout(() => {
+      history.replaceState(null, "", view.get("link"))
+      linkTimer = null
+    }, 350)
   },
   settings({theme, present, lock}) {
     root.dataset.theme = theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")

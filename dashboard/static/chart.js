@@ -59,6 +59,7 @@ export class Chart {
 
   #describe() {
     const {title, layers, aspect, legend, x, y} = this.spec
+    this.legend.hidden = !legend
     this.menu.ariaLabel = `Download: ${title}`
     setText(this.title, title)
     this.canvas.ariaLabel = x.label ? `${title}: ${y.label} against ${x.label}` : title

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from priors import Groups
 from priors.hierarchy.model import ESTIMATE, STANDARD_ERROR
 
-from ..resources import ASSETS
 from .picker import Picker
-from .reader import read_sheet
+from .reader import built_in
 
 
 class Estimates(NamedTuple):
@@ -18,7 +17,7 @@ class Estimates(NamedTuple):
 
 @cache
 def schools(count: int) -> Estimates:
-    sheet = read_sheet((ASSETS / "data" / "schools.csv").read_bytes())
+    sheet = built_in("schools")
     return Estimates(sheet.texts(0)[:count], Groups(sheet.numbers(1)[:count], sheet.numbers(2)[:count]))
 
 

@@ -63,10 +63,10 @@ class Picker:
             raise FieldError("use", f"One column cannot be both {self.roles[column]}")
         return self.sheet.numbers(column, domain, self.decimal)
 
-    def finish(self, data: object) -> None:
+    def finish(self, data: object, forget: Iterable[str] = ()) -> None:
         del self.form.memory["sheet"]
         self.form.memory["own"] = data
-        self.form.restart({"data": "own"})
+        self.form.restart({"data": "own"}, forget)
 
     def preview(self) -> Table:
         sheet = self.sheet

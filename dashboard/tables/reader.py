@@ -16,6 +16,7 @@ from bs4.dammit import UnicodeDammit
 from priors.arrays import Array
 from priors.parameters import REAL, Domain
 
+from ..resources import ASSETS
 from .numbers import decimal_marks, is_number, to_number
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 10_000_000, 50_000, 200
@@ -108,6 +109,11 @@ def read_sheet(data: bytes) -> Sheet:
     if len(used) < width:
         body = [Row(row.number, [row.cells[i] for i in used]) for row in body]
     return Sheet(names, body, separator, has_header, start)
+
+
+def built_in(name: str) -> Sheet:
+    """One of the data sets that ship with the app."""
+    return read_sheet((ASSETS / "data" / f"{name}.csv").read_bytes())
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

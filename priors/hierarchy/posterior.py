@@ -18,6 +18,7 @@ from ..law import Law
 from ..numerics.piecewise import Piecewise, panel_nodes
 from ..numerics.quantiles import normal_mixture_quantiles, solve_quantiles
 from ..power import AnyLaw, Power
+from ..scalar import Scalar
 
 if TYPE_CHECKING:
     from .model import Groups
@@ -39,7 +40,7 @@ class Effects(NamedTuple):
     high: Array
 
 
-class ScalePosterior:
+class ScalePosterior(Scalar):
     """Made by `scale_posterior`."""
 
     def __init__(self, groups: Groups, prior: AnyLaw | None) -> None:
@@ -70,24 +71,20 @@ class ScalePosterior:
         self._body, (self._head, self._tail) = Piecewise(edges, density / total), ends / total
         self._log_total, self._nodes = peak + math.log(total), panel_nodes(edges[:-1], edges[1:])
 
-    def pdf(self, tau: ArrayLike) -> Array:
-        """The density."""
-        return np.exp(self.logpdf(tau))
-
-    def logpdf(self, tau: ArrayLike) -> Array:
+    def logpdf(self, x: ArrayLike) -> Array:
         """The log density."""
-        tau = np.asarray(tau, dtype=float)
+        tau = np.asarray(x, dtype=float)
         with np.errstate(all="ignore"):
             log = self._log_prior(tau) + self.groups.log_likelihood(np.log(tau)) - self._log_total
         return np.where(tau < 0, -np.inf, log)[()]
 
-    def cdf(self, tau: ArrayLike) -> Array:
-        """P(τ ≤ tau | y)."""
-        return self._tails(np.asarray(tau, dtype=float))[0]
+    def cdf(self, x: ArrayLike) -> Array:
+        """P(τ ≤ x | y)."""
+        return self._tails(np.asarray(x, dtype=float))[0]
 
-    def sf(self, tau: ArrayLike) -> Array:
-        """P(τ > tau | y)."""
-        return self._tails(np.asarray(tau, dtype=float))[1]
+    def sf(self, x: ArrayLike) -> Array:
+        """P(τ > x | y)."""
+        return self._tails(np.asarray(x, dtype=float))[1]
 
     def ppf(self, q: ArrayLike) -> Array:
         """The inverse of `cdf`; nan for q outside [0, 1]."""

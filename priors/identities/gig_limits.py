@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..laws.exponential import Exponential
 from ..laws.gamma import Gamma
 from ..laws.gig import GIG
 from ..laws.inverse_gamma import InverseGamma
@@ -45,6 +46,20 @@ LIMITS = {
         "1 / Inverse Gaussian", "p", 0.5, lambda p, a, b: Power(InverseGaussian((a / b) ** 0.5, a), -1)
     ),
 }
+
+
+def as_gig(law: AnyLaw) -> GIG | None:
+    """The same law as a member of the GIG family, if it is one."""
+    match law:
+        case Exponential():
+            return GIG(1, 2 * law.rate, 0)
+        case Gamma():
+            return GIG(law.shape, 2 * law.rate, 0)
+        case InverseGamma():
+            return GIG(-law.shape, 0, 2 * law.scale)
+        case InverseGaussian():
+            return GIG(-0.5, law.lam / law.mu**2, law.lam)
+    return law if isinstance(law, GIG) else None
 
 
 def cdf_distance(law: GIG, other: AnyLaw) -> Array:

@@ -34,7 +34,7 @@ def likelihood_estimate(a: float, b: float, psi: Array, draws: Array) -> tuple[A
     return factor * estimate, factor * error
 
 
-def gamma_sum_weights(c: float, terms: int) -> Array:
+def gamma_sum_weights(c: Array | float, terms: int) -> Array:
     """The weights of the first Gammas in PG(b, c). The cut sum has mean b times their sum."""
     return 1 / (2 * np.pi**2 * (np.arange(terms) + 0.5) ** 2 + c * c / 2)
 
@@ -44,6 +44,6 @@ def gamma_sum_bias(c: float, terms: int) -> float:
     return float(1 - gamma_sum_weights(c, terms).sum() / PolyaGamma(1, c).moments().mean)
 
 
-def gamma_sum_draws(b: float, c: float, terms: int, size: int, rng: Seed = None) -> Array:
+def gamma_sum_draws(b: Array | float, c: Array | float, terms: int, size: int, rng: Seed = None) -> Array:
     """Draws of the sum cut at `terms`, which are biased low. `PolyaGamma.rvs` is exact."""
     return gamma_sum_weights(c, terms) @ np.random.default_rng(rng).standard_gamma(b, (terms, size))

@@ -14,6 +14,7 @@ from ..parameters import POSITIVE, REAL, Parameter
 from ..sampling.polya_gamma import draw_polya_gamma, proposed_jumps
 
 MOST_JUMPS = 200  # per draw; beyond this, inverting the CDF is cheaper
+JUMPS_PER_INVERSION = 30_000  # what one call of the solver costs, however few its points
 
 
 class PolyaGamma(SolvedLaw):
@@ -70,7 +71,7 @@ class PolyaGamma(SolvedLaw):
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         rate = proposed_jumps(self.b, self.c)
-        if not np.count_nonzero(costly := rate > MOST_JUMPS):
+        if not np.count_nonzero(costly := rate > max(MOST_JUMPS, JUMPS_PER_INVERSION / n)):
             return draw_polya_gamma(self.b, self.c, rate, n, rng)
         out, costly = np.empty(n), np.broadcast_to(costly, n)
         out[costly] = self._at(costly).ppf(rng.uniform(2.0**-54, 1, np.count_nonzero(costly)))

@@ -14,4 +14,5 @@ def draw_inverse_gaussian(mu: Array, ratio: Array, n: int, rng: np.random.Genera
     """`ratio` is μ / λ."""
     y = chi_square(n, rng) * (0.5 * ratio)
     r = 1 + y + np.sqrt(y) * np.sqrt(y + 2)
-    return mu * np.where(rng.random(n) * (1 + r) < 1, r, 1 / r)
+    # A maximum picks the root without a branch, which a random choice would keep mispredicting.
+    return mu * np.maximum(r * (rng.random(n) * (1 + r) < 1), 1 / r)

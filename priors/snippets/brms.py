@@ -21,5 +21,20 @@ def write(law: Distribution, name: str) -> str:
     lines.append(f'${{name}}_prior <- set_prior("{call}", {", ".join(place).replace("=", " = ")})')
     if family in FUNCTIONS:
         lines.append(f"# brms has no {law.title} prior, so also pass stanvars = ${{name}}_density")
-        lines.append(f'${{name}}_density <- stanvar(block = "functions", scode = "\n{FUNCTIONS[family]}\n")')
+        lines.append(f'${{name}}_density <- stanvar(block = "functions", scode = "\n{_functions(law)}\n")')
     return fill("\n".join(lines), law, name, vector=vector)
+
+
+def _functions(law: Distribution) -> str:
+    """brms applies a prior to a vector, and divides by its mass above the lower bound, which here is all of it."""
+    stem, names = CALLS[type(law).__name__].partition("(")[0], ", ".join(law.values)
+    declared = ", ".join(f"real {name}" for name in law.values)
+    return f"""{FUNCTIONS[type(law).__name__]}
+  real {stem}_lpdf(vector x, {declared}) {{
+    real total = 0;
+    for (value in x) total += {stem}_lpdf(value | {names});
+    return total;
+  }}
+  real {stem}_lccdf(real zero, {declared}) {{
+    return 0;
+  }}"""

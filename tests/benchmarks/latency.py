@@ -14,6 +14,7 @@ from ..browser.harness import launch, panel_serve, server, watch
 from .probe import INSTRUMENT, settle, step
 from .timing import print_head, print_row
 
+SLIDER_PAGES = [name for name in PAGES if name != "checks"]
 MOVES, VISITS, QUIET_MS = 30, 3, 250
 
 
@@ -52,7 +53,7 @@ def main():
         print_head("Page", "Paint ms", "× baseline", "Server ms a move", "First plot ms", "Server ms a visit")
         base = measure(browser, f"{other}/baseline", rival)
         print_row("baseline", f"{base[0]:.0f}", "1", *(f"{value:.0f}" for value in base[1:]))
-        for name in sys.argv[1:] or PAGES:
+        for name in sys.argv[1:] or SLIDER_PAGES:
             paint, spent, first, opening = measure(browser, f"{address}/dashboard?page={name}", process)
             print_row(name, f"{paint:.0f}", f"{paint / base[0]:.2f}", f"{spent:.1f}", f"{first:.0f}", f"{opening:.0f}")
 

@@ -1,5 +1,7 @@
 """Each page in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -27,7 +29,12 @@ def test_a_slider_changes_the_plotted_data(visit, name):
     expect(page.locator("h1")).to_have_text(PAGES[name].question)
     assert page.evaluate(CLIPPED) == []
     before = page.evaluate(PLOTTED)
-    page.locator("input[type=range]:visible").first.press("ArrowRight")
+    if name == "checks":  # which has a button where the others have sliders
+        page.click("text=Run the checks")
+        expect(page.locator("#sentence")).to_have_text(re.compile(r"(\d+) of \1 checks passed\.$"), timeout=60_000)
+        assert page.evaluate(CLIPPED) == []
+    else:
+        page.locator("input[type=range]:visible").first.press("ArrowRight")
     settled(page)
     assert page.evaluate(PLOTTED) != before
     expect(page.locator("#formulas svg").first).to_be_attached(timeout=20_000)

@@ -49,6 +49,14 @@ def test_the_reverse_step_is_a_gig():
     assert_allclose(ScaleMixture(GIG(1.5, 2, 3)).variance_pdf_given(v, 2), truth.pdf(v), rtol=1e-9)
 
 
+@pytest.mark.parametrize(
+    "variance", [Exponential(0.7), Gamma(0.3, 2), InverseGamma(2, 3), InverseGaussian(2, 3), GIG(1, 2, 3)], ids=repr
+)
+def test_the_named_reverse_law_agrees_with_bayes_rule(variance):
+    mixture, v = ScaleMixture(variance), np.array([0.1, 1, 5])
+    assert_allclose(mixture.variance_given(-1.3).pdf(v), mixture.variance_pdf_given(v, -1.3), rtol=1e-9)
+
+
 def test_draws_have_the_marginal_law():
     v, beta = ScaleMixture(Exponential(0.5)).rvs(50_000, rng=0)
     assert stats.kstest(beta, "laplace").pvalue > 1e-3

@@ -12,12 +12,16 @@ from dashboard.wire import Wire
 
 
 class Tab:
-    def __init__(self, query=""):
+    def __init__(self, query="", ticking=True):
+        self.ticking = ticking
         self.visit, self.wire = Visit(), Wire()
         self.send(open=query)
 
     def send(self, **message):
+        """Also sends the ticks that finish a job, unless it is one that plays on."""
         self.visit.handle(message)
+        while self.ticking and self.frame.progress is not None and not self.frame.pause_ms:
+            self.visit.handle({"tick": True})
         self.reply = self.wire.encode(self.visit)
         return self
 

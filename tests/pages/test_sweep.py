@@ -15,7 +15,7 @@ from .driver import Tab
 #: The refusals that sliders and buttons alone may meet: rules between controls, and beliefs that cannot be met.
 CLASHES = re.compile(
     "lower must be below upper|must not end before|needs p [<>] 0|at least one prior|no choice "
-    "of|undetermined|larger value|must lie between|with mean"
+    "of|undetermined|larger value|must lie between|with mean|two different"
 )
 
 
@@ -86,17 +86,17 @@ def test_every_control_at_its_ends(page):
                 assert_sound(tab)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [name for name in PAGES if name != "checks"])  # whose results are not in links
 def test_random_combinations(page):
     rng, tab = np.random.default_rng(0), Tab(f"page={page}")
-    for step in range(300):
+    for step in range(60 if page == "gibbs" else 300):
         choices = [options for control in tab.visit.state.form.controls if (options := moves(control))]
         options = choices[rng.integers(len(choices))]
         move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link
         tab.send(**move)
         assert all(CLASHES.search(error) for error in tab.errors.values()), (before, move, tab.errors)
         assert_sound(tab)
-        if step % 10 == 0:
+        if step % 10 == 0 and tab.frame.progress is None:
             assert_link_reproduces(tab)
 
 

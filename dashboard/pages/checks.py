@@ -1,0 +1,113 @@
+"""The evidence, recomputed on request: the same checks that `priors check` and the tests run."""
+
+from itertools import zip_longest
+
+import numpy as np
+
+from priors.checks import Check, Result, all_checks
+from priors.checks.laws import GROUPS, examples
+from priors.checks.timings import DRAWS, Timing, time_sampler
+
+from ..axes import Axes, Axis
+from ..cards import Card, Chart, Frame, Page, Table
+from ..form import LEAVE, TICK, Form
+from ..layers import bars, labels
+from ..palette import BLUE, GREY, TEXT, Ink
+from ..parts import seed_control
+from ..words import number
+
+FORMULAS = (
+    r"F(b) - F(a) = \int_a^b p(x) \, dx",
+    r"\left| \bar x - \mathbb{E} X \right| < 5 \sqrt{\mathrm{Var}\, X / n}",
+    r"\mathbb{E}\, \omega = \frac{b}{2c} \tanh\frac{c}{2}, \quad \omega \sim \mathrm{PG}(b, c)",
+)
+STORY = (
+    "Each check computes one quantity by two routes that share no formula, "
+    "and compares the gap with a tolerance. Checks "
+    "on draws are judged in standard errors: they use the mean and the variance where those exist, "
+    "and always the share "
+    "of draws below eleven quantiles.",
+    f"The timings are for {DRAWS:,} draws on the server, set-up included, so they vary with its load. The rival of the "
+    "Pólya-Gamma sampler is the sum of its first 200 Gammas, which is slower and also biased.",
+    "The command “priors check” prints the same, and its exit status says whether all passed.",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    started = form.button("run", "Run the checks")
+    seed = seed_control(form, "")
+    checks, laws = all_checks(seed), examples()
+    if started and form.memory.get("running"):
+        form.memory["running"] = False
+    elif started or form.changed:
+        form.memory |= {"results": [], "timings": [], "running": started}
+    results, timings = list(form.memory.get("results", [])), list(form.memory.get("timings", []))
+    running = form.memory.get("running", False) and form.pressed != LEAVE
+    if running and form.pressed == TICK:
+        if len(results) < len(checks):
+            results.append(checks[len(results)].run())
+        else:
+            timings.append(time_sampler(laws[len(timings)]))
+    running = running and len(timings) < len(laws)
+    form.memory |= {"results": results, "timings": timings, "running": running}
+    if running:
+        form.relabel("run", "Stop")
+
+    titles = [law.title for law in laws]
+    cards = _tables(checks, results, titles) | {"speed": _speed(titles, timings)}
+    progress = (len(results) + len(timings)) / (len(checks) + len(laws)) if running else None
+    sentence = _sentence(checks, results, running)
+    return Frame(
+        sentence,
+        cards,
+        ["laws speed", "identities speed"],
+        "9fr 5fr",
+        "auto 1fr",
+        formulas=FORMULAS,
+        story=STORY,
+        progress=progress,
+    )
+
+
+def _tables(checks: list[Check], results: list[Result], titles: list[str]) -> dict[str, Card]:
+    verdicts = {}
+    for check, result in zip_longest(checks, results):
+        error, sign, mark = "…", "≤", ""
+        if result:
+            error, (sign, mark) = (
+                number(result.error, 2 if result.error > 0.1 else 1),
+                ("≤", "✓") if result.passed else (">", "✗"),
+            )
+        verdicts[check.group, check.name] = f"{error} {sign} {number(check.tolerance)} {mark}"
+    by_law = [[title, *(verdicts.get((group, title), "not in SciPy") for group in GROUPS)] for title in titles]
+    others = [[f"{c.group}: {c.name}", c.unit, verdicts[c.group, c.name]] for c in checks if c.group not in GROUPS]
+    return {
+        "laws": Table("", ["error ≤ tolerance", *GROUPS], by_law),
+        "identities": Table("", ["identity", "measured as", "error ≤ tolerance"], others),
+    }
+
+
+def _speed(names: list[str], timings: list[Timing]) -> Chart:
+    rows, done = -np.arange(len(names)), -np.arange(len(timings))
+    ours, theirs = [timing.ours for timing in timings], [timing.theirs for timing in timings]
+    words = [f"{t.name}: {number(t.theirs / t.ours, 2)}× as fast as {t.rival}" for t in timings] + names[len(timings) :]
+    layers = [
+        bars(1, ours, done - 0.12, done + 0.1, Ink(BLUE), "priors", 1),
+        bars(1, theirs, done - 0.37, done - 0.15, Ink(GREY), "rival", 1),
+        labels(1.05, rows + 0.32, words, TEXT, "left"),
+    ]
+    y = Axis("sampler", 0.5 - len(names), 0.6, ticks=False)
+    return Chart("Time a draw: shorter is better", Axis("nanoseconds", 1, 1e4, log=True), y, layers)
+
+
+def _sentence(checks: list[Check], results: list[Result], running: bool) -> str:
+    if not results and not running:
+        return f"Take nothing on faith: press Run the checks, and all {len(checks)} are computed here and now."
+    failed = [f"{result.check.group}: {result.check.name}" for result in results if not result.passed]
+    said = f"{len(results) - len(failed)} of {len(checks)} checks passed" + (" so far." if running else ".")
+    if failed:
+        return f"{said} Failed: {'; '.join(failed[:3])}."
+    return said if running or len(results) == len(checks) else f"{said} The rest were not run."
+
+
+PAGE = Page("checks", "Checks", "Why should you believe any of this?", show)

@@ -1,0 +1,180 @@
+"""Augmented Gibbs samplers, half a step at a time, beside random-walk Metropolis."""
+
+import math
+
+import numpy as np
+
+from priors import gibbs
+from priors.gibbs.model import Model
+
+from ...axes import Axes
+from ...cards import Card, Frame, Page
+from ...form import LEAVE, TICK, FieldError, Form, between
+from ...parts import seed_control
+from ...stops import log_stops
+from ...tables.picker import Picker, data_choice
+from ...tables.regressions import DATA_SETS, Regression, pick_regression
+from ...words import number
+from .charts import Moment, fit_chart, latent_chart, plane_chart, summary, trace_chart
+from .run import Run
+
+MODELS = {
+    "logistic": "Logistic",
+    "probit": "Probit",
+    "negative-binomial": "Negative binomial",
+    "lasso": "Bayesian LASSO",
+}
+MOST_STEPS = 10_000
+WEIGHTED = r", \quad V^{-1} = X^\top \Omega X + I / 10^2"
+FORMULAS = {
+    "logistic": (
+        r"\omega_i \mid \beta \sim \mathrm{PG}(n_i, x_i^\top \beta), \quad \kappa_i = y_i - n_i/2",
+        r"\beta \mid \omega \sim N(V X^\top \kappa, V)" + WEIGHTED,
+    ),
+    "negative-binomial": (
+        r"\omega_i \mid \beta \sim \mathrm{PG}(y_i + r, x_i^\top \beta - \log r), \quad \kappa_i = (y_i - r)/2",
+        r"\beta \mid \omega \sim N(V X^\top (\kappa + \omega \log r), V)" + WEIGHTED,
+    ),
+    "probit": (
+        r"z_i \mid \beta \sim N(x_i^\top \beta, 1), \text{ cut to the sign that } y_i \text{ gives}",
+        r"\beta \mid z \sim N\left(V X^\top z, V\right), \quad V^{-1} = X^\top X + I / 10^2",
+    ),
+    "lasso": (
+        r"1/v_j \mid \beta \sim \text{Inverse Gaussian}\left(\lambda\sigma / |\beta_j|, \lambda^2\right)",
+        r"\beta \mid v \sim N\left(V X^\top y, \sigma^2 V\right), \quad V^{-1} = X^\top X + \mathrm{diag}(1/v)",
+    ),
+}
+STORY = (
+    "The posterior is not Gaussian, but it would be if the latent variables were known. "
+    "So the sampler alternates: draw "
+    "them given β, then draw β from the Gaussian that they imply. The rings are that Gaussian, at one and two standard "
+    "deviations. The shading holds 40, 70, 90 and 99% of the exact posterior, found by quadrature.",
+    "The chain mixes well when the rings are nearly as wide as the posterior. With rare events they are far narrower, "
+    "and it crawls. Metropolis, here with a proposal shaped to the posterior, does not care, and wins.",
+    "Priors are N(0, 10²), or Laplace for the LASSO, whose noise σ is also sampled. The Challenger slope is per 10 °F "
+    "from 70 °F. In your own table each predictor is standardised and an intercept is added. Data: Dalal, Fowlkes and "
+    "Hoadley (1989); Racine and others (1986); Margolin, Kaplan and Zeiger (1981).",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    if form.changed & {"data", "model"}:
+        stale = {"model", "across", "up"} if "data" in form.changed else set()
+        form.restart({}, forget=stale - form.changed)
+    source = data_choice(form, {key: label for key, (label, _) in DATA_SETS.items()})
+    data: Regression = form.memory["own"] if source == "own" else DATA_SETS[source][1]()
+    kind = form.choice("model", "Model", {key: MODELS[key] for key in data.models})
+    form.section("Run")
+    target, playing = _transport(form)
+    compare = form.toggle("metropolis", "Compare with Metropolis")
+    seed = seed_control(form, "New chain")
+    if form.button("rare", "Where it stalls: rare events"):
+        form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=["model", "across", "up"])
+    run, pair = _run(form, data, kind, seed), _pair(form, data)
+    if picker := Picker.offer(form, "x1, x2, y"):
+        pick_regression(picker, forget=["model", "across", "up"])
+
+    run.grow(math.ceil(target))
+    reached = form.memory["reached"] = min(target, run.steps)
+    if playing or reached < target:
+        form.relabel("play", "Pause")
+    chain, walker = run.chains(math.floor(reached))
+    now = Moment(run, data, chain, walker if compare else None, run.step(math.ceil(reached)) if reached else None, pair)
+    plane, (table, sizes) = plane_chart(axes, now), summary(now)
+    cards: dict[str, Card] = {
+        "latent": latent_chart(axes, now),
+        "plane": plane,
+        "fit": fit_chart(axes, now),
+        "trace1": trace_chart(now, pair[0], plane.x),
+        "trace2": trace_chart(now, pair[1], plane.y),
+        "table": picker.preview() if picker else table,
+    }
+    return Frame(
+        _sentence(run.model.latent, reached, target, sizes),
+        cards,
+        ["latent plane trace1", "fit plane trace2", "table table table"],
+        "1fr 1.45fr 1fr",
+        "1fr 1fr auto",
+        formulas=FORMULAS[kind],
+        story=STORY,
+        draws={now.symbol(j): column[1:] for j, column in enumerate(chain.T)},
+        progress=reached / target if reached < target else reached / MOST_STEPS if playing else None,
+        pause_ms=0 if reached < target else 40,
+    )
+
+
+def _transport(form: Form) -> tuple[float, bool]:
+    """The number of steps to show, in halves, and whether it is still growing."""
+    reached, playing = form.memory.get("reached", 0), form.memory.get("playing", False)
+    stepped, toggled, reset = form.button("step", "Step"), form.button("play", "Play"), form.button("reset", "Reset")
+    target = form.number("steps", "Steps", 30, (0, *log_stops(10, MOST_STEPS)), between(0, MOST_STEPS))
+    if target % 0.5:
+        raise FieldError("steps", "Steps come in halves, such as 3 or 3.5")
+    if stepped or toggled or reset or form.pressed == LEAVE:
+        form.memory["playing"] = toggled and not (playing or reached < target)
+        form.restart({"steps": 0 if reset else min(reached + 0.5 * stepped, MOST_STEPS)}, keep_axes=True)
+    if form.pressed == TICK and playing and reached == target:
+        # Slowly at first, while single steps can still be followed.
+        target = min(math.floor(target) + 1 + target // 40, MOST_STEPS)
+        form.memory["playing"] = target < MOST_STEPS
+        form.restart({"steps": target}, keep_axes=True)
+    return target, playing
+
+
+def _run(form: Form, data: Regression, kind: str, seed: int) -> Run:
+    """The visitor's run, kept until the posterior or the seed changes."""
+    value = 0.0
+    if kind in ("negative-binomial", "lasso"):
+        form.section("Model")
+        name, label, default = ("lam", "λ, shrinkage", 4) if kind == "lasso" else ("r", "r, dispersion", 10)
+        value = form.number(name, label, default, log_stops(0.1, 100), between(0.001, 10_000))
+    if form.memory.get("key") != (key := (data, kind, value, seed)):
+        form.memory |= {"key": key, "run": Run(_model(data, kind, value), seed)}
+    run: Run = form.memory["run"]
+    return run
+
+
+def _model(data: Regression, kind: str, value: float) -> Model:
+    if kind == "lasso":
+        lam = np.full(data.X.shape[1], value)
+        if data.intercept:  # which should not be shrunk, wherever y lies
+            lam[0] = 1e-3 / (1 + abs(data.y.mean()) / (data.y.std() or 1))
+        return gibbs.Lasso(data.X, data.y, lam)
+    if kind == "negative-binomial":
+        return gibbs.NegativeBinomial(data.X, data.y, value)
+    return (gibbs.Logistic if kind == "logistic" else gibbs.Probit)(data.X, data.y, data.trials)
+
+
+def _pair(form: Form, data: Regression) -> tuple[int, int]:
+    if len(data.names) == 2:
+        return 0, 1
+    form.section("Coefficients to show")
+    options = {str(j): name for j, name in enumerate(data.names)}
+    with form.private(form.secret_axes):
+        across, up = int(form.choice("across", "Across", options)), int(form.choice("up", "Up", options, "1"))
+    if across == up:
+        raise FieldError("up" if "across" not in form.changed else "across", "Choose two different coefficients")
+    return across, up
+
+
+def _sentence(latent: str, reached: float, target: float, sizes: list[float]) -> str:
+    steps = math.floor(reached)
+    if reached < target:
+        return f"Running: {steps:,} of {math.floor(target):,} steps. Pause stops it here."
+    if reached % 1:
+        return (
+            f"Step {steps + 1:,}, first half: new {latent} are drawn given β. "
+            "They fix the Gaussian that β is drawn from next."
+        )
+    if not steps:
+        return f"The chain starts at the large dot. Step draws {latent} given β, and then β given {latent}."
+    said = f"Step {steps:,}, second half: β is drawn from the Gaussian that {latent} fixed."
+    if not np.isfinite(sizes).all():
+        return said
+    worth = [number(round(size), 6) for size in sizes]
+    return f"{said} So far the chain is worth {worth[0]} independent draws" + (
+        f"; Metropolis's, {worth[1]}." if worth[1:] else "."
+    )
+
+
+PAGE = Page("gibbs", "Gibbs", "How does a latent variable make sampling easy?", show)

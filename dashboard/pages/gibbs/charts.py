@@ -1,0 +1,151 @@
+"""The pictures of a run."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priors.arrays import Array
+from priors.gibbs.chains import effective_size, r_hat
+from priors.gibbs.model import Step
+
+from ...axes import Axes, Axis
+from ...cards import Chart, Table
+from ...contours import shaded_levels
+from ...layers import band, curve, dots, labels, strokes
+from ...palette import BLUE, GOLD, GREY, ORANGE, PURPLE, TEAL, TEXT, Ink
+from ...tables.regressions import Regression
+from ...words import number, subscript
+from .run import Run
+
+GIBBS, METROPOLIS, GAUSSIAN = Ink(BLUE), Ink(ORANGE), Ink(GOLD)
+LATENT_INKS = {"ω": Ink(PURPLE), "z": Ink(TEAL), "1/v": Ink(GOLD)}
+MOST_DOTS, TRACE_WINDOW, PATH_STEPS = 600, 200, 6
+
+
+class Moment(NamedTuple):
+    """A run as it stands after some whole steps, and perhaps the first half of the next."""
+
+    run: Run
+    data: Regression
+    gibbs: Array
+    metropolis: Array | None
+    step: Step | None
+    #: The two coefficients on show.
+    pair: tuple[int, int]
+
+    @property
+    def steps(self) -> int:
+        return len(self.gibbs) - 1
+
+    def symbol(self, j: int) -> str:
+        return f"β{subscript(j + (not self.data.intercept))}"
+
+
+def _some(rows: Array, most: int = MOST_DOTS) -> Array:
+    return rows[:: -(-len(rows) // most) or 1]
+
+
+def latent_chart(axes: Axes, now: Moment) -> Chart:
+    symbol, first = now.run.model.latent, now.run.first_latent
+    values = first if now.step is None else now.step.latent[0]
+    places, log = _some(np.arange(1, values.size + 1), 300), symbol == "1/v"
+    values, ink = values[places - 1], LATENT_INKS[symbol]
+    both = np.append(values, first)
+    y = axes.fit("latent", symbol, both.min() / 2 if log else min(both.min(), 0), max(both.max(), 0), log)
+    x = Axis("coefficient" if log else "observation", 0, first.size + 1)
+    if now.step is None:
+        places = values = np.empty(0)
+    layers = [
+        strokes([(place, [y.low if log else 0, value]) for place, value in zip(places, values, strict=True)], ink),
+        dots(places, values, ink, size=6, tips={x.label: places, symbol: values}),
+        labels(x.high / 2, y.spaced(3)[1], ["Press Step" * (now.step is None)], TEXT),
+    ]
+    return Chart(f"1. Draw {symbol} given β", x, y, layers, legend=False)
+
+
+def plane_chart(axes: Axes, now: Moment) -> Chart:
+    model, plane, pair = now.run.model, now.run.plane, list(now.pair)
+    layers, draws = [], now.gibbs[:, pair]
+    if plane:
+        across, up = np.moveaxis(plane.beta[..., pair], -1, 0)
+        levels = plane.levels([0.99, 0.9, 0.7, 0.4])
+        layers += shaded_levels(across, up, plane.log_density, levels, Ink(GREY), "exact", 0.2)
+        extent = plane.beta[plane.log_density >= levels[0]][:, pair]
+    else:
+        centre, spread = model.approximation
+        sd = np.linalg.norm(model.basis.to_beta @ spread, axis=1)
+        extent = (model.beta(centre.gamma) + np.array([[-3.5], [3.5]]) * sd)[:, pair]
+    extent = np.vstack([extent, draws[:1]])
+    x, y = (
+        axes.fit(name, now.symbol(j), min(ends), max(ends), room=0.08)
+        for name, j, ends in zip(("across", "up"), pair, extent.T, strict=True)
+    )
+
+    rings = []
+    if now.step is not None:
+        mean, covariance = model.conditional(now.step)
+        angles, (variances, turn) = np.linspace(0, 2 * np.pi, 49), np.linalg.eigh(covariance[np.ix_(pair, pair)])
+        circle = turn * np.sqrt(np.maximum(variances, 0)) @ [np.cos(angles), np.sin(angles)]
+        rings = [(mean[pair[0]] + k * circle[0], mean[pair[1]] + k * circle[1]) for k in (1, 2)]
+    walked = np.empty((0, 2)) if now.metropolis is None else _some(now.metropolis[1:, pair])
+    cloud, path = _some(draws[1:]), draws[-PATH_STEPS:]
+    layers += [
+        dots(walked[:, 0], walked[:, 1], METROPOLIS, "Metropolis", 4, 0.55),
+        dots(cloud[:, 0], cloud[:, 1], GIBBS, "Gibbs", 4, 0.65),
+        strokes(rings, GAUSSIAN, f"given {model.latent}", 2.5),
+        strokes([(path[:, 0], path[:, 1])], GIBBS, width=1.5),
+        dots(draws[-1, 0], draws[-1, 1], TEXT, size=11, tips={x.label: draws[-1, 0], y.label: draws[-1, 1]}),
+    ]
+    return Chart(f"2. Draw β given {model.latent}", x, y, layers)
+
+
+def trace_chart(now: Moment, j: int, y: Axis) -> Chart:
+    """The latest steps. The window turns a page at a time, rather than sliding."""
+    last = max(TRACE_WINDOW, -(-now.steps // 50) * 50)
+    shown = np.arange(last - TRACE_WINDOW, now.steps + 1)
+    walked = shown[:0] if now.metropolis is None else shown
+    layers = [
+        curve(walked, [] if now.metropolis is None else now.metropolis[walked, j], METROPOLIS, "Metropolis", 1.2),
+        curve(shown, now.gibbs[shown, j], GIBBS, "Gibbs", 1.2),
+        dots(now.steps, now.gibbs[-1, j], TEXT, size=6),
+    ]
+    return Chart(f"Trace of {now.symbol(j)}", Axis("step", last - TRACE_WINDOW - 2, last + 2), y, layers, legend=False)
+
+
+def fit_chart(axes: Axes, now: Moment) -> Chart:
+    """Along one predictor, with the others held at their means."""
+    data = now.data
+    j = max(now.pair) if data.intercept and 0 in now.pair else now.pair[0]
+    centre, scale = (np.broadcast_to(unit, data.X.shape[1])[j] for unit in data.units)
+    column, observed = data.X[:, j] * scale + centre, data.y / data.trials
+    x = axes.fit("predictor", data.names[j], column.min(), column.max(), room=0.02)
+    grid, rows = x.spaced(40), np.tile(data.X.mean(0), (40, 1))
+    rows[:, j] = (grid - centre) / scale
+    curves = np.sort(now.run.model.response(_some(now.gibbs[min(now.steps, 1) :], 400) @ rows.T), axis=0)
+    low, middle, high = curves[(np.array([0.05, 0.5, 0.95]) * len(curves)).astype(int)]
+    bottom, top = min(observed.min(), 0), observed.max() or 1.0
+    binary = data.models[0] == "logistic" and top > 0.2
+    y = Axis(data.response, -0.05, 1.05) if binary else axes.fit("response", data.response, bottom, max(top, 0))
+    layers = [
+        band(grid, low, high, GIBBS, "90% band"),
+        curve(grid, middle, GIBBS, "fit"),
+        dots(_some(column), _some(observed), TEXT, size=6, alpha=0.6),
+    ]
+    return Chart("Fit over the data", x, y, layers)
+
+
+def summary(now: Moment) -> tuple[Table, list[float]]:
+    """The table, and each sampler's smaller effective size."""
+    rows, sizes = [], []
+    for name, chain in (("Gibbs", now.gibbs), ("Metropolis", now.metropolis)):
+        if chain is not None:
+            draws = [chain[None, min(now.steps, 1) :, j] for j in now.pair]
+            effective = [effective_size(one) for one in draws]
+            diagnostics = [*(number(round(size, 0), 6) for size in effective), f"{max(map(r_hat, draws)):.2f}"]
+            known = np.isfinite(effective).all()
+            means = [f"{number(one.mean(), 3)} ± {number(one.std(), 2)}" for one in draws]
+            rows.append([name, *means, *([text.replace("inf", "∞") for text in diagnostics] if known else ["…"] * 3)])
+            sizes.append(min(effective) if known else np.nan)
+    head = ["", *(f"{now.symbol(j)}, {now.data.names[j][:12]}" for j in now.pair)]
+    head += [*(f"effective draws, {now.symbol(j)}" for j in now.pair), "R-hat"]
+    return Table("", head, rows, [GIBBS, METROPOLIS]), sizes

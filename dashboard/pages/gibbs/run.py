@@ -1,0 +1,60 @@
+"""A Gibbs chain and a Metropolis chain on one posterior, grown a little at a time."""
+
+import time
+from functools import cached_property
+
+import numpy as np
+
+from priors.arrays import Array
+from priors.gibbs.model import Model, State, Step
+from priors.gibbs.plane import Plane, exact_plane
+
+SLICE = 0.008  # seconds of sampling between two pictures, so that nobody else waits for longer
+
+
+class Run:
+    """Each step has a seed of its own, so any step can be shown again, and a link gives the same chain."""
+
+    def __init__(self, model: Model, seed: int) -> None:
+        self.model, self.seed = model, seed
+        centre, spread = model.approximation
+        # Start off to one side, so that the chain is seen to find the posterior.
+        start = centre.gamma + 3 * (-1.0) ** np.arange(len(spread)) @ spread.T / len(spread) ** 0.5
+        #: For each step: the Gibbs γ, the Metropolis γ, and σ.
+        self._history = np.hstack([start, start, [[centre.sigma]]])
+        self._height, self.steps = model.log_posterior(start), 0
+
+    @cached_property
+    def plane(self) -> Plane | None:
+        return exact_plane(self.model) if self.model.X.shape[1] == 2 else None
+
+    @cached_property
+    def first_latent(self) -> Array:
+        return self.step(1).latent[0]
+
+    def grow(self, target: int) -> None:
+        """Towards `target` steps, for one slice of time."""
+        deadline, p = time.perf_counter() + SLICE, self.model.X.shape[1]
+        while self.steps < target and time.perf_counter() < deadline:
+            if self.steps + 1 == len(self._history):
+                self._history = np.concatenate([self._history, self._history])
+            rng, before = self._rng(self.steps + 1), self._history[self.steps]
+            state = self.model.step(self._state(self.steps), rng).state
+            walker, self._height = self.model.metropolis(before[None, p:-1], self._height, rng)
+            self.steps += 1
+            self._history[self.steps] = np.concatenate([state.gamma[0], walker[0], np.ravel(state.sigma)])
+
+    def step(self, number: int) -> Step:
+        """Both halves of that step, counted from 1."""
+        return self.model.step(self._state(number - 1), self._rng(number))
+
+    def chains(self, steps: int) -> tuple[Array, Array]:
+        """β of the Gibbs sampler and of Metropolis: the start, then a row for each step."""
+        gibbs, walker = np.hsplit(self._history[: steps + 1, :-1], 2)
+        return self.model.beta(gibbs), self.model.beta(walker)
+
+    def _state(self, steps: int) -> State:
+        return State(self._history[None, steps, : self.model.X.shape[1]], self._history[steps, -1])
+
+    def _rng(self, number: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, number])

@@ -1,0 +1,82 @@
+"""The identities between the laws, each side by its own route."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Array
+from ..identities import logistic
+from ..identities.gig_limits import LIMITS, Limit, cdf_distance
+from ..laws.exponential import Exponential
+from ..laws.laplace import Laplace
+from ..laws.polya_gamma import PolyaGamma
+from ..mixture import ScaleMixture
+from ..numerics.quadrature import gauss_legendre
+from .check import STANDARD_ERRORS, Check, relative_error
+
+B, C = 2.5, 1.5
+
+
+def identity_checks(seed: int) -> Iterator[Check]:
+    for limit in LIMITS.values():
+        yield Check("GIG limits", limit.title, "CDF gap", 1e-13, partial(_gig_limit, limit))
+    yield Check("Pólya-Gamma", "mean", "relative", 1e-10, _mean)
+    yield Check("Pólya-Gamma", "series density", "relative", 1e-10, _series)
+    yield Check("Pólya-Gamma", "Laplace transform", "relative", 1e-10, _transform)
+    yield Check("Pólya-Gamma", "logistic identity", "relative", 1e-10, _logistic)
+    yield Check("Pólya-Gamma", "the same by draws", "std errors", STANDARD_ERRORS, partial(_logistic_by_draws, seed))
+    yield Check("Laplace mixture", "density", "relative", 1e-8, _laplace_mixture)
+
+
+def _gig_limit(limit: Limit) -> Array:
+    start = 1.5 * (limit.sign_of_p or 1), 2.0, 3.0
+    return cdf_distance(limit.walk(*start, 1.0), limit.law(*start))
+
+
+def _masses(law: PolyaGamma) -> tuple[Array, Array]:
+    """Points, and the density's quadrature weight at each."""
+    nodes, weights = gauss_legendre(24, panels=12)
+    omega = np.exp(9.5 * nodes - 6.5)
+    return omega, 9.5 * weights * omega * law.pdf(omega)
+
+
+def _mean() -> Array:
+    omega, mass = _masses(law := PolyaGamma(B, C))
+    return relative_error([mass @ omega, law.moments().mean], B * np.tanh(C / 2) / (2 * C))
+
+
+def _series() -> Array:
+    """The textbook series, summed plainly and integrated, against the density and against the inverted CDF."""
+
+    def series(x: Array) -> Array:
+        n = np.arange(60)[:, None]
+        terms = (-1.0) ** n * special.binom(n + B - 1, n) * (2 * n + B) * np.exp(-((2 * n + B) ** 2) / (8 * x))
+        return (2 * np.cosh(C / 2)) ** B / 2 * np.exp(-C * C * x / 2) * terms.sum(0) / np.sqrt(2 * np.pi * x**3)
+
+    law, (nodes, weights) = PolyaGamma(B, C), gauss_legendre(24, panels=4)
+    x = 0.1 + 2 * nodes
+    return relative_error([*law.pdf(x), law.probability(0.1, 2.1)], [*series(x), 2 * weights @ series(x)])
+
+
+def _transform() -> Array:
+    (omega, mass), t = _masses(PolyaGamma(B, C)), np.array([0.1, 1, 5, 30])
+    closed = (np.cosh(C / 2) / np.cosh(np.sqrt(C * C + 2 * t) / 2)) ** B
+    return relative_error([np.exp(-np.outer(t, omega)) @ mass, PolyaGamma(B, C).laplace(t)], closed)
+
+
+def _logistic() -> Array:
+    (omega, mass), psi = _masses(PolyaGamma(1, 0)), np.linspace(-8, 8, 17)
+    return relative_error(logistic.gaussian_given(1, 1, psi[:, None], omega) @ mass, special.expit(psi))
+
+
+def _logistic_by_draws(seed: int) -> Array:
+    psi = np.array([0.5, 1, 2, 4])
+    estimate, error = logistic.likelihood_estimate(1, 1, psi, PolyaGamma(1, 0).rvs(200_000, seed))
+    return np.abs((estimate - special.expit(psi)) / error).max()
+
+
+def _laplace_mixture() -> Array:
+    beta = np.linspace(-10, 10, 21)
+    return relative_error(ScaleMixture(Exponential(2.0)).pdf(beta), Laplace(0, 0.5).pdf(beta))

@@ -1,0 +1,68 @@
+"""The Gaussian half of every sampler here: a draw with precision diag(base) + Aᵀ diag(w) A.
+
+It is made in coordinates γ, with β = T γ, that the SVD of the design gives. In them prior and data
+are on one scale, so collinear columns and wild units leave the precision well conditioned.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array
+
+MOST_PRODUCTS = 500_000  # entries of the table of each row's outer product
+
+
+class Basis:
+    """T, for a design X and prior scales. The two precisions below sum to the identity."""
+
+    def __init__(self, X: Array, scales: Array) -> None:
+        n, p = X.shape
+        left, singular, right = np.linalg.svd(X * scales, full_matrices=p > n)
+        # A direction at rounding level is collinearity, about which the data say nothing.
+        singular = np.pad(np.where(singular > 1e-14 * singular[0], singular, 0), (0, p - singular.size))
+        shrink = 1 / np.hypot(1, singular)
+        self.to_beta = scales[:, None] * right.T * shrink
+        #: X T, whose columns are orthogonal.
+        self.design = np.pad(left, ((0, 0), (0, p - left.shape[1]))) * (singular * shrink)
+        #: Of γ: under the prior N(0, scales²), and from data of unit variance.
+        self.prior_precision, self.data_precision = shrink**2, (singular * shrink) ** 2
+
+
+class GaussianUpdate:
+    def __init__(self, base: Array, rows: Array) -> None:
+        self.base, self.rows = np.diag(base), rows
+
+    def precision(self, weights: Array) -> Array:
+        """One matrix for each row of `weights`."""
+        if self.rows.size * len(self.base) <= MOST_PRODUCTS:
+            return self.base + (weights @ self._products).reshape(-1, *self.base.shape)
+        scaled = (self.rows * np.sqrt(w)[:, None] for w in weights)
+        return self.base + np.array([matrix.T @ matrix for matrix in scaled])
+
+    @cached_property
+    def _products(self) -> Array:
+        return (self.rows[:, :, None] * self.rows[:, None, :]).reshape(len(self.rows), -1)
+
+
+def draw_gaussian(precision: Array, shift: Array, rng: np.random.Generator, scale: Array | float = 1.0) -> Array:
+    """A row per chain from N(P⁻¹ shift, scale² P⁻¹). With P = L Lᵀ, that is P⁻¹ (shift + scale L z)."""
+    noise = scale * rng.standard_normal(shift.shape)
+    if len(shift) >= 12 * shift.shape[1] ** 2:
+        return _across_chains(precision.T.copy(), shift.T.copy(), noise.T).T
+    return np.linalg.solve(precision, shift[..., None] + np.linalg.cholesky(precision) @ noise[..., None])[..., 0]
+
+
+def _across_chains(L: Array, x: Array, noise: Array) -> Array:
+    """The same by elimination in place, with chains on the last axis: LAPACK is slow on many tiny matrices."""
+    for j in range(len(x)):
+        L[j:, j] /= np.sqrt(L[j, j])
+        x[j] /= L[j, j]
+        below = L[j + 1 :, j]
+        L[j + 1 :, j + 1 :] -= below[:, None] * below
+        x[j + 1 :] -= below * x[j]
+    x += noise
+    for j in reversed(range(len(x))):
+        x[j] /= L[j, j]
+        x[:j] -= L[j, :j] * x[j]
+    return x

@@ -1,0 +1,67 @@
+"""Likelihoods of the form e^(aψ) / (1 + e^ψ)^b, by the augmentation of Polson, Scott and Windle (2013).
+
+Given β, each ω is PG(b, ψ). Given ω, β is Gaussian, as in least squares with weights ω on targets κ / ω.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ..arrays import Array
+from ..laws.polya_gamma import PolyaGamma
+from .data import COUNT, SCALE, design, one_or_each, successes
+from .gaussian import draw_gaussian
+from .model import GeneralisedLinear, State, Step
+
+
+class PolyaGammaModel(GeneralisedLinear):
+    """a = y and ψ = Xβ + offset."""
+
+    latent = "ω"
+
+    def __init__(self, X: Array, y: Array, b: Array, offset: float, prior_sd: Array) -> None:
+        super().__init__(X, y, prior_sd)
+        self.b, self.offset = b if np.ptp(b) else b[0], offset  # one b for all rows is quicker to draw with
+        self._shift = (y - b / 2) @ self.basis.design
+
+    def step(self, state: State, rng: np.random.Generator) -> Step:
+        omega = PolyaGamma(self.b, state.gamma @ self.basis.design.T + self.offset).rvs(rng=rng)
+        precision = self.update.precision(omega)
+        shift = (
+            self._shift - self.offset * omega @ self.basis.design
+            if self.offset
+            else np.tile(self._shift, (len(omega), 1))
+        )
+        return Step(omega, precision, shift, State(draw_gaussian(precision, shift, rng)))
+
+    def _log_likelihood(self, eta: Array) -> Array:
+        psi = eta + self.offset
+        return self.y * psi - self.b * (np.maximum(psi, 0) + np.log1p(np.exp(-np.abs(psi))))
+
+    def _slopes(self, eta: Array) -> tuple[Array, Array]:
+        chance = special.expit(eta + self.offset)
+        return self.y - self.b * chance, self.b * chance * special.expit(-eta - self.offset)
+
+
+class Logistic(PolyaGammaModel):
+    def __init__(self, X: ArrayLike, y: ArrayLike, trials: ArrayLike = 1, prior_sd: ArrayLike = 10) -> None:
+        X, y = design("logistic", X, y)
+        sd = one_or_each("logistic", "prior_sd", prior_sd, SCALE, X.shape[1])
+        super().__init__(X, y, successes("logistic", y, trials), 0.0, sd)
+
+    def response(self, eta: Array) -> Array:
+        return special.expit(eta)
+
+
+class NegativeBinomial(PolyaGammaModel):
+    """b = y + r, and the log odds are the log mean less log r."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, r: float, prior_sd: ArrayLike = 10) -> None:
+        owner = "negative_binomial"
+        X, y = design(owner, X, y)
+        size = one_or_each(owner, "r", r, SCALE, 1)[0]
+        b = one_or_each(owner, "y", y, COUNT, y.size) + size
+        super().__init__(X, y, b, -np.log(size), one_or_each(owner, "prior_sd", prior_sd, SCALE, X.shape[1]))
+
+    def response(self, eta: Array) -> Array:
+        return np.exp(eta)
