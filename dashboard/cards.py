@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,22 +54,32 @@ class Code:
 Card = Chart | Table | Code
 
 
+class Grid(NamedTuple):
+    """Rows of card names, as in CSS grid areas, and the sizes of the tracks."""
+
+    areas: Sequence[str]
+    columns: str = "1fr 1fr"
+    rows: str = "1fr"
+
+    def holds(self, card: str) -> bool:
+        return any(card in row.split() for row in self.areas)
+
+
 @dataclass(frozen=True)
 class Frame:
     """One picture of a page."""
 
     sentence: str
     cards: Mapping[str, Card]
-    #: Rows of card names, as in CSS grid areas, and the tracks' sizes.
-    areas: Sequence[str]
-    columns: str = "1fr 1fr"
-    rows: str = "1fr"
+    grid: Grid
     #: Cards that sit below the first screen.
     extras: Mapping[str, Card] = field(default_factory=dict)
     formulas: Sequence[str] = ()
     story: Sequence[str] = ()
     #: By column, for download.
     draws: Mapping[str, Array] = field(default_factory=dict)
+    #: For a projector, where large type leaves room for only the main cards.
+    projected: Grid | None = None
     #: The share done of a long job. While there is one, the browser sends a tick `pause_ms` after each picture.
     progress: float | None = None
     pause_ms: int = 0

@@ -69,11 +69,14 @@ class Form:
         kept = {name: text for name, text in self.given.items() if name not in dropped}
         raise Restart(kept | {name: v if isinstance(v, str) else to_text(v) for name, v in changes.items()}, keep_axes)
 
-    def section(self, label: str, folded: bool = False) -> None:
-        """Later controls go under this heading. Naming the current one again continues it."""
+    def section(self, label: str, folded: bool = False, aside: bool = False) -> None:
+        """Later controls go under this heading. Naming the current one again continues it.
+
+        A section that is `folded` or an `aside` is left off the projector.
+        """
         if label != self._section:
             self._section = label
-            self.add("section", f"#{label}", label, folded=folded)
+            self.add("section", f"#{label}", label, folded=folded, aside=aside or folded)
 
     def number(self, name: str, label: str, default: float, stops: Stops = (), domain: Domain = REAL) -> float:
         """A typed box, with a slider if there are `stops`. Typed values may lie beyond them."""
@@ -120,13 +123,8 @@ class Form:
         return self.read(name, default or next(iter(options)), parse)
 
     def toggle(self, name: str, label: str, default: bool = False, disabled: bool = False) -> bool:
-        def parse(text: str) -> bool:
-            if text not in ("yes", "no"):
-                raise ValueError(f"{label} must be yes or no, got “{text[:40]}”")
-            return text == "yes"
-
         self.add("toggle", name, label, disabled=disabled)
-        return self.read(name, "yes" if default else "no", parse) and not disabled
+        return self.read(name, "yes" if default else "no", lambda text: yes_or_no(text, label)) and not disabled
 
     def numbers(self, name: str, label: str, domain: Domain, hint: str) -> list[float]:
         """A list, typed with spaces, semicolons or commas between its numbers."""
@@ -175,6 +173,12 @@ class Form:
             raise FieldError(name, str(error)) from None
         self.texts[name] = spell(value) if spell else text
         return value
+
+
+def yes_or_no(text: str, label: str) -> bool:
+    if text not in ("yes", "no"):
+        raise ValueError(f"{label} must be yes or no, got “{text[:40]}”")
+    return text == "yes"
 
 
 def checked_number(text: str, label: str, domain: Domain) -> float:

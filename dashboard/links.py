@@ -1,6 +1,6 @@
 """The address bar's query, read and written in one place. docs/links.md gives the format."""
 
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
@@ -18,6 +18,8 @@ class Link:
     texts: dict[str, str] = field(default_factory=dict)
     axes: dict[str, Span] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
+    #: In the page's lesson: two for each step before this one, and one more once the answer is shown.
+    place: int | None = None
     faults: list[str] = field(default_factory=list)
 
     def ignore(self, name: str, reason: str) -> None:
@@ -33,6 +35,10 @@ def read_link(query: str) -> Link:
     for name, text in parse_qsl(query.removeprefix("?"), keep_blank_values=True):
         if name == "page":
             link.page = text
+        elif name == "lesson" and (match := re.fullmatch(r"([1-9][0-9]?)(,answer)?", text)):
+            link.place = 2 * (int(match[1]) - 1) + bool(match[2])
+        elif name == "lesson":
+            link.ignore(name, "it must be the number of a step, such as 2 or 2,answer")
         elif name in SETTINGS and text in SETTINGS[name]:
             link.settings[name] = text
         elif name in SETTINGS:
@@ -46,9 +52,10 @@ def read_link(query: str) -> Link:
     return link
 
 
-def write_link(page: str, texts: Mapping[str, str], axes: Mapping[str, Span], settings: Mapping[str, str]) -> str:
-    spans = {f"axis.{name}": ",".join(map(to_text, span)) for name, span in axes.items()}
-    return "?" + urlencode({"page": page, **texts, **settings, **spans}, safe=",:;()")
+def write_link(link: Link) -> str:
+    spans = {f"axis.{name}": ",".join(map(to_text, span)) for name, span in link.axes.items()}
+    lesson = {} if link.place is None else {"lesson": f"{link.place // 2 + 1}{',answer' * (link.place % 2)}"}
+    return "?" + urlencode({"page": link.page, **link.texts, **lesson, **link.settings, **spans}, safe=",()")
 
 
 def _read_span(text: str) -> Span | None:

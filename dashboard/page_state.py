@@ -2,23 +2,32 @@
 
 import logging
 import traceback
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .axes import Axes, Span
-from .cards import Page
+from .cards import Frame, Page
 from .form import FieldError, Form, Restart
 from .links import Link
 
 
+class Picture(NamedTuple):
+    form: Form
+    axes: dict[str, Span]
+    frame: Frame
+
+
 class PageState:
-    def __init__(self, page: Page, link: Link | None = None) -> None:
+    def __init__(self, page: Page, link: Link | None = None, memory: dict[str, Any] | None = None) -> None:
         self.page = page
-        self.memory: dict[str, Any] = {}
         self.errors: dict[str, str] = {}
-        self._open(link or Link())
+        self.form, self.axes, self.frame = self._open(link or Link(), memory or {})
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        return self.form.memory
 
     def change(
         self, changes: Mapping[str, str], pressed: str = "", locked: bool = False, uploaded: bytes | None = None
@@ -27,35 +36,26 @@ class PageState:
         kinds = {control["name"]: control["kind"] for control in self.form.controls}
         # Another law or another view starts with axes of its own.
         fresh = not locked and any(kinds.get(name) == "choice" for name in changes)
+        form = Form(self.form.texts | dict(changes), changes, pressed, dict(self.memory), uploaded)
         try:
-            self._run(self.form.texts | dict(changes), {} if fresh else self.axes, locked, changes, pressed, uploaded)
+            self.form, self.axes, self.frame = self._draw(form, {} if fresh else self.axes, locked)
             self.errors = {}
         except ValueError as error:
             culprit = error.name if isinstance(error, FieldError) and error.name in kinds else ""
             self.errors = {culprit or pressed or next(iter(changes), ""): str(error)}
 
-    def _run(
-        self,
-        texts: dict[str, str],
-        held: Mapping[str, Span],
-        locked: bool,
-        changed: Iterable[str] = (),
-        pressed: str = "",
-        uploaded: bytes | None = None,
-    ) -> None:
-        form, axes = Form(texts, changed, pressed, dict(self.memory), uploaded), Axes(held, locked)
+    def _draw(self, form: Form, held: Mapping[str, Span], locked: bool) -> Picture:
+        """Any failure becomes a ValueError that can be shown."""
+        axes = Axes(held, locked)
         try:
             with np.errstate(all="ignore"):  # charts refuse NaN, which is the check that matters
-                self.frame = self.page.show(form, axes)
+                frame = self.page.show(form, axes)
         except Restart as restart:
-            previous, self.memory = self.memory, form.memory
-            try:
-                return self._run(restart.texts, held if locked or restart.keep_axes else {}, locked)
-            except ValueError:
-                self.memory = previous
-                raise
-        except ArithmeticError as error:
-            raise ValueError("These values are too extreme to compute with") from error
+            return self._draw(
+                Form(restart.texts, memory=form.memory), held if locked or restart.keep_axes else {}, locked
+            )
+        except (ArithmeticError, np.linalg.LinAlgError):
+            raise ValueError("These values are too extreme to compute with") from None
         except ValueError:
             raise
         except Exception as error:
@@ -63,35 +63,39 @@ class PageState:
             where = "".join(traceback.format_tb(error.__traceback__))
             logging.getLogger("priors").error("%s on the page %s\n%s", type(error).__name__, self.page.name, where)
             raise ValueError("A fault in Priors stopped this from being drawn; the server's log says where") from None
-        self.form, self.axes, self.memory = form, axes.used, form.memory
+        return Picture(form, axes.used, frame)
 
-    def _open(self, link: Link) -> None:
+    def _open(self, link: Link, memory: dict[str, Any]) -> Picture:
         """Apply as much of a link as can be drawn, and record the rest in its faults."""
-        texts, locked = dict(link.texts), link.settings.get("lock") == "yes"
-        while True:
-            try:
-                self._run(texts, link.axes, locked)
-                break
-            except ValueError as error:
-                if isinstance(error, FieldError) and error.name in texts:
-                    link.ignore(error.name, str(error))
-                    del texts[error.name]
-                else:
-                    texts = self._open_one_by_one(texts, link)
-                    break
-        for name in texts.keys() - self.form.texts.keys():
-            link.ignore(name, "this page, as it is set, has no such control")
-        for name in link.axes.keys() - self.axes.keys():
-            link.ignore(f"axis.{name}", "this page, as it is set, has no such axis")
+        texts, held, locked = dict(link.texts), link.axes, link.settings.get("lock") == "yes"
 
-    def _open_one_by_one(self, texts: dict[str, str], link: Link) -> dict[str, str]:
-        """For values that are valid alone but clash. Returns those that were kept."""
-        kept: dict[str, str] = {}
-        self._run(kept, {}, False)
-        for name, text in texts.items():
+        def attempt(texts: dict[str, str], held: Mapping[str, Span]) -> tuple[Form, Picture | ValueError]:
+            form = Form(texts, memory=dict(memory))
             try:
-                self._run(kept | {name: text}, {}, False)
-                kept[name] = text
+                return form, self._draw(form, held, locked)
             except ValueError as error:
-                link.ignore(name, str(error))
-        return kept
+                return form, error
+
+        form, outcome = attempt(texts, held)
+        while isinstance(outcome, ValueError):
+            suspects = [name for name in reversed(form.texts) if name in texts]
+            if isinstance(outcome, FieldError) and outcome.name in texts:
+                link.ignore(outcome.name, str(outcome))
+                del texts[outcome.name]
+            elif held and not isinstance(attempt(texts, {})[1], ValueError):
+                link.ignore("axis", "nothing can be drawn on the ranges given")
+                held = {}
+            elif suspects:
+                # Values that clash: drop the last one without which the page can be drawn.
+                trials = ((name, attempt({k: v for k, v in texts.items() if k != name}, {})[1]) for name in suspects)
+                culprit = next((name for name, trial in trials if isinstance(trial, Picture)), suspects[0])
+                link.ignore(culprit, str(outcome))
+                del texts[culprit]
+            else:
+                raise outcome
+            form, outcome = attempt(texts, held)
+        for name in [name for name in texts if name not in outcome.form.texts]:
+            link.ignore(name, "this page, as it is set, has no such control")
+        for name in [name for name in held if name not in outcome.axes]:
+            link.ignore(f"axis.{name}", "this page, as it is set, has no such axis")
+        return outcome

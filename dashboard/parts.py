@@ -110,7 +110,7 @@ def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "")
 
 def code_card(form: Form, law: Distribution, name: str) -> dict[str, Code]:
     """Goes below the plots, with a link to it among the controls."""
-    form.section("Take it away")
+    form.section("Take it away", aside=True)
     form.add("jump", "code", f"Code for this {law.title} ↓")
     return {"code": Code(f"This {law.title} in your model", {key: snippet(law, key, name) for key in LIBRARIES})}
 

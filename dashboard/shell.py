@@ -1,10 +1,12 @@
 """Join a browser tab to its `Visit`: the HTML shell, and the Panel component that carries messages."""
 
 import asyncio
+import os
 import zlib
 from typing import Any
 from urllib.parse import quote
 
+import segno
 from bokeh.io import curdoc
 from panel.custom import JSComponent
 
@@ -13,7 +15,11 @@ from .resources import ASSETS, STATIC
 from .visit import Visit
 from .wire import Wire
 
+#: Set by `priors serve --classroom`: the address that students open.
+JOIN = os.environ.get("PRIORS_JOIN", "")
 SHELL = {
+    "join": JOIN,
+    "qr": JOIN and segno.make(JOIN).svg_data_uri(omitsize=True, light="white"),
     "pages": PAGES.values(),
     "style": (ASSETS / "priors.css").read_text("utf-8"),
     "logo": "data:image/svg+xml," + quote((ASSETS / "logo.svg").read_text("utf-8")),

@@ -4,12 +4,14 @@ import base64
 from typing import Any
 
 from .form import LEAVE, TICK
+from .lessons import Beat, lessons
 from .links import SETTINGS, Link, read_link, write_link
 from .page_state import PageState
 from .pages import PAGES
 from .tables.reader import check_size
 
 LANDING = "tails"
+MOST_FAULTS = 6  # named in one notice
 
 
 class Visit:
@@ -18,6 +20,8 @@ class Visit:
         self.page = LANDING
         self.settings: dict[str, str] = {}
         self.notice = ""
+        #: The place in the open page's lesson, if it is being followed.
+        self.place: int | None = None
         #: The card and the format that the last message asked to download.
         self.download: tuple[str, str] | None = None
 
@@ -29,15 +33,20 @@ class Visit:
         return self.states[self.page]
 
     @property
+    def lesson(self) -> list[Beat]:
+        return lessons().get(self.page, [])
+
+    @property
     def link(self) -> str:
         form = self.state.form
         texts = {name: text for name, text in form.texts.items() if name not in form.secret_names}
-        return write_link(self.page, texts, {} if form.secret_axes else self.state.axes, self.settings)
+        axes = {} if form.secret_axes else self.state.axes
+        return write_link(Link(self.page, texts, axes, self.settings, self.place))
 
     def may_be_slow(self, message: dict[str, Any]) -> bool:
         """Whether this could take long enough to hold up other visitors."""
         memory = self.states[self.page].memory if self.page in self.states else {}
-        return "upload" in message or bool(memory.keys() & {"sheet", "own", "running"})
+        return "upload" in message or bool(memory.keys() & {"sheet", "own", "results"})
 
     def handle(self, message: dict[str, Any]) -> None:
         locked, self.download = self.settings.get("lock") == "yes", None
@@ -47,19 +56,15 @@ class Visit:
             case {"page": str(name)} if name in PAGES:
                 if self.state.frame.progress is not None:
                     self.state.change({}, LEAVE, locked)
-                self.page, self.notice = name, ""
-            case {"tick": _} if self.state.frame.progress is not None:
-                errors = self.state.errors  # a message beside a control has to outlast the ticks
-                self.state.change({}, TICK, locked)
-                self.state.errors |= errors
+                self.page, self.notice, self.place = name, "", None
             case {"set": dict(changes)}:
                 self.state.change({str(name): str(text) for name, text in changes.items()}, locked=locked)
             case {"press": str(name)}:
                 self.state.change({}, name, locked)
-            case {"setting": str(name), "value": str(value)} if value in SETTINGS.get(name, ()):
-                self.settings[name] = value
-                if name == "lock":
-                    self.state.change({}, locked=value == "yes")
+            case {"tick": _} if self.state.frame.progress is not None:
+                errors = self.state.errors  # a message beside a control has to outlast the ticks
+                self.state.change({}, TICK, locked)
+                self.state.errors |= errors
             case {"upload": str(name), "size": int(size), "base64": str(encoded)}:
                 try:
                     check_size(size)  # a browser sends only the size of a file that is too large
@@ -68,14 +73,35 @@ class Visit:
                     self.state.errors = {name: str(error)}
             case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
                 self.download = card, kind
+            case {"lesson": "next" | "previous" as way} if self.lesson:
+                self._turn(0 if self.place is None else self.place + (1 if way == "next" else -1))
+            case {"lesson": "close"}:
+                self.place = None
+            case {"setting": str(name), "value": str(value)} if value in SETTINGS.get(name, ()):
+                self.settings[name] = value
+                if name == "lock":
+                    self.state.change({}, locked=value == "yes")
             case {"dismiss": _}:
                 self.notice = ""
+
+    def _turn(self, place: int) -> None:
+        """Go to a beat of the lesson. Past either end, stay."""
+        if 0 <= place < len(self.lesson):
+            beat, self.place = self.lesson[place], place
+            # An answer is drawn on its question's axes, so that the change is plain to see.
+            link = Link(texts=beat.texts, axes=self.state.axes if beat.revealed else {})
+            self.states[self.page] = PageState(PAGES[self.page], link, self.state.memory | {"playing": False})
+            self.notice = ""
 
     def _open(self, link: Link) -> None:
         if link.page and link.page not in PAGES:
             link.ignore("page", f"it must be one of {', '.join(PAGES)}")
-        self.page, self.settings = link.page if link.page in PAGES else LANDING, link.settings
+        self.page, self.settings, self.place = link.page if link.page in PAGES else LANDING, link.settings, link.place
+        if self.place is not None and self.place >= len(self.lesson):
+            link.ignore("lesson", f"this page's lesson has {len(self.lesson) // 2} steps")
+            self.place = None
+        if self.place is not None and not link.texts:
+            link.texts = self.lesson[self.place].texts
         self.states[self.page] = PageState(PAGES[self.page], link)
-        self.notice = " ".join(link.faults[:6]) + (
-            f" So were {len(link.faults) - 6} more." if len(link.faults) > 6 else ""
-        )
+        more = len(link.faults) - MOST_FAULTS
+        self.notice = " ".join(link.faults[:MOST_FAULTS]) + (f" So were {more} more." if more > 0 else "")

@@ -17,6 +17,7 @@ from .cards import Card, Chart
 from .downloads import chart_csv, draws_csv
 from .figures import figure_json, formulas_json, structure_of
 from .form import TICK
+from .lessons import words_of
 from .stops import Stops
 from .tables.reader import MOST_BYTES
 from .visit import Visit
@@ -61,17 +62,11 @@ def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
     frame, form = state.frame, state.form
     yield "page", {"name": state.page.name, "question": state.page.question, "tab": state.page.tab}
     yield from {"formulas": formulas_json(tuple(frame.formulas)), "story": frame.story}.items()
-    yield (
-        "grid",
-        {
-            "areas": frame.areas,
-            "columns": frame.columns,
-            "rows": frame.rows,
-            "draws": bool(frame.draws),
-            "cards": list(frame.cards),
-            "extras": list(frame.extras),
-        },
-    )
+    presenting = visit.settings.get("present") == "yes"
+    grid = frame.projected if presenting and frame.projected else frame.grid
+    cards = {name: card for name, card in frame.cards.items() if grid.holds(name)}
+    yield "grid", grid._asdict() | {"draws": bool(frame.draws), "cards": list(cards), "extras": list(frame.extras)}
+    yield "lesson", _lesson(visit)
     yield from {"sentence": frame.sentence, "link": visit.link, "notice": visit.notice}.items()
     yield from {"settings": dict(visit.settings), "values": form.texts, "errors": state.errors}.items()
     yield "job", None if frame.progress is None or TICK in state.errors else [frame.progress, frame.pause_ms]
@@ -79,8 +74,20 @@ def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
     yield "controls", [control["name"] for control in form.controls]
     for control in form.controls:
         yield f"control/{control['name']}", control | {"stops": _spelt(control.get("stops", ()))}
-    for name, card in {**frame.cards, **frame.extras}.items():
+    for name, card in {**cards, **frame.extras}.items():
         yield from _card(name, card)
+
+
+def _lesson(visit: Visit) -> dict[str, Any] | None:
+    if visit.place is None:
+        return None
+    beat, steps = visit.lesson[visit.place], len(visit.lesson) // 2
+    return {
+        "heading": f"{beat.step} of {steps} · {'Notice' if beat.revealed else 'Predict'}: ",
+        "words": words_of(beat, visit.state),
+        "first": visit.place == 0,
+        "last": visit.place == len(visit.lesson) - 1,
+    }
 
 
 def _card(name: str, card: Card) -> Iterator[tuple[str, Any]]:

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from .checks.report import print_report
 from .serving import serve
@@ -13,16 +14,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
         prog="priors", description="The distributions that make Bayesian computation work."
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    serving = commands.add_parser("serve", help="run the dashboard on this machine")
+    serving = commands.add_parser("serve", help="run the dashboard")
     serving.add_argument("--port", type=_whole(1, 65535), default=5006, help="default: %(default)s")
-    serving.add_argument("--show", action="store_true", help="open it in a browser")
+    serving.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
+    audience = serving.add_mutually_exclusive_group()
+    audience.add_argument("--show", action="store_true", help="open it in a browser")
+    audience.add_argument("--classroom", action="store_true", help="open it to the local network, and show a QR code")
     checking = commands.add_parser("check", help="recompute the evidence that the engine is right")
     checking.add_argument("--seed", type=_whole(0, 10**9), default=1, help="for the checks that use draws")
     options = parser.parse_args(arguments)
     if options.command == "check":
         sys.exit(0 if print_report(options.seed) else 1)
     try:
-        serve(options.port, options.show)
+        serve(options.port, options.show, options.classroom, options.lessons)
     except ValueError as error:
         sys.exit(f"priors: {error}")
 

@@ -1,8 +1,16 @@
 """Start `panel serve` on the dashboard, wherever it is installed."""
 
+import os
 import runpy
+import socket
 import sys
+from importlib import import_module
 from pathlib import Path
+
+import psutil
+import segno
+
+MOST_PROCESSES = 4
 
 
 def dashboard_directory() -> Path:
@@ -11,8 +19,52 @@ def dashboard_directory() -> Path:
     return package / "dashboard" if (package / "dashboard").is_dir() else package.parent / "dashboard"
 
 
-def serve(port: int, show: bool) -> None:
-    origins = [f"--allow-websocket-origin={host}:{port}" for host in ("localhost", "127.0.0.1")]
-    sys.argv = ["panel", "serve", str(dashboard_directory()), "--address=127.0.0.1", f"--port={port}", *origins]
-    sys.argv += ["--show"] if show else []
+def serve(port: int, show: bool, classroom: bool, lessons: Path | None) -> None:
+    """Raises ValueError for a faulty lesson, or for a classroom with no network."""
+    if lessons:
+        package = "priors.dashboard" if dashboard_directory().parent == Path(__file__).parent else "dashboard"
+        import_module(f"{package}.lessons").check_folder(lessons)
+        os.environ["PRIORS_LESSONS"] = str(lessons.resolve())
+    addresses = network_addresses() if classroom else []
+    if classroom:
+        if not addresses:
+            raise ValueError("--classroom needs a network, and this machine has no address on one")
+        os.environ["PRIORS_JOIN"] = join = f"http://{addresses[0]}:{port}/dashboard"
+        segno.make(join).terminal(compact=True)
+        print(f"Students join at {join}")
+        print(f"To project that, open http://localhost:{port}/dashboard and press Join.")
+        print(
+            *(f"On another of this machine's networks: http://{other}:{port}/dashboard\n" for other in addresses[1:]),
+            sep="",
+            flush=True,
+        )
+    os.environ.pop("BOKEH_ALLOW_WS_ORIGIN", None)  # which would override the origins below
+    sys.argv = ["panel", "serve", *panel_arguments(port, addresses), *["--show"] * show]
     runpy.run_module("panel", run_name="__main__")
+
+
+def panel_arguments(port: int, addresses: list[str]) -> list[str]:
+    """With no addresses, the server is for this machine alone."""
+    names, options = ["localhost", "127.0.0.1"], ["--address=127.0.0.1"]
+    if addresses:
+        host = socket.gethostname().lower()
+        names += [*addresses, host, f"{host.partition('.')[0]}.local"]
+        processes = min(os.cpu_count() or 1, MOST_PROCESSES) if hasattr(os, "fork") else 1
+        options = ["--address=0.0.0.0", f"--num-procs={processes}"]
+    origins = [f"--allow-websocket-origin={name}:{port}" for name in names]
+    return [str(dashboard_directory()), f"--port={port}", "--warm", *options, *origins]
+
+
+def network_addresses() -> list[str]:
+    """This machine's IPv4 addresses on networks that are up, the likeliest for a classroom first."""
+    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        (
+            name.lower().startswith(("docker", "br", "veth", "vir", "vm", "vbox", "tun", "utun", "tailscale", "wg")),
+            entry.address,
+        )
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+    ]
+    return [address for _, address in sorted(found, key=lambda pair: pair[0])]

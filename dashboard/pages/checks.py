@@ -9,8 +9,8 @@ from priors.checks.laws import GROUPS, examples
 from priors.checks.timings import DRAWS, Timing, time_sampler
 
 from ..axes import Axes, Axis
-from ..cards import Card, Chart, Frame, Page, Table
-from ..form import LEAVE, TICK, Form
+from ..cards import Card, Chart, Frame, Grid, Page, Table
+from ..form import LEAVE, TICK, Form, yes_or_no
 from ..layers import bars, labels
 from ..palette import BLUE, GREY, TEXT, Ink
 from ..parts import seed_control
@@ -34,24 +34,27 @@ STORY = (
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    started = form.button("run", "Run the checks")
+    pressed = form.button("start", "Run the checks")
     seed = seed_control(form, "")
+    # Results are never stored. A link that says they were asked for computes them afresh.
+    wanted = form.read("run", "no", lambda text: yes_or_no(text, "run"))
     checks, laws = all_checks(seed), examples()
-    if started and form.memory.get("running"):
-        form.memory["running"] = False
-    elif started or form.changed:
-        form.memory |= {"results": [], "timings": [], "running": started}
-    results, timings = list(form.memory.get("results", [])), list(form.memory.get("timings", []))
-    running = form.memory.get("running", False) and form.pressed != LEAVE
+    results, timings = map(list, form.memory.get("results", {}).get(seed, ([], [])))
+    running = wanted and len(timings) < len(laws)
+    if pressed or (running and form.pressed == LEAVE):
+        if not running:
+            form.memory.pop("results", None)
+        form.restart({"run": "no" if running else "yes"})
     if running and form.pressed == TICK:
         if len(results) < len(checks):
             results.append(checks[len(results)].run())
         else:
             timings.append(time_sampler(laws[len(timings)]))
-    running = running and len(timings) < len(laws)
-    form.memory |= {"results": results, "timings": timings, "running": running}
+        running = len(timings) < len(laws)
     if running:
-        form.relabel("run", "Stop")
+        form.relabel("start", "Stop")
+    if wanted:
+        form.memory["results"] = {seed: (results, timings)}
 
     titles = [law.title for law in laws]
     cards = _tables(checks, results, titles) | {"speed": _speed(titles, timings)}
@@ -60,9 +63,8 @@ def show(form: Form, axes: Axes) -> Frame:
     return Frame(
         sentence,
         cards,
-        ["laws speed", "identities speed"],
-        "9fr 5fr",
-        "auto 1fr",
+        Grid(["laws speed", "identities speed"], "9fr 5fr", "auto 1fr"),
+        projected=Grid(["laws"], "1fr"),
         formulas=FORMULAS,
         story=STORY,
         progress=progress,

@@ -9,14 +9,14 @@ from priors.parameters import NON_NEGATIVE, POSITIVE, Domain
 
 from ..axes import Axes, Axis
 from ..beliefs import dirichlet_belief
-from ..cards import Chart, Frame, Page
+from ..cards import Chart, Frame, Grid, Page
 from ..contours import shaded_levels
 from ..form import FieldError, Form
 from ..layers import bars, curve, dots, labels, strokes
 from ..palette import CYCLE, GUIDE, TEAL, TEXT, Ink
 from ..parts import Outline, code_card, draw_controls, histogram
 from ..stops import linear_stops, log_stops
-from ..words import number, percent, rounded, subscript
+from ..words import number, rounded, subscript
 
 MOST_COMPONENTS, BARS = 20, 30
 PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
@@ -72,17 +72,17 @@ def show(form: Form, axes: Axes) -> Frame:
         f"{opening} has mean {number(first.moments().mean, 2)}{was} and lies between {low} and {high} nine times in "
         f"ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
     )
-    areas = ["triangle share1 share2", "triangle share3 bars"]
+    layout = Grid(["triangle share1 share2", "triangle share3 bars"], "1.7fr 1fr 1fr", "1fr 1fr")
+    projected = Grid(["triangle share1", "triangle bars"], "5fr 4fr", "1fr 1fr")
     return Frame(
         sentence,
         cards,
-        areas,
-        "1.7fr 1fr 1fr",
-        "1fr 1fr",
+        layout,
         code_card(form, law, "x"),
         FORMULAS,
         STORY,
         dict(zip(names, draws.T, strict=True)),
+        projected,
     )
 
 
@@ -149,7 +149,7 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
         dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
         dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
         *(
-            labels(*place, [f"{name} = 1" + f" in {percent(share)} of draws" * bool(share > 0.05)], TEXT, align)
+            labels(*place, [f"{name} ≈ 1: {share:.0%}" if share > 0.05 else f"{name} = 1"], TEXT, align)
             for name, share, place, align in zip(
                 names,
                 (draws > 0.995).mean(0),

@@ -10,7 +10,7 @@ from priors.identities.gig_limits import LIMITS, Limit, cdf_distance
 from priors.parameters import POSITIVE
 
 from ..axes import Axes, Axis
-from ..cards import Chart, Frame, Page
+from ..cards import Chart, Frame, Grid, Page
 from ..form import Form, between
 from ..layers import band, curve, dots
 from ..palette import TEXT, ink_of
@@ -89,9 +89,7 @@ def show(form: Form, axes: Axes) -> Frame:
     return Frame(
         sentence,
         cards,
-        ["density difference", "density distance"],
-        "4fr 3fr",
-        "1fr 1fr",
+        Grid(["density difference", "density distance"], "4fr 3fr", "1fr 1fr"),
         formulas=FORMULAS,
         story=STORY,
     )
@@ -121,7 +119,7 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
         f"There is no {limit.title} limit at p = {number(p)}: it needs {needs}. As {limit.parameter} → 0 the mass "
         f"escapes to {where}; {_name(law)} has median {number(median, 3)}."
     )
-    return Frame(sentence, cards, ["density median"], "4fr 3fr", formulas=FORMULAS, story=STORY)
+    return Frame(sentence, cards, Grid(["density median"], "4fr 3fr"), formulas=FORMULAS, story=STORY)
 
 
 def _name(law: GIG) -> str:

@@ -11,7 +11,7 @@ from priors.numerics.quadrature import weighted_moments
 
 from ..axes import Axes, Axis
 from ..beliefs import dirichlet_belief, law_belief
-from ..cards import Card, Chart, Frame, Page, Table
+from ..cards import Card, Chart, Frame, Grid, Page, Table
 from ..form import Form
 from ..layers import band, curve, shape
 from ..palette import TEXT, Ink, ink_of
@@ -100,17 +100,16 @@ def show(form: Form, axes: Axes) -> Frame:
         "moments": _moments(law, draws, spread),
         "quantiles": _quantiles(outline, draws),
     }
-    areas = ["density density cdf", "moments quantiles quantiles"]
+    layout = Grid(["density density cdf", "moments quantiles quantiles"], "5fr 1fr 6fr", "1fr auto")
     return Frame(
         sentence,
         cards,
-        areas,
-        "5fr 1fr 6fr",
-        "1fr auto",
+        layout,
         code_card(form, family, "x"),
         [family.formula],
         [family.story],
         {symbol: unsorted},
+        Grid(["density cdf", "moments moments"], rows="1fr auto"),
     )
 
 

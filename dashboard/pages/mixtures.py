@@ -10,7 +10,7 @@ from priors.parameters import POSITIVE
 from priors.power import AnyLaw
 
 from ..axes import Axes, Axis, Span
-from ..cards import Chart, Frame, Page
+from ..cards import Chart, Frame, Grid, Page
 from ..form import Form, between
 from ..layers import band, curve, strokes
 from ..palette import GREEN, GUIDE, ROSE, TEXT, Ink, ink_of
@@ -80,12 +80,12 @@ def show(form: Form, axes: Axes) -> Frame:
     name, words = PRIORS[kind]
     largest = chosen[np.argsort(-np.abs(beta))[: max(n // 20, 1)]].mean()
     sentence = (
-        f"{words} makes β {name.replace('inv.', 'inverse')}. "
+        f"{words} gives β the {name.replace('inv.', 'inverse')} prior. "
         f"The selected v have {percent(law.probability(low, high))} of the mass, "
         f"and made {percent(largest)} of the largest twentieth of the |β| drawn."
     )
-    areas = ["variance beta", "kappa mean"]
-    return Frame(sentence, cards, areas, rows="1fr 1fr", formulas=FORMULAS, story=STORY, draws={"v": v, "β": beta})
+    layout = Grid(["variance beta", "kappa mean"], rows="1fr 1fr")
+    return Frame(sentence, cards, layout, formulas=FORMULAS, story=STORY, draws={"v": v, "β": beta})
 
 
 def _variance(form: Form, kind: str) -> AnyLaw:
@@ -128,7 +128,7 @@ def _mixing(
         curve(grid, prior, ink, "prior", 3),
         curve(grid, reverse, REVERSE, f"given β = {number(beta)}"),
     ]
-    y = axes.fit("mass", "density of log v", 0, max(prior.max(), reverse.max()))
+    y = axes.fit("mass", "p(log v)", 0, max(prior.max(), reverse.max()))
     return Chart("The variance v", x, y, layers, brush=("from", "to"))
 
 
@@ -158,7 +158,7 @@ def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: Outline, ink: Ink, se
     inside = (grid >= 1 / (1 + max(selected[1], 0))) & (grid <= 1 / (1 + max(selected[0], 0)))
     top = max(density[(grid > 0.02) & (grid < 0.98)].max(), min(density.max(), 3), 1)
     layers = [band(grid[inside], 0, density[inside], SELECTED, "selected", 0.45), curve(grid, density, ink, "exact", 3)]
-    return Chart("The shrinkage factor: 0 keeps y, 1 crushes it", KAPPA, axes.fit("kappa", "p(κ)", 0, top), layers)
+    return Chart("Shrinkage: 0 keeps y, 1 crushes it", KAPPA, axes.fit("kappa", "p(κ)", 0, top), layers)
 
 
 PAGE = Page("mixtures", "Mixtures", "How do Normals add up to heavy tails?", show)

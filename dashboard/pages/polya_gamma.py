@@ -8,7 +8,7 @@ from priors.identities import logistic
 from priors.parameters import NON_NEGATIVE
 
 from ..axes import Axes, Axis
-from ..cards import Chart, Frame, Page
+from ..cards import Chart, Frame, Grid, Page
 from ..form import Form, between
 from ..layers import band, curve, dots, strokes
 from ..palette import GOLD, LAW_INKS, TEXT, Ink
@@ -65,16 +65,20 @@ def show(form: Form, axes: Axes) -> Frame:
         sentence += (
             f" Cut at K = {terms}, the Gamma sum's mean is {percent(logistic.gamma_sum_bias(c, terms))} too low."
         )
-    areas = ["density density density laplace laplace laplace", "mixture mixture identity identity error error"]
+    layout = Grid(
+        ["density density density laplace laplace laplace", "mixture mixture identity identity error error"],
+        " ".join(["1fr"] * 6),
+        "1fr 1.15fr",
+    )
+    projected = Grid(["density identity", "mixture error"], rows="1fr 1fr")
     return Frame(
         sentence,
         cards,
-        areas,
-        "1fr 1fr 1fr 1fr 1fr 1fr",
-        "1fr 1.15fr",
+        layout,
         formulas=FORMULAS,
         story=STORY,
         draws={"ω": draws},
+        projected=projected,
     )
 
 

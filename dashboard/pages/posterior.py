@@ -17,7 +17,7 @@ from priors.hierarchy.posterior import ScalePosterior
 from priors.power import AnyLaw
 
 from ..axes import Axes, Axis
-from ..cards import Card, Chart, Frame, Page, Table
+from ..cards import Card, Chart, Frame, Grid, Page, Table
 from ..form import FieldError, Form, between
 from ..layers import curve, dots, labels, strokes
 from ..palette import GUIDE, PURPLE, TEXT, Ink, ink_of
@@ -91,9 +91,9 @@ def show(form: Form, axes: Axes) -> Frame:
     }
     prior = priors[focus]
     extras = code_card(form, prior, "tau") if isinstance(prior, Law) else {}
-    areas = ["tau groups predictive", "table table table"]
+    layout = Grid(["tau groups predictive", "table table table"], "5fr 4fr 3.6fr", "1fr auto")
     sentence = _sentence(data, priors, outlines)
-    return Frame(sentence, cards, areas, "5fr 4fr 3.6fr", "1fr auto", extras, FORMULAS, STORY)
+    return Frame(sentence, cards, layout, extras, FORMULAS, STORY, projected=Grid(["tau groups"], "5fr 4fr"))
 
 
 def _priors(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]:

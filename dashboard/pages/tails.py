@@ -8,7 +8,7 @@ from priors.power import AnyLaw
 
 from ..axes import Axes
 from ..beliefs import PER_CENT
-from ..cards import Card, Chart, Frame, Page, Table
+from ..cards import Card, Chart, Frame, Grid, Page, Table
 from ..form import Form, between
 from ..layers import curve, dots
 from ..palette import ink_of
@@ -51,17 +51,17 @@ def show(form: Form, axes: Axes) -> Frame:
         priors["Inverse Gamma on τ²"] = Power(InverseGamma(epsilon, epsilon), 0.5)
 
     chosen = {type(law).__name__: law for law in halves}
-    form.section("Take it away")
+    form.section("Take it away", aside=True)
     taken = chosen[form.choice("take", "Prior", {name: law.title for name, law in chosen.items()}, "HalfStudentT")]
     cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t, epsilon)}
     return Frame(
         _sentence(priors, t, epsilon),
         cards,
-        ["density survival", "table table"],
-        rows="1fr auto",
+        Grid(["density survival", "table table"], rows="1fr auto"),
         extras=code_card(form, taken, "tau"),
         formulas=FORMULAS,
         story=STORY,
+        projected=Grid(["density survival"]),
     )
 
 

@@ -59,10 +59,19 @@ const SHOW = {
     root.dataset.page = name
     setText($("#question"), question)
     for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === name ? "page" : null
+    $("nav [aria-current]").scrollIntoView({block: "nearest", inline: "center"})
   },
   sentence: (text) => setText($("#sentence"), text),
   story: (paragraphs) => $("#story").replaceChildren(...paragraphs.map((text) => element("p", {}, text))),
   formulas: (json) => typeset($("#formulas"), json),
+  lesson(beat) {
+    $("#lesson").hidden = !beat
+    $("#teach").ariaPressed = Boolean(beat)
+    setText($("#lesson strong"), beat?.heading ?? "")
+    setText($("#lesson span"), beat?.words ?? "")
+    $("#lesson [value=previous]").disabled = beat?.first
+    $("#lesson [value=next]").disabled = beat?.last
+  },
   job(job) {
     Object.assign($("progress"), {hidden: !job, value: job?.[0] ?? 0})
     $("#sentence").ariaLive = job ? "off" : "polite"
@@ -90,6 +99,15 @@ const SHOW = {
 
 for (const [setting, [off, on]] of Object.entries({theme: ["light", "dark"], present: ["no", "yes"], lock: ["no", "yes"]}))
   $(`#${setting}`).onclick = ({target}) => send({setting, value: target.ariaPressed === "true" ? off : on})
+$("#teach").onclick = () => send({lesson: view.get("lesson") ? "close" : "next"})
+for (const button of document.querySelectorAll("#lesson button")) button.onclick = () => send({lesson: button.value})
+// A presenter's clicker sends these keys. Outside lessons and presentations they scroll as usual.
+addEventListener("keydown", (event) => {
+  const way = {PageDown: "next", PageUp: "previous"}[event.key]
+  if (!way || event.ctrlKey || !(view.get("lesson") || root.classList.contains("present"))) return
+  event.preventDefault()
+  send({lesson: way})
+})
 $("#notice button").onclick = () => send({dismiss: true})
 $("nav").onclick = (event) => {
   if (!event.target.dataset.page || event.ctrlKey || event.metaKey || event.shiftKey) return

@@ -138,7 +138,7 @@ export class Controls {
   #make(spec, view) {
     if (spec.kind === "section") {
       const body = element("div", {className: "group"})
-      return {kind: spec.kind, body, node: element("details", {open: !spec.folded}, element("summary", {}, spec.label), body)}
+      return {kind: spec.kind, body, node: element("details", {open: !spec.folded, className: spec.aside ? "aside" : ""}, element("summary", {}, spec.label), body)}
     }
     const control = KINDS[spec.kind](spec, (text) => this.send({set: {[spec.name]: text}}), this.send, view)
     const message = element("p", {className: "message", role: "alert", id: `message-${spec.name}`})

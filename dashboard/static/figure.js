@@ -10,6 +10,8 @@ export class Figure {
   constructor(view, listener) {
     Object.assign(this, {view, plot: view.model})
     this.plot.document.priors_listener = listener
+    // Under a finger, a drag has to scroll the page; the sliders still set the range.
+    if (matchMedia("(pointer: coarse)").matches) for (const tool of this.plot.toolbar.tools) if (tool.dimensions) tool.active = false
     this.marks = this.plot.renderers.map(({glyph}) => ({
       glyph,
       width: glyph.line_width?.value,

@@ -11,6 +11,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
+
 ROOT = Path(__file__).parents[2]
 PRIORS_SERVE = (sys.executable, "-c", "from priors.cli import main; main()", "serve")
 CHROMIUM = os.environ.get("PRIORS_CHROMIUM") or next(
@@ -42,7 +44,9 @@ def server(command=PRIORS_SERVE, log=subprocess.DEVNULL):
             _wait_for(f"http://localhost:{port}", process)
             yield f"http://localhost:{port}", process
         finally:
-            process.terminate()
+            workers = psutil.Process(process.pid).children() if process.poll() is None else []
+            for each in (process, *workers):
+                each.terminate()
 
 
 def _wait_for(address, process):

@@ -59,8 +59,9 @@ def shows(chart, data):
 def assert_link_reproduces(tab):
     again = Tab(tab.visit.link)
     assert (again.visit.notice, again.visit.link) == ("", tab.visit.link)
+    # Timings are measured afresh, so they alone may differ.
     pictures = [
-        {key: value for key, value in t.wire.sent.items() if key.startswith(("data/", "sentence"))}
+        {key: value for key, value in t.wire.sent.items() if re.match("sentence|data/(?!speed)", key)}
         for t in (tab, again)
     ]
     assert pictures[0] == pictures[1], tab.visit.link

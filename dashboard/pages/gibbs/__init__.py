@@ -8,7 +8,7 @@ from priors import gibbs
 from priors.gibbs.model import Model
 
 from ...axes import Axes
-from ...cards import Card, Frame, Page
+from ...cards import Card, Frame, Grid, Page
 from ...form import LEAVE, TICK, FieldError, Form, between
 from ...parts import seed_control
 from ...stops import log_stops
@@ -68,7 +68,7 @@ def show(form: Form, axes: Axes) -> Frame:
     target, playing = _transport(form)
     compare = form.toggle("metropolis", "Compare with Metropolis")
     seed = seed_control(form, "New chain")
-    if form.button("rare", "Where it stalls: rare events"):
+    if form.button("rare", "Show where it stalls"):
         form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=["model", "across", "up"])
     run, pair = _run(form, data, kind, seed), _pair(form, data)
     if picker := Picker.offer(form, "x1, x2, y"):
@@ -92,9 +92,8 @@ def show(form: Form, axes: Axes) -> Frame:
     return Frame(
         _sentence(run.model.latent, reached, target, sizes),
         cards,
-        ["latent plane trace1", "fit plane trace2", "table table table"],
-        "1fr 1.45fr 1fr",
-        "1fr 1fr auto",
+        Grid(["latent plane trace1", "fit plane trace2", "table table table"], "1fr 1.45fr 1fr", "1fr 1fr auto"),
+        projected=Grid(["latent plane", "trace2 plane"], "4fr 5fr", "1fr 1fr"),
         formulas=FORMULAS[kind],
         story=STORY,
         draws={now.symbol(j): column[1:] for j, column in enumerate(chain.T)},

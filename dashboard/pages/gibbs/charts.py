@@ -46,15 +46,14 @@ def _some(rows: Array, most: int = MOST_DOTS) -> Array:
 
 
 def latent_chart(axes: Axes, now: Moment) -> Chart:
-    symbol, first = now.run.model.latent, now.run.first_latent
-    values = first if now.step is None else now.step.latent[0]
-    places, log = _some(np.arange(1, values.size + 1), 300), symbol == "1/v"
-    values, ink = values[places - 1], LATENT_INKS[symbol]
-    both = np.append(values, first)
-    y = axes.fit("latent", symbol, both.min() / 2 if log else min(both.min(), 0), max(both.max(), 0), log)
-    x = Axis("coefficient" if log else "observation", 0, first.size + 1)
-    if now.step is None:
-        places = values = np.empty(0)
+    symbol, typical = now.run.model.latent, now.run.typical_latent
+    log, ink = symbol == "1/v", LATENT_INKS[symbol]
+    places = _some(np.arange(1, typical.size + 1), 300) if now.step else np.empty(0, int)
+    values = now.step.latent[0, places - 1] if now.step else np.empty(0)
+    # The axis is set once for the run: one that chased each step's extremes would never rest.
+    reach = 1.3 * np.abs(typical).max()
+    ends = (typical.min() / 10, 10 * reach) if log else (-reach if symbol == "z" else 0, reach)
+    x, y = Axis("coefficient" if log else "observation", 0, typical.size + 1), axes.fit("latent", symbol, *ends, log)
     layers = [
         strokes([(place, [y.low if log else 0, value]) for place, value in zip(places, values, strict=True)], ink),
         dots(places, values, ink, size=6, tips={x.label: places, symbol: values}),

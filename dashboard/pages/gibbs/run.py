@@ -29,8 +29,9 @@ class Run:
         return exact_plane(self.model) if self.model.X.shape[1] == 2 else None
 
     @cached_property
-    def first_latent(self) -> Array:
-        return self.step(1).latent[0]
+    def typical_latent(self) -> Array:
+        """One draw of the latent variables, given β at the centre of the posterior."""
+        return self.model.step(self.model.approximation[0], self._rng(0)).latent[0]
 
     def grow(self, target: int) -> None:
         """Towards `target` steps, for one slice of time."""

@@ -1,0 +1,123 @@
+"""Guided steps, read from one TOML file per page. docs/teaching.md gives the format."""
+
+import os
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .cards import Frame, Table
+from .links import Link
+from .page_state import PageState
+from .pages import PAGES
+from .resources import ASSETS
+
+FIELDS = {"predict": str, "notice": str, "before": dict, "set": dict}
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+class Beat(NamedTuple):
+    """Half a step: the question, or the answer. It holds all the values that differ from the page's defaults."""
+
+    step: int
+    revealed: bool
+    words: str
+    texts: dict[str, str]
+
+
+@cache
+def lessons() -> dict[str, list[Beat]]:
+    """The built-in lessons, with those in the folder $PRIORS_LESSONS in their place."""
+    own = os.environ.get("PRIORS_LESSONS")
+    return read_folder(ASSETS / "lessons") | (read_folder(Path(own)) if own else {})
+
+
+def read_folder(folder: Path) -> dict[str, list[Beat]]:
+    if not (paths := sorted(path for path in folder.glob("*.[tT][oO][mM][lL]") if not path.name.startswith("."))):
+        raise ValueError(f"{folder} is not a folder with .toml files in it")
+    return {path.stem.casefold(): _read(path) for path in paths}
+
+
+def check_folder(folder: Path) -> None:
+    """Run every step, and raise ValueError naming the file, the step and the field of the first fault."""
+    for page, beats in read_folder(folder).items():
+        for beat in beats:
+            where = f"{folder / page}.toml, step {beat.step}"
+            state = PageState(PAGES[page], link := Link(texts=beat.texts))
+            if link.faults:
+                raise ValueError(
+                    f"{where}, {'set' if beat.revealed else 'before'}: {link.faults[0].replace(' was ignored', '')}"
+                )
+            for reference in PLACEHOLDER.findall(beat.words):
+                if _look_up(reference, state) is None:
+                    field = "notice" if beat.revealed else "predict"
+                    raise ValueError(
+                        f"{where}, {field}: {{{reference}}} is no control, and no “row | column” of a table"
+                    )
+
+
+def words_of(beat: Beat, state: PageState) -> str:
+    """With each placeholder filled from the picture now on show."""
+    return PLACEHOLDER.sub(lambda match: _look_up(match[1], state) or "…", beat.words)
+
+
+def _look_up(reference: str, state: PageState) -> str | None:
+    row, bar, column = (part.strip() for part in reference.partition("|"))
+    return _cell(state.frame, row, column) if bar else state.form.texts.get(row)
+
+
+def _cell(frame: Frame, row: str, column: str) -> str | None:
+    """A column may be named by how its heading starts."""
+    for table in (card for card in frame.cards.values() if isinstance(card, Table)):
+        for cells in (cells for cells in table.rows if cells[0] == row):
+            for heading, cell in zip(table.head, cells, strict=True):
+                if heading.startswith(column):
+                    return cell
+    return None
+
+
+def _read(path: Path) -> list[Beat]:
+    if path.stem.casefold() not in PAGES:
+        raise ValueError(f"{path}: the file must be named for a page: {', '.join(PAGES)}")
+    try:
+        document = tomllib.loads(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise ValueError(f"{path}, line {line}: the file must be saved as UTF-8") from None
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise ValueError(f"{path}: {error}") from None
+    steps = document.get("step")
+    if (
+        document.keys() != {"step"}
+        or not isinstance(steps, list)
+        or not all(isinstance(s, dict) for s in steps)
+        or not steps
+    ):
+        raise ValueError(f"{path}: the file must hold steps and nothing else, each under a line [[step]]")
+    beats: list[Beat] = []
+    for number, step in enumerate(steps, start=1):
+        _check_fields(step, f"{path}, step {number}")
+        before = _texts(step["before"]) if "before" in step else beats[-1].texts if beats else {}
+        beats.append(Beat(number, False, step["predict"], before))
+        beats.append(Beat(number, True, step["notice"], before | _texts(step.get("set", {}))))
+    return beats
+
+
+def _check_fields(step: dict[str, Any], where: str) -> None:
+    for name, value in step.items():
+        if name not in FIELDS:
+            raise ValueError(f"{where}: “{name}” is not one of {', '.join(FIELDS)}")
+        if not isinstance(value, FIELDS[name]):
+            raise ValueError(
+                f"{where}, {name}: it must be {'text in quotes' if FIELDS[name] is str else 'like { nu = 3 }'}"
+            )
+    for name in ("predict", "notice"):
+        if name not in step:
+            raise ValueError(f"{where}: {name} is missing")
+
+
+def _texts(values: dict[str, Any]) -> dict[str, str]:
+    return {
+        name: ("yes" if value else "no") if isinstance(value, bool) else str(value) for name, value in values.items()
+    }

@@ -1,0 +1,69 @@
+"""Who may reach the server. Everything here stays on loopback."""
+
+import gc
+import re
+import weakref
+from contextlib import closing
+from http.client import HTTPConnection
+
+import psutil
+import pytest
+
+from priors import serving
+from priors.cli import main
+
+from .browser.harness import server
+from .pages.driver import Tab
+
+
+def accepts(address, origin):
+    """Whether the server agrees to a WebSocket from a page at `origin`."""
+    headers = {"Origin": origin, "Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+        connection.request("GET", "/dashboard")
+        token = re.search(r'"token":\s*"([^"]+)"', connection.getresponse().read().decode())[1]
+        headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Protocol": f"bokeh, {token}"}
+        connection.request("GET", "/dashboard/ws", headers=headers)
+        with connection.getresponse() as response:
+            return {101: True, 403: False}[response.status]
+
+
+def test_by_default_only_this_machine_is_served():
+    with server() as (address, process):
+        listening = {c.laddr.ip for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"}
+        assert listening == {"127.0.0.1"}
+        assert accepts(address, address)
+        assert accepts(address, address.replace("localhost", "127.0.0.1"))
+        assert not accepts(address, address.replace("localhost", "elsewhere.example"))
+
+
+def test_a_classroom_listens_widely_but_accepts_only_its_own_names(monkeypatch, capsys):
+    started = []
+    monkeypatch.setattr(serving, "network_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setattr(serving.socket, "gethostname", lambda: "Lectern")
+    monkeypatch.setattr(serving.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(serving.os, "environ", {})
+    monkeypatch.setattr(serving.sys, "argv", [])
+    monkeypatch.setattr(serving.runpy, "run_module", lambda *_, **__: started.extend(serving.sys.argv))
+    main(["serve", "--classroom", "--port", "8123"])
+    origins = {argument.partition("=")[2] for argument in started if "origin" in argument}
+    assert origins == {f"{name}:8123" for name in ("localhost", "127.0.0.1", "192.0.2.7", "lectern", "lectern.local")}
+    assert {"--address=0.0.0.0", "--num-procs=2"} <= set(started)
+    printed = capsys.readouterr().out
+    assert ("http://192.0.2.7:8123/dashboard" in printed, "█" in printed) == (True, True)
+
+
+def test_a_classroom_without_a_network_says_so(monkeypatch):
+    monkeypatch.setattr(serving, "network_addresses", list)
+    with pytest.raises(SystemExit, match="needs a network"):
+        main(["serve", "--classroom"])
+
+
+def test_visitors_share_no_state_and_their_data_die_with_them():
+    first, second = Tab("page=posterior"), Tab("page=posterior")
+    first.upload("y,se\n1,2\n3,4\n5,6").press("use").set(scale=2)
+    assert (second.set().values["scale"], second.visit.state.memory) == ("5", {})
+    data = weakref.ref(first.visit.state.memory["own"].groups)
+    del first
+    gc.collect()
+    assert data() is None
