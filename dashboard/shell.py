@@ -1,6 +1,7 @@
 """Join a browser tab to its `Visit`: the HTML shell, and the Panel component that carries messages."""
 
 import asyncio
+import gc
 import os
 import zlib
 from typing import Any
@@ -26,6 +27,10 @@ SHELL = {
     # Each script's address changes with its content, so no browser keeps a stale one after an upgrade.
     "scripts": {path.name: zlib.crc32(path.read_bytes()) for path in STATIC.glob("*.js")},
 }
+
+# What is loaded by now lives as long as the process. Left in view, it would make each full collection,
+# which Bokeh runs whenever a tab closes, stall every visitor for a tenth of a second.
+gc.freeze()
 
 
 class Channel(JSComponent):

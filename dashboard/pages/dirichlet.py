@@ -50,7 +50,7 @@ def show(form: Form, axes: Axes) -> Frame:
     if counts and len(counts) != k:
         raise FieldError("counts", f"Give {k} counts, one for each share; got {len(counts)}")
     law = prior.update(counts) if counts else prior
-    n, seed = draw_controls(form, 500, most=5000)
+    n, seed = draw_controls(form, 500, most=3000)
 
     rng, three = np.random.default_rng(seed), _first_two_and_rest(law)
     stacked = law.from_uniforms(rng.random((MOST_COMPONENTS, BARS))[:k].T)

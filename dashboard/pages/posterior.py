@@ -1,5 +1,7 @@
 """What each prior on τ does to its posterior, in the hierarchical normal model."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from priors import (
@@ -76,13 +78,7 @@ def show(form: Form, axes: Axes) -> Frame:
     if picker := Picker.offer(form, "study, estimate, standard error"):
         pick_estimates(picker)
 
-    posteriors = {}
-    for key, prior in priors.items():
-        try:
-            posteriors[key] = data.groups.posterior(prior)
-        except ImproperPosterior:
-            continue
-    outlines = {key: Outline(posterior, QUANTILES) for key, posterior in posteriors.items()}
+    posteriors, outlines = _solve(form, data, priors)
     cards: dict[str, Card] = {
         "tau": _tau_chart(axes, priors, outlines, logx) if outlines else _likelihood(axes, data),
         "groups": _shrinkage(axes, data, posteriors.get(focus), focus, _ink(focus, priors)),
@@ -122,6 +118,23 @@ def _priors(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]
         Power(InverseGamma(1, 1), 0.5),
     ]
     return {key: law for key, law in zip(PRIORS, laws, strict=True) if key in shown}, focus
+
+
+def _solve(
+    form: Form, data: Estimates, priors: dict[str, AnyLaw | None]
+) -> tuple[dict[str, ScalePosterior], dict[str, Outline]]:
+    """The proper posteriors. Those whose prior has not moved are kept from the last picture."""
+    known, solved = form.memory.get("solved", {}), {}
+    for key, prior in priors.items():
+        if (case := (key, repr(prior), data.groups)) in known:
+            solved[case] = known[case]
+        else:
+            with suppress(ImproperPosterior):
+                solved[case] = Outline(data.groups.posterior(prior), QUANTILES)
+    form.memory["solved"] = solved
+    return {case[0]: outline.law for case, outline in solved.items()}, {
+        case[0]: outline for case, outline in solved.items()
+    }
 
 
 def _ink(key: str, priors: dict[str, AnyLaw | None]) -> Ink:
