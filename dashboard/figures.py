@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import holoviews as hv
 import holoviews.plotting.bokeh
+from bokeh.document import Document
 from bokeh.embed import json_item
 from bokeh.events import MouseLeave, MouseMove, SelectionGeometry
 from bokeh.models import BoxSelectTool, CustomJS, CustomJSTickFormatter, Range1d
@@ -51,7 +52,8 @@ def figure_json(structure: Structure, export: str = "") -> str:
         default_tools=[],
         backend="bokeh",
     )
-    figure = hv.render(overlay, backend="bokeh")
+    # Given no document of its own, HoloViews would tie the plot to one that outlives it.
+    figure = hv.renderer("bokeh").get_plot(overlay, doc=Document()).state
     # Without a GPU, WebGL doubles the time to paint.
     figure.update(output_backend="canvas", title=None, background_fill_color=None, border_fill_color=None)
     figure.update(

@@ -4,9 +4,11 @@ import asyncio
 import gc
 import os
 import zlib
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+import panel as pn
 import segno
 from bokeh.io import curdoc
 from panel.custom import JSComponent
@@ -41,13 +43,17 @@ class Channel(JSComponent):
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._visit, self._wire = Visit(), Wire()
-        self.on_msg(self._reply)
+        self.on_msg(self._receive)
 
-    async def _reply(self, event: Any) -> None:
+    def _receive(self, event: Any) -> None:
         if self._visit.may_be_slow(event.data):
-            await asyncio.to_thread(self._visit.handle, event.data)
+            pn.state.execute(partial(self._reply_from_a_thread, event.data))
         else:
             self._visit.handle(event.data)
+            self._send_msg(self._wire.encode(self._visit))
+
+    async def _reply_from_a_thread(self, message: dict[str, Any]) -> None:
+        await asyncio.to_thread(self._visit.handle, message)
         self._send_msg(self._wire.encode(self._visit))
 
 

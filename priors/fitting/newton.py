@@ -19,7 +19,7 @@ NUDGE, LONGEST_STEP, STEPS = 1e-6, 8.0, 60
 def closest_fit(space: Space, belief: Belief) -> Array:
     """The coordinates that come closest to the belief."""
     d = len(space.free)
-    starts = np.array(list(itertools.product((0, -2.5, 2.5), repeat=d))).T
+    starts = np.maximum(np.array(list(itertools.product((0, -2.5, 2.5), repeat=d))).T, space.lowest)
     residuals, slopes = _linearise(space, belief, starts)
     best, lowest = starts[:, 0], np.inf
     for i in np.argsort(_cost(residuals))[:3]:
@@ -33,13 +33,13 @@ def closest_fit(space: Space, belief: Belief) -> Array:
 
 def _descend(space: Space, belief: Belief, theta: Array, residual: Array, slope: Array) -> tuple[Array, float]:
     # The centre has to be right to a small part of the gaps, however narrow they are.
-    cost, enough = _cost(residual), 1e-19 * min(np.ptp(space.straighten(belief.values)), 1) ** 2
+    cost, enough = _cost(residual), 1e-18 * min(np.ptp(space.straighten(belief.values)), 1) ** 2
     for _ in range(STEPS):
         if cost < enough or not np.isfinite(slope).all():
             break
         step = -np.linalg.lstsq(slope, residual)[0]
         step *= LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP)
-        trials = theta[:, None] + step[:, None] * LENGTHS
+        trials = np.maximum(theta[:, None] + step[:, None] * LENGTHS, space.lowest)
         residuals, slopes = _linearise(space, belief, trials)
         i = np.argmin(_cost(residuals))
         if not _cost(residuals[i]) < 0.999 * cost:

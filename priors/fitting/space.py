@@ -38,6 +38,11 @@ class Space:
             lengths = [float(value if p.log else abs(value - self.centre)) for p, value in known]
             self.size = min((length for length in lengths if length), default=1.0)
 
+    @property
+    def lowest(self) -> Array:
+        """A column of the coordinates below which nothing changes, and so no slope leads back."""
+        return np.array([[-np.log1p(self.size ** (2 * p.unit)) / 2 if p.even else -FARTHEST] for p in self.free])
+
     def values(self, theta: Array) -> dict[str, Array]:
         """Every parameter, by name. The first axis of `theta` runs over the free ones."""
         found = dict(self.fixed)

@@ -41,5 +41,5 @@ def snippet(law: Distribution, library: str, name: str = "tau") -> str:
     comment = "//" if library.casefold() == "stan" else "#"
     return (
         writers[library.casefold()](law, name)
-        or f"{comment} {library} has no {law.title} law, and its density is not short."
+        or f"{comment} {library} has no {law.title} law that Priors can write code for."
     )

@@ -60,6 +60,13 @@ def test_any_free_parameters_are_recovered_at_any_scale(family, unit):
             )
 
 
+def test_polya_gamma_tilts_near_zero():
+    for b, c in np.random.default_rng(1).uniform([0.1, 0.05], [3, 2], (30, 2)):
+        low, high = PolyaGamma(b, c).ppf([0.05, 0.95])
+        assert PolyaGamma.from_quantiles({0.05: low, 0.95: high}).c == pytest.approx(c, rel=1e-3)
+        assert PolyaGamma.from_quantiles({0.95: high}, b=b).c == pytest.approx(c, rel=1e-3)
+
+
 def test_fits_meet_the_belief_by_scipys_cdf():
     law = Gamma.from_quantiles({1e-6: 3e-7, 0.999: 2e4})
     assert_allclose(stats.gamma.cdf([3e-7, 2e4], law.shape, scale=1 / law.rate), [1e-6, 0.999], rtol=1e-8)

@@ -3,7 +3,8 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from priors import HalfNormal, PolyaGamma, snippet
+from priors import HalfNormal, snippet
+from priors.snippets.scipy import CALLS
 
 from .cases import DISTINCT, points_of
 
@@ -13,8 +14,8 @@ from .cases import DISTINCT, points_of
 def test_running_the_code_gives_the_same_log_density(law, library):
     code, scope = snippet(law, library, "prior"), {}
     exec(code, scope)
-    if library == "SciPy" and isinstance(law, PolyaGamma):
-        assert code == "# SciPy has no Pólya-Gamma law, and its density is not short."
+    if library == "SciPy" and type(law).__name__ not in CALLS:
+        assert code == f"# SciPy has no {law.title} law that Priors can write code for."
     else:
         assert_allclose([scope["prior"].logpdf(x) for x in points_of(law)], law.logpdf(points_of(law)), rtol=1e-10)
 

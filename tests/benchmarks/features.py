@@ -1,0 +1,140 @@
+"""Whole jobs at two sizes, by the library and by the browser: python -m tests.benchmarks.features"""
+
+import time
+from functools import partial
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+import priors
+from dashboard.pages import PAGES
+from dashboard.tables.reader import read_sheet
+from priors import HalfCauchy, gibbs, scale_posterior
+
+from ..browser.harness import launch, server, settled
+from ..engine.cases import typical_values
+from .timing import best_seconds, print_head, print_row
+
+rng = np.random.default_rng(0)
+
+
+def estimates(n):
+    return rng.normal(0, 2, n), rng.uniform(0.5, 2, n)
+
+
+def as_csv(**columns):
+    rows = (";".join(f"{value:.4f}".replace(".", ",") for value in row) for row in zip(*columns.values(), strict=True))
+    return "\n".join([";".join(columns), *rows]).encode()
+
+
+def report_fits():
+    """Beliefs that a random member of the family meets, with its first parameters left free."""
+    print_head("Fit, ms: median (slowest of 50)", "One parameter", "Two", "Three")
+    for name, family in priors.LAWS.items():
+        if family.job == "companion":
+            continue
+        cells = []
+        for q in ([0.95], [0.05, 0.95], [0.05, 0.5, 0.95])[
+            : sum(p.name not in ("lower", "upper") for p in family.parameters)
+        ]:
+            times, refused = [], 0
+            for _ in range(50):
+                values = typical_values(family, rng)
+                belief, fixed = dict(zip(q, family(**values).ppf(q), strict=True)), dict(list(values.items())[len(q) :])
+                try:
+                    times += best_seconds(partial(family.from_quantiles, belief, **fixed), budget=0)
+                except ValueError:
+                    refused += 1
+            cells.append(
+                f"{np.median(times) * 1e3:.1f} ({max(times) * 1e3:.1f})" + f", {refused} refused" * bool(refused)
+            )
+        print_row(name, *cells, *[""] * (3 - len(cells)))
+
+
+def report_library():
+    def read(n):
+        data = as_csv(y=rng.normal(size=n), se=rng.random(n))
+        return lambda: [sheet.numbers(i) for sheet in [read_sheet(data)] for i in (0, 1)]
+
+    def posterior(n):
+        data = estimates(n)
+        return lambda: scale_posterior(*data, HalfCauchy(1)).ppf([0.5, 0.95])
+
+    def sampler(n):
+        X, y = rng.standard_normal((n, 10)), rng.integers(2, size=n)
+        return lambda: gibbs.logistic(X, y, draws=100, warmup=0, rng=0)
+
+    print_head("Library, ms", "500 rows", "5,000", "50,000")
+    for name, job in (
+        ("Read a table", read),
+        ("Posterior of τ", posterior),
+        ("100 logistic steps, 10 predictors", sampler),
+    ):
+        print_row(name, *(f"{best_seconds(job(n), budget=0)[0] * 1e3:.0f}" for n in (500, 5000, 50_000)))
+
+
+def report_browser(page, address):
+    def ms(*actions):
+        start = time.perf_counter()
+        for action in actions:
+            action()
+        page.wait_for_function(
+            "document.querySelector('progress').hidden && !('busy' in document.documentElement.dataset)"
+        )
+        return (time.perf_counter() - start) * 1e3
+
+    def open_page(query):
+        page.goto(f"{address}/dashboard?{query}")
+        settled(page)
+        page.wait_for_timeout(1000)
+
+    def press(selector):
+        return lambda: page.locator(selector).dispatch_event("click")
+
+    def load(name, data):
+        open_page(f"page={name}")
+        file = {"name": "table.csv", "mimeType": "text/csv", "buffer": data}
+        return ms(lambda: page.set_input_files("[type=file]", file), press("[name=use]"))
+
+    def type_in(name, value):
+        return lambda: page.evaluate(
+            "([id, v]) => { const e = document.getElementById(id); e.value = v; e.onchange() }",
+            [f"control-{name}", value],
+        )
+
+    def download(kind):
+        with page.expect_download():
+            page.select_option("[data-card=density] .save", kind)
+
+    print_head("Browser, ms", "Usual", "Ten times the size")
+    open_page("")
+    switches = [[ms(press(f"nav [data-page={name}]")) for name in reversed(PAGES)] for _ in range(2)]
+    print_row(
+        "Slowest page switch: the server's first, then later", f"{max(switches[0]):.0f}, {max(switches[1]):.0f}", ""
+    )
+    loads, slides = [], []
+    for n in (5000, 50_000):
+        loads.append(load("posterior", as_csv(**dict(zip(("y", "se"), estimates(n), strict=True)))))
+        slides.append(ms(type_in("scale", "2")))
+    print_row("`posterior`: load 5,000 groups", *map(round, loads))
+    print_row("`posterior`: then move a slider", *map(round, slides))
+    tables = (
+        as_csv(**{f"x{j}": rng.normal(size=n) for j in range(10)}, y=rng.integers(2, size=n)) for n in (5000, 50_000)
+    )
+    print_row("`gibbs`: load 5,000 rows by 10, and run 30 steps", *(round(load("gibbs", table)) for table in tables))
+    print_row(
+        "`gibbs`: run 1,000 steps on Challenger",
+        *(open_page("page=gibbs") or round(ms(type_in("steps", str(n)))) for n in (1000, 10_000)),
+    )
+    for kind, label in (("png", "a PNG"), ("svg", "an SVG"), ("draws", "the draws")):
+        times = (
+            open_page(f"page=laws&law=GIG&draws={n}") or round(ms(partial(download, kind))) for n in (10_000, 100_000)
+        )
+        print_row(f"`laws`, 10,000 draws: download {label}", *times)
+
+
+if __name__ == "__main__":
+    report_fits()
+    report_library()
+    with sync_playwright() as playwright, server() as (served, _):
+        report_browser(launch(playwright).new_page(viewport={"width": 1280, "height": 720}), served)
