@@ -41,6 +41,12 @@ def _descend(space: Space, belief: Belief, theta: Array, residual: Array, slope:
         step *= LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP)
         trials = np.maximum(theta[:, None] + step[:, None] * LENGTHS, space.lowest)
         residuals, slopes = _linearise(space, belief, trials)
+        if not _cost(residuals).min() < 0.5 * cost:
+            # In a curved valley a long step lands on the wall. Also try each one brought back to the floor.
+            usable = np.isfinite(slopes).all((1, 2)) & np.isfinite(residuals).all(1)
+            back = np.linalg.pinv(slopes[usable], rcond=1e-2) @ residuals[usable, :, None]
+            trials = np.hstack([trials, np.maximum(trials[:, usable] - back[..., 0].T, space.lowest)])
+            residuals, slopes = _linearise(space, belief, trials)
         i = np.argmin(_cost(residuals))
         if not _cost(residuals[i]) < 0.999 * cost:
             break

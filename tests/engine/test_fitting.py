@@ -67,6 +67,13 @@ def test_polya_gamma_tilts_near_zero():
         assert PolyaGamma.from_quantiles({0.95: high}, b=b).c == pytest.approx(c, rel=1e-3)
 
 
+@pytest.mark.parametrize("lower", [-2, 0.4, 5, 35, 120])
+def test_a_truncated_normal_is_found_along_the_valley_of_its_tail(lower):
+    x = stats.truncnorm.ppf([0.05, 0.95], lower, np.inf)
+    law = TruncatedNormal.from_quantiles({0.05: x[0], 0.95: x[1]}, lower=lower)
+    assert law.sigma == pytest.approx(1, rel=1e-2)
+
+
 def test_fits_meet_the_belief_by_scipys_cdf():
     law = Gamma.from_quantiles({1e-6: 3e-7, 0.999: 2e4})
     assert_allclose(stats.gamma.cdf([3e-7, 2e4], law.shape, scale=1 / law.rate), [1e-6, 0.999], rtol=1e-8)

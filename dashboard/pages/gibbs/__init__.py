@@ -74,7 +74,8 @@ def show(form: Form, axes: Axes) -> Frame:
     if picker := Picker.offer(form, "x1, x2, y"):
         pick_regression(picker, forget=["model", "across", "up"])
 
-    run.grow(math.ceil(target))
+    # A slider has to answer at once, and a tick must not keep other visitors waiting, unless it is in a thread.
+    run.grow(math.ceil(target), 0.008 if form.pressed != TICK else 0.2 if source == "own" else 0.025)
     reached = form.memory["reached"] = min(target, run.steps)
     if playing or reached < target:
         form.relabel("play", "Pause")

@@ -9,8 +9,6 @@ from priors.arrays import Array
 from priors.gibbs.model import Model, State, Step
 from priors.gibbs.plane import Plane, exact_plane
 
-SLICE = 0.008  # seconds of sampling between two pictures, so that nobody else waits for longer
-
 
 class Run:
     """Each step has a seed of its own, so any step can be shown again, and a link gives the same chain."""
@@ -33,9 +31,9 @@ class Run:
         """One draw of the latent variables, given β at the centre of the posterior."""
         return self.model.step(self.model.approximation[0], self._rng(0)).latent[0]
 
-    def grow(self, target: int) -> None:
-        """Towards `target` steps, for one slice of time."""
-        deadline, p = time.perf_counter() + SLICE, self.model.X.shape[1]
+    def grow(self, target: int, seconds: float) -> None:
+        """Towards `target` steps, for about this long at most."""
+        deadline, p = time.perf_counter() + seconds, self.model.X.shape[1]
         while self.steps < target and time.perf_counter() < deadline:
             if self.steps + 1 == len(self._history):
                 self._history = np.concatenate([self._history, self._history])
