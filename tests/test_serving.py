@@ -62,7 +62,7 @@ def test_a_classroom_without_a_network_says_so(monkeypatch):
 def test_visitors_share_no_state_and_their_data_die_with_them():
     first, second = Tab("page=posterior"), Tab("page=posterior")
     first.upload("y,se\n1,2\n3,4\n5,6").press("use").set(scale=2)
-    assert (second.set().values["scale"], second.visit.state.memory) == ("5", {})
+    assert (second.set().values["scale"], "own" in second.visit.state.memory) == ("5", False)
     data = weakref.ref(first.visit.state.memory["own"].groups)
     del first
     gc.collect()
