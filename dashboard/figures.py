@@ -9,7 +9,7 @@ import holoviews.plotting.bokeh
 from bokeh.document import Document
 from bokeh.embed import json_item
 from bokeh.events import MouseLeave, MouseMove, SelectionGeometry
-from bokeh.models import BoxSelectTool, CustomJS, CustomJSTickFormatter, Range1d
+from bokeh.models import BoxSelectTool, CustomJS, CustomJSTickFormatter, NoOverlap, Range1d
 from bokeh.models.annotations import Legend, LegendItem, Title
 from bokeh.models.widgets import Div
 
@@ -65,6 +65,7 @@ def figure_json(structure: Structure, export: str = "") -> str:
         axis.visible = grid.visible = ticks
         axis.minor_tick_line_color = None
         axis.axis_label_text_font_style = "normal"
+        axis.major_label_policy = NoOverlap()
         axis.ticker.desired_num_ticks = 5
     for axis, log in zip((figure.xaxis, figure.yaxis), structure.log, strict=True):
         if not log:

@@ -49,12 +49,14 @@ class Outline:
 
     def grid(self, x: Axis) -> Array:
         """Points across the axis, with more wherever the law has mass, so that no spike is missed."""
-        marks = self.marks[np.isfinite(self.marks)]
-        steps = np.linspace(0, marks.size - 1, 8 * marks.size)
-        if marks.size and marks[0] > 0:
-            dense = np.exp(np.interp(steps, np.arange(marks.size), np.log(marks)))
-        else:
-            dense = np.interp(steps, np.arange(marks.size), marks) if marks.size else marks
+        marks = self.marks.clip(x.low, x.high)
+        logs = marks[0] > 0
+        warped = np.log(marks) if logs else marks
+        # Eight points between quantiles, or more where those are powers of ten apart.
+        counts = np.clip(20 * logs * np.diff(warped), 8, 100) * (np.diff(warped) > 0)
+        steps = np.append(0, counts.astype(int).cumsum())
+        dense = np.interp(np.arange(steps[-1] + 1), steps, warped)
+        dense = np.exp(dense) if logs else dense
         # Both sides of a bound, so that a jump in the density is drawn upright.
         bounds = np.array([self.lower, self.upper])
         points = np.concatenate([dense, bounds, np.nextafter(bounds, [-np.inf, np.inf])])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import reprlib
 import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -28,9 +29,11 @@ class Domain:
         if isinstance(given, float | int) and self.low <= given <= self.high:
             return np.float64(given)
         try:
-            values: Array = np.asarray(given).astype(float, casting="same_kind")
+            values: Array = np.asarray(given)
+            # A data frame of mixed numbers and booleans arrives as objects.
+            values = values.astype(float, casting="unsafe" if values.dtype == object and values.ndim else "same_kind")
         except (TypeError, ValueError):
-            raise ValueError(f"{owner}: {name} must be {self.words}, got {given!r}") from None
+            raise ValueError(f"{owner}: {name} must be {self.words}, got {reprlib.repr(given)}") from None
         valid = (values >= self.low) & (values <= self.high)
         if np.count_nonzero(valid) < valid.size:
             where = f" at index {', '.join(map(str, np.argwhere(~valid)[0]))}" if values.ndim else ""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +13,9 @@ from numpy.typing import ArrayLike
 from .arrays import Array, Seed, Size
 from .law import Law
 from .scalar import Scalar
+
+#: X itself is only ever evaluated within e to the ± this. Beyond, its tails are continued as powers.
+EDGE = 660.0
 
 
 @dataclass(frozen=True)
@@ -21,48 +26,96 @@ class Power(Scalar):
     exponent: float
 
     def __post_init__(self) -> None:
-        if np.any(self.base.support[0] < 0):
-            raise ValueError(f"Power: base must not take negative values, got {self.base!r}")
+        if not isinstance(self.base, Law | Power) or np.any(self.base.support[0] < 0):
+            raise ValueError(f"Power: base must be a law that takes no negative values, got {self.base!r}")
         if not 0 < abs(self.exponent) < np.inf:
             raise ValueError(f"Power: exponent must be finite and not zero, got {self.exponent}")
 
     @property
     def support(self) -> tuple[Array, Array]:
         """The lower and upper end."""
-        return self.ppf(0), self.ppf(1)
+        with np.errstate(all="ignore"):
+            ends = [np.asarray(end, dtype=float) ** self.exponent for end in self.base.support]
+        return np.minimum(*ends), np.maximum(*ends)
 
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density on the open half line; -inf at 0 and below."""
         x, k = np.asarray(x, dtype=float), self.exponent
         with np.errstate(all="ignore"):
-            log = self.base.logpdf(_raise(x, 1 / k)) + (1 / k - 1) * np.log(x) - np.log(abs(k))
+            y, excess = self._to_base(x)
+            log = self.base.logpdf(y) + (1 / k - 1) * np.log(x) - np.log(abs(k))
+            if excess.any():
+                log = np.where(excess, log - self._ends(excess > 0)[1] * np.abs(excess) - excess, log)
         return np.where((x <= 0) | (x == np.inf), -np.inf, log)[()]
 
     def cdf(self, x: ArrayLike) -> Array:
         """P(X ** exponent ≤ x)."""
-        return (self.base.cdf if self.exponent > 0 else self.base.sf)(_raise(x, 1 / self.exponent))
+        return self._base_tail(x, upper=self.exponent < 0)
 
     def sf(self, x: ArrayLike) -> Array:
         """P(X ** exponent > x)."""
-        return (self.base.sf if self.exponent > 0 else self.base.cdf)(_raise(x, 1 / self.exponent))
+        return self._base_tail(x, upper=self.exponent > 0)
 
     def ppf(self, q: ArrayLike) -> Array:
         """The inverse of `cdf`."""
-        return _raise((self.base.ppf if self.exponent > 0 else self.base.isf)(q), self.exponent)
+        return self._base_quantile(np.asarray(q, dtype=float), upper=self.exponent < 0)
 
     def isf(self, q: ArrayLike) -> Array:
         """The inverse of `sf`."""
-        return _raise((self.base.isf if self.exponent > 0 else self.base.ppf)(q), self.exponent)
+        return self._base_quantile(np.asarray(q, dtype=float), upper=self.exponent > 0)
 
     def rvs(self, size: Size = None, rng: Seed = None) -> Array:
         """Independent exact draws."""
-        return _raise(self.base.rvs(size, rng), self.exponent)
+        generator = np.random.default_rng(rng)
+        y = self.base.rvs(size, generator)
+        return self._from_base(y, lambda high: generator.standard_exponential(np.shape(y)))
+
+    def _base_tail(self, x: ArrayLike, upper: bool) -> Array:
+        with np.errstate(all="ignore"):
+            y, excess = self._to_base(np.asarray(x, dtype=float))
+            tail = (self.base.sf if upper else self.base.cdf)(y)
+            if not excess.any():
+                return tail
+            mass, index = self._ends(excess > 0)
+            beyond = np.where(mass > 0, mass * np.exp(-index * np.abs(excess)), 0.0)
+            return np.where(excess, np.where((excess > 0) == upper, beyond, 1 - beyond), tail)[()]
+
+    def _base_quantile(self, q: Array, upper: bool) -> Array:
+        y = (self.base.isf if upper else self.base.ppf)(q)
+        return self._from_base(y, lambda high: np.log(self._ends(high)[0] / np.where(high == upper, q, 1 - q)))
+
+    def _to_base(self, x: Array) -> tuple[Array, Array]:
+        """X held within the edges, and the e-folds by which it lies beyond them."""
+        x = np.maximum(x, 0.0)
+        log = np.log(x) / self.exponent
+        y = np.clip(x ** (1 / self.exponent), np.exp(-EDGE), np.exp(EDGE))
+        return y, np.where(np.abs(log) > EDGE, log - np.copysign(EDGE, log), 0.0)
+
+    def _from_base(self, y: Array, fall: Callable[[Array], Array]) -> Array:
+        """y ** exponent. For a y beyond an edge, `fall` gives the e-folds of tail mass lost since that edge."""
+        with np.errstate(all="ignore"):
+            x, high = np.power(y, self.exponent), y > 1
+            if np.any(lost := np.abs(np.log(y)) > EDGE):
+                mass, index = self._ends(high)
+                log = np.where(high, 1, -1) * (EDGE + fall(high) / index)
+                x = np.where(lost & (mass > 0), np.exp(self.exponent * log), x)[()]
+        return x
+
+    def _ends(self, high: Array) -> tuple[Array, Array]:
+        """The mass beyond the upper edge where `high`, else the lower, and the power at which it falls."""
+        below, above = self._edge_tails
+        return np.where(high, above[0], below[0]), np.where(high, above[1], below[1])
+
+    @cached_property
+    def _edge_tails(self) -> list[tuple[Array, Array]]:
+        found = []
+        for log, tail in ((-EDGE, self.base.cdf), (EDGE, self.base.sf)):
+            # The slope of the log density gives the power even where the mass itself underflows.
+            near, far = self.base.logpdf(np.exp(0.9 * log)), self.base.logpdf(np.exp(log))
+            index = np.where(far > -np.inf, (near - far - 0.1 * log) / (0.1 * EDGE), np.inf)
+            found.append((tail(np.exp(log)), index))
+        return found
 
 
 #: Anything with the densities, tails, quantiles and draws of a scalar law.
 AnyLaw: TypeAlias = Law | Power
-
-
-def _raise(x: ArrayLike, exponent: float) -> Array:
-    with np.errstate(all="ignore"):
-        return np.maximum(np.asarray(x, dtype=float), 0.0) ** exponent

@@ -27,7 +27,7 @@ from ..parts import Outline, code_card, density_axis, value_axis
 from ..stops import log_stops
 from ..tables.estimates import Estimates, pick_estimates, schools
 from ..tables.picker import Picker, data_choice
-from ..words import moment, number, percent
+from ..words import moment, number, percent, rounded
 
 PRIORS = {
     "half-normal": "Half-Normal",
@@ -46,7 +46,7 @@ PRESETS: dict[str, tuple[tuple[str, ...], dict[str, float | str]]] = {
 }
 INKS = {"uniform": TEXT, "inverse-gamma-1": Ink(PURPLE, "dashed")}
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
-MOST_GROUPS_SHOWN = 12
+MOST_GROUPS_SHOWN, LONGEST_NAME = 10, 36
 FORMULAS = (
     r"y_j \sim N(\theta_j, \mathrm{se}_j^2), \quad \theta_j \sim N(\mu, \tau^2), \quad p(\mu) \propto 1",
     r"p(\tau \mid y) \propto p(\tau) \, \frac{\prod_j \sqrt{w_j}}{\sqrt{\sum_j w_j}} "
@@ -71,6 +71,8 @@ def show(form: Form, axes: Axes) -> Frame:
     for name, (shown, values) in PRESETS.items():
         if form.button(name, f"{name.capitalize()} schools"):
             form.restart({"data": name, **values, **{key: "yes" if key in shown else "no" for key in PRIORS}})
+    if "data" in form.changed and "own" in form.memory:
+        form.restart({}, forget=["scale"])
     source = data_choice(form, {"eight": "Eight schools", "three": "First three schools"})
     data: Estimates = form.memory["own"] if source == "own" else schools(8 if source == "eight" else 3)
     priors, focus = _priors(form, data)
@@ -99,8 +101,11 @@ def _priors(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]
         raise FieldError(next(iter(form.changed), ""), "Keep at least one prior")
     scale = nu = epsilon = 1.0
     if any(key.startswith(("half", "exponential")) for key in shown):
-        decade = 10.0 ** np.clip(np.floor(np.log10(np.median(data.groups.se))), -27, 27)
-        scale = form.number("scale", "Scale", 5, log_stops(decade / 100, decade * 100), HalfNormal.sigma.domain)
+        # A visitor's table may be in any units, so the scale starts at its spread, and stays out of links with it.
+        start = rounded(np.clip(data.spread, 1e-27, 1e27), 1) if form.secret_axes else 5
+        stops = log_stops(rounded(start / 50), rounded(start * 200))
+        with form.private(form.secret_axes):
+            scale = form.number("scale", "Scale", start, stops, HalfNormal.sigma.domain)
     if "half-t" in shown:
         nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
     if "inverse-gamma" in shown:
@@ -167,33 +172,30 @@ def _shrinkage(axes: Axes, data: Estimates, posterior: ScalePosterior | None, fo
     shown, title = np.arange(y.size), "Group effects shrink" if posterior else "Group estimates"
     if y.size > MOST_GROUPS_SHOWN:
         shown = np.argsort(y)[np.linspace(y.size - 1, 0, MOST_GROUPS_SHOWN).round().astype(int)]
-        title += f": {MOST_GROUPS_SHOWN} of {y.size:,}, by rank"
+        title = f"{MOST_GROUPS_SHOWN} of {y.size:,} groups, by rank"
     y, margin, rows = y[shown], 1.96 * se[shown], -np.arange(shown.size)
-    names = [name if len(name := data.labels[i]) <= 14 else name[:13] + "…" for i in shown]
-    first, last = (y - margin).min(), (y + margin).max()
-    for_names = (last - first) * 0.055 * max(map(len, names))
-    x = axes.fit("effect", "effect, with 95% interval", first - for_names, last, room=0)
+    # Long names often differ only at the end, so it is the middle that goes.
+    names = [name if len(name := data.labels[i]) <= LONGEST_NAME else f"{name[:20]}…{name[-15:]}" for i in shown]
+    x = axes.fit("effect", "effect, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
     layers = [
-        strokes(
-            [([a, b], row + 0.14) for a, b, row in zip(y - margin, y + margin, rows, strict=True)], Ink(GUIDE.color)
-        ),
-        dots(y, rows + 0.14, Ink(GUIDE.color), "estimate", 6, tips={"estimate": y, "standard error": se[shown]}),
-        labels(x.low, rows, names, TEXT, "left"),
+        strokes([([a, b], row) for a, b, row in zip(y - margin, y + margin, rows, strict=True)], Ink(GUIDE.color)),
+        dots(y, rows, Ink(GUIDE.color), "estimate", 6, tips={"estimate": y, "standard error": se[shown]}),
+        labels(x.low, rows + 0.24, names, TEXT, "left"),
     ]
     if posterior:
         mean, low, high = posterior.effects(0.95, shown)
         layers += [
             strokes(
-                [([a, b], row - 0.14) for a, b, row in zip(low, high, rows, strict=True)], Ink(ink.color), width=2.5
+                [([a, b], row - 0.22) for a, b, row in zip(low, high, rows, strict=True)], Ink(ink.color), width=2.5
             ),
-            dots(mean, rows - 0.14, ink, PRIORS[focus], 8, tips={"posterior mean": mean, "from": low, "to": high}),
+            dots(mean, rows - 0.22, ink, PRIORS[focus], 8, tips={"posterior mean": mean, "from": low, "to": high}),
         ]
-    return Chart(title, x, Axis("group", 0.4 - shown.size, 0.6, ticks=False), layers)
+    return Chart(title, x, Axis("group", 0.5 - shown.size, 0.6, ticks=False), layers)
 
 
 def _predictive(axes: Axes, data: Estimates, priors: dict[str, AnyLaw | None]) -> Chart:
     """On the scale of the data, so that a prior is seen to be narrow or wide for them."""
-    reach = 1.2 * np.hypot(data.groups.y.std(), np.median(data.groups.se))
+    reach = 1.2 * data.spread
     x = axes.fit("deviation", "θ − μ", -reach, reach, room=0)
     half = x.high * np.geomspace(0.004, 1, 40)
     grid = np.append(-half[::-1], half)

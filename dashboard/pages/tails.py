@@ -1,5 +1,7 @@
 """Three priors for a scale that agree near zero and part ways in the tail."""
 
+import math
+
 import numpy as np
 
 from priors import HalfCauchy, HalfNormal, HalfStudentT, InverseGamma, Law, Power
@@ -18,6 +20,7 @@ from ..words import chance, number, percent
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999)
 CHANCES = (60, 70, 75, 80, 85, 90, 95, 97.5, 99, 99.5, 99.9)
+FINITE = {0: "none", 1: "mean", 2: "mean, variance"}
 FORMULAS = (
     r"\text{Half-Normal: } p(\tau) \propto e^{-\tau^2/(2\sigma^2)}",
     r"\text{Half-t: } p(\tau) \propto \left(1 + \frac{\tau^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, "
@@ -108,12 +111,19 @@ def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]
 def _table(priors: dict[str, AnyLaw], t: float, epsilon: float) -> Table:
     rows = []
     for name, law in priors.items():
-        if isinstance(law, Power):  # τ has a moment of order k only if 2ε > k
-            orders, scale = [k < 2 * epsilon for k in (1, 2, 3, 4)], ""
-        else:
-            orders, scale = list(np.isfinite(law.moments())), number(next(iter(law.values.values())))
-        finite = ["none", "mean", "mean, variance", "up to skewness", "up to kurtosis"][np.count_nonzero(orders)]
-        quantiles = ["over 10¹⁵⁴" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
+        # A moment is finite if its order is below this.
+        index = (
+            2 * epsilon
+            if isinstance(law, Power)
+            else {"Half-Normal": np.inf, "Half-Cauchy": 1}.get(name) or law.values["nu"]
+        )
+        finite = (
+            "all"
+            if index == np.inf
+            else FINITE.get(math.ceil(index) - 1, f"up to order {number(math.ceil(index) - 1, 6)}")
+        )
+        scale = "" if isinstance(law, Power) else number(next(iter(law.values.values())))
+        quantiles = ["over 10³⁰⁸" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
         beyond = law.sf(t)
         rows.append([name, scale, number(beyond, 3) if beyond > 1e-300 else "below 10⁻³⁰⁰", *quantiles, finite])
     head = ["", "scale", f"P(τ > {number(t)})", "median", *map(percent, QUANTILES[1:]), "finite moments"]

@@ -16,9 +16,13 @@ async function picture({figure: json, format}, chart) {
       figure.setData(i, data[i])
       legend.items[i].setv({label: {value: label}, visible: Boolean(label)})
     })
-    await figure.view.ready
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
-    await figure.view.ready
+    // The legend learns its size only once it has been drawn, so the layout is made again until the frame rests.
+    for (let round = 0, height; round < 8 && height !== figure.view.frame.bbox.height; round++) {
+      height = round ? figure.view.frame.bbox.height : NaN
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
+      figure.view.invalidate_layout()
+      await figure.view.ready
+    }
     return await figure.view.export(format).to_blob()
   } finally {
     unmount(figure.view)

@@ -1,7 +1,12 @@
 """Numbers as spreadsheets write them in different countries."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from priors.arrays import Array
 
 PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
 POINT, COMMA = (
@@ -32,6 +37,17 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
     return {
         mark for text in texts if ("." in text or "," in text) and len(found := _readings(text)) == 1 for mark in found
     }
+
+
+def plain_column(texts: Sequence[str], decimal: str) -> Array | None:
+    """All the values at once, if every cell is a plain number whose mark is beyond doubt."""
+    joined = "\n".join(texts)
+    mark = "," if "," in joined else "."
+    settled = mark not in joined or ({decimal} if decimal else decimal_marks(texts[:200])) == {mark}
+    if settled and re.fullmatch(rf"[-+eE0-9\n{mark}]*", joined):
+        with suppress(ValueError):
+            return np.array([text.replace(",", ".") for text in texts], float)
+    return None
 
 
 def to_number(text: str, marks: set[str]) -> float:

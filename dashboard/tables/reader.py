@@ -17,7 +17,7 @@ from priors.arrays import Array
 from priors.parameters import REAL, Domain
 
 from ..resources import ASSETS
-from .numbers import decimal_marks, is_number, to_number
+from .numbers import decimal_marks, is_number, plain_column, to_number
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 10_000_000, 50_000, 200
 LOOK_AHEAD = 60  # rows that decide the separator and the header
@@ -52,6 +52,9 @@ class Sheet:
     def numbers(self, column: int, domain: Domain = REAL, decimal: str = "") -> Array:
         """`decimal` is the decimal mark, if known. It matters only for cells such as 1,234."""
         texts = self.texts(column)
+        plain = plain_column(texts, decimal)
+        if plain is not None and domain.low <= plain.min() and plain.max() <= domain.high:
+            return plain
         marks = {decimal} if decimal else decimal_marks(texts) or self._marks_elsewhere
         values = np.empty(len(texts))
         for i, text in enumerate(texts):

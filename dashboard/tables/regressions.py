@@ -9,7 +9,7 @@ import numpy as np
 from priors.arrays import Array
 from priors.gibbs.data import COUNT, MODERATE
 
-from ..words import subscript
+from ..words import number, subscript
 from .picker import Picker
 from .reader import built_in
 
@@ -30,6 +30,15 @@ class Regression:
     intercept: bool = True
     #: For each column, the centre and the scale that give back its original units.
     units: tuple[Array | float, Array | float] = (0.0, 1.0)
+
+    def units_of(self, j: int) -> tuple[float, float]:
+        centre, scale = (np.broadcast_to(unit, len(self.names))[j] for unit in self.units)
+        return centre, scale
+
+    def meaning(self, j: int) -> str:
+        """What coefficient j measures."""
+        name, scale = self.names[j][:12], self.units_of(j)[1]
+        return name if scale == 1 or (self.intercept and j == 0) else f"per {number(scale, 3)} {name}"
 
 
 def _with_intercept(x: Array) -> Array:
@@ -53,7 +62,7 @@ def _bioassay() -> Regression:
 def _salmonella() -> Regression:
     dose, y = map(built_in("salmonella").numbers, range(2))
     X = _with_intercept(np.log((dose + 10) / 100))
-    return Regression(X, y, ["intercept", "log((dose + 10) / 100)"], "colonies", ("negative-binomial",))
+    return Regression(X, y, ["intercept", "log dose"], "colonies", ("negative-binomial",))
 
 
 @cache
@@ -75,8 +84,8 @@ DATA_SETS: dict[str, tuple[str, Callable[[], Regression]]] = {
     "challenger": ("Challenger O-rings", _challenger),
     "bioassay": ("Bioassay", _bioassay),
     "salmonella": ("Salmonella counts", _salmonella),
-    "sparse": ("Simulated, 1 of 2 matters", lambda: _sparse(2)),
-    "sparse-8": ("Simulated, 1 of 8 matters", lambda: _sparse(8)),
+    "sparse": ("Simulated: 2 slopes", lambda: _sparse(2)),
+    "sparse-8": ("Simulated: 8 slopes", lambda: _sparse(8)),
     "rare": ("Rare events (invented)", _rare),
 }
 

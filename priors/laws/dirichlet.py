@@ -15,6 +15,7 @@ from .beta import Beta
 from .gamma import Gamma
 
 ON_SIMPLEX = 1e-9  # how far from 1 the components of a point may sum
+ON_SIMPLEX_SINGLE = 1e-5  # the same, for points in single precision
 BY_COMPONENT_FROM = 2000  # draws from which a call per component is cheaper than one call for all
 
 
@@ -93,6 +94,7 @@ class Dirichlet(Distribution):
 
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density: -inf off the simplex, and on a face where any factor vanishes."""
+        slack = ON_SIMPLEX_SINGLE if np.asarray(x).dtype == np.float32 else ON_SIMPLEX
         x, alpha = self._components("x", np.asarray(x, dtype=float)), self.alpha
         with np.errstate(all="ignore"):
             total = alpha.sum(-1)
@@ -101,7 +103,7 @@ class Dirichlet(Distribution):
             at_mean = (alpha.shape[-1] - 1) * (np.log(total) / 2 - LOG_ROOT_2PI) + stirling_error(total)
             at_mean -= (np.log(mean) / 2 + stirling_error(alpha)).sum(-1)
             factors = log_power(x, mean, alpha - 1)
-            outside = ((x < 0) | (factors == -np.inf)).any(-1) | (np.abs(x.sum(-1) - 1) > ON_SIMPLEX)
+            outside = ((x < 0) | (factors == -np.inf)).any(-1) | (np.abs(x.sum(-1) - 1) > slack)
             logpdf = np.where(outside, -np.inf, at_mean + factors.sum(-1))
             return np.where(np.isnan(x).any(-1), np.nan, logpdf)[()]
 

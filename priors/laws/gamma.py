@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
@@ -12,6 +14,9 @@ from ..numerics.special import (
     stirling_error,
 )
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from .gig import GIG
+
+LARGE_SHAPE = 5000
 
 
 class Gamma(Law):
@@ -37,10 +42,19 @@ class Gamma(Law):
         return at_mean + log_power(x, mean, shape - 1) - self.rate * (x - mean)
 
     def _tail(self, x: Array, upper: bool) -> Array:
-        return (special.gammaincc if upper else special.gammainc)(self.shape, self.rate * x)
+        tail = (special.gammaincc if upper else special.gammainc)(self.shape, self.rate * x)
+        return self._mended(tail, lambda law, x: law._tail(x, upper), x)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
-        return (special.gammainccinv if upper else special.gammaincinv)(self.shape, q) / self.rate
+        x = (special.gammainccinv if upper else special.gammaincinv)(self.shape, q) / self.rate
+        return self._mended(x, lambda law, q: law._quantile(q, upper), q)
+
+    def _mended(self, out: Array, formula: Callable[[GIG, Array], Array], at: Array) -> Array:
+        """SciPy's incomplete Gamma functions lose their tails at large shapes, where the GIG's integral does not."""
+        if self.shape.max() <= LARGE_SHAPE:
+            return out
+        large = np.broadcast_to(self.shape > LARGE_SHAPE, at.shape)
+        return self._fill(out, large, lambda law, at: formula(GIG(law.shape, 2 * law.rate, 0), at), at)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return rng.standard_gamma(self.shape, n) / self.rate

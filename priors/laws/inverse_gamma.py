@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from ..arrays import Array
 from ..law import Law
@@ -13,6 +12,7 @@ from ..numerics.special import (
     stirling_error,
 )
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from .gamma import Gamma
 
 
 class InverseGamma(Law):
@@ -39,10 +39,10 @@ class InverseGamma(Law):
         return at_centre - (shape + 1) * log_ratio(x, centre) + shape * ((x - centre) / x)
 
     def _tail(self, x: Array, upper: bool) -> Array:
-        return (special.gammainc if upper else special.gammaincc)(self.shape, self.scale / x)
+        return Gamma(self.shape, 1.0)._tail_anywhere(self.scale / x, not upper)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
-        return self.scale / (special.gammaincinv if upper else special.gammainccinv)(self.shape, q)
+        return self.scale / Gamma(self.shape, 1.0)._quantile(q, not upper)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return self.scale / rng.standard_gamma(self.shape, n)

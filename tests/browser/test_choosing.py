@@ -1,5 +1,9 @@
 """From a belief and a spreadsheet to code and pictures, end to end."""
 
+import io
+
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from .harness import settled
@@ -31,8 +35,14 @@ def test_a_messy_file_then_pictures_of_it(visit):
             page.select_option("[data-card=groups] .save", kind)
         assert download.value.suggested_filename == f"posterior-groups.{kind}"
         saved[kind] = download.value.path().read_bytes()
-    assert saved["png"].startswith(b"\x89PNG")
-    assert len(saved["png"]) > 10_000
+    png = Image.open(io.BytesIO(saved["png"]))
+    viewer = page.context.browser.new_page(viewport={"width": png.width, "height": png.height})
+    viewer.set_content(f'<body style="margin: 0">{saved["svg"].decode()}')
+    svg = Image.open(io.BytesIO(viewer.screenshot()))
+    viewer.close()
+    for picture in (png, svg):  # the three blue intervals are spread down the whole picture
+        rows = (np.abs(np.array(picture.convert("RGB"), int) - [0x2B, 0x7B, 0xD0]).max(-1) < 20).sum(1) > 50
+        assert np.ptp(np.flatnonzero(rows)) > 0.45 * png.height
     assert all(
         text in saved["svg"].decode() for text in ("Group effects shrink", "&lt;img src=x&gt;", "$$é$$", "Half-Normal")
     )

@@ -36,6 +36,7 @@ def test_faces_and_points_off_the_simplex():
     ]
     assert_allclose(Dirichlet([1, 2, 0.5]).pdf(points), [15 / 8 * 0.5**0.5, 0, np.inf, 0, 0, np.nan])
     assert Dirichlet([1, 1, 1]).pdf([0, 0, 1]) == pytest.approx(2)
+    assert Dirichlet([1, 2, 3]).pdf(np.float32([0.2, 0.3, 0.5])) == pytest.approx(4.5)
     assert Dirichlet([1, 1]).pdf(np.empty((0, 2))).shape == (0,)
 
 

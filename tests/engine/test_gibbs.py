@@ -1,6 +1,7 @@
 """Each sampler against quadrature of its posterior, written out here from the model's definition."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import signal, special, stats
@@ -139,6 +140,12 @@ def test_diagnostics_on_autoregressions(rho):
     assert gibbs.Chains(draws).rhat < 1.005
     assert gibbs.Chains(draws + np.arange(8)[:, None, None]).rhat > 1.2
     assert gibbs.Chains(draws * 2.0 ** np.arange(8)[:, None, None]).rhat > 1.2
+
+
+def test_a_data_frame_with_dummy_columns():
+    frame = pd.DataFrame({"one": 1.0, "dummy": [True, False, True]})
+    fits = (gibbs.logistic(X, pd.Series([0, 1, 1]), draws=5, rng=0).beta for X in (frame, [[1, 1], [1, 0], [1, 1]]))
+    assert_array_equal(*fits)
 
 
 def test_a_seed_repeats():

@@ -71,3 +71,12 @@ def test_polya_gamma_laplace_transform(b, c):
         ]
     assert_allclose(PolyaGamma(b, c).laplace(t), true, rtol=1e-11)
     assert_allclose(PolyaGamma(b, c).laplace([pole, -np.inf, np.inf, np.nan]), [np.inf, np.inf, 0, np.nan])
+
+
+@pytest.mark.parametrize("shape", [4900, 5100, 1e6, 1e9])
+def test_gamma_tails_at_large_shapes(shape):
+    x = shape + np.sqrt(shape) * np.array([-20, -6, -4.6, 0.1, 5, 20])
+    _, cdf, sf = np.transpose([true_values(GIG(shape, 2, 1e-30), point) for point in x])
+    assert_allclose([Gamma(shape, 1).cdf(x), Gamma([[shape]], 1).sf(x)[0]], [cdf, sf], rtol=1e-9)
+    assert_allclose(InverseGamma(shape, 1).sf(1 / x), cdf, rtol=1e-9)
+    assert_allclose(Gamma(shape, 1).ppf(cdf[:4]), x[:4], rtol=1e-12)

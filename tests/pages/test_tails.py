@@ -12,6 +12,7 @@ def test_the_threshold_gives_each_tail_probability():
     )
     assert tab.row("table", "Half-Cauchy") == ["5", "0.0635", "5", "31.6", "318", "3,180", "none"]
     assert tab.row("table", "Half-t")[-1] == "mean"
+    assert [row[-1] for row in tab.set(nu=5.5).card("table").rows] == ["all", "up to order 5", "none"]
 
 
 def test_nu_carries_the_half_t_between_the_other_two_on_still_axes():
@@ -28,4 +29,4 @@ def test_the_inverse_gamma_is_shown_on_the_scale_of_tau():
     tau, density = tab.layer("density", "Inverse Gamma on τ²")
     assert_allclose(density, 2 * tau * stats.invgamma.pdf(tau**2, 0.001, scale=0.001), rtol=1e-9, atol=1e-300)
     assert abs(tau[np.argmax(density)] - 0.0447) < 0.003
-    assert tab.row("table", "Inverse Gamma on τ²")[-2:] == ["over 10¹⁵⁴", "none"]
+    assert tab.row("table", "Inverse Gamma on τ²")[-2:] == ["over 10³⁰⁸", "none"]

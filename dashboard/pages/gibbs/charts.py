@@ -53,7 +53,10 @@ def latent_chart(axes: Axes, now: Moment) -> Chart:
     # The axis is set once for the run: one that chased each step's extremes would never rest.
     reach = 1.3 * np.abs(typical).max()
     ends = (typical.min() / 10, 10 * reach) if log else (-reach if symbol == "z" else 0, reach)
-    x, y = Axis("coefficient" if log else "observation", 0, typical.size + 1), axes.fit("latent", symbol, *ends, log)
+    x, y = (
+        Axis("coefficient" if log else "observation", 0, typical.size + 1, ticks=typical.size > 2),
+        axes.fit("latent", symbol, *ends, log),
+    )
     layers = [
         strokes([(place, [y.low if log else 0, value]) for place, value in zip(places, values, strict=True)], ink),
         dots(places, values, ink, size=6, tips={x.label: places, symbol: values}),
@@ -115,7 +118,7 @@ def fit_chart(axes: Axes, now: Moment) -> Chart:
     """Along one predictor, with the others held at their means."""
     data = now.data
     j = max(now.pair) if data.intercept and 0 in now.pair else now.pair[0]
-    centre, scale = (np.broadcast_to(unit, data.X.shape[1])[j] for unit in data.units)
+    centre, scale = data.units_of(j)
     column, observed = data.X[:, j] * scale + centre, data.y / data.trials
     x = axes.fit("predictor", data.names[j], column.min(), column.max(), room=0.02)
     grid, rows = x.spaced(40), np.tile(data.X.mean(0), (40, 1))
@@ -142,9 +145,9 @@ def summary(now: Moment) -> tuple[Table, list[float]]:
             effective = [effective_size(one) for one in draws]
             diagnostics = [*(number(round(size, 0), 6) for size in effective), f"{max(map(r_hat, draws)):.2f}"]
             known = np.isfinite(effective).all()
-            means = [f"{number(one.mean(), 3)} ± {number(one.std(), 2)}" for one in draws]
+            means = [number(one.mean(), 3) + f" ± {number(one.std(), 2)}" * (one.size > 1) for one in draws]
             rows.append([name, *means, *([text.replace("inf", "∞") for text in diagnostics] if known else ["…"] * 3)])
             sizes.append(min(effective) if known else np.nan)
-    head = ["", *(f"{now.symbol(j)}, {now.data.names[j][:12]}" for j in now.pair)]
+    head = ["", *(f"{now.symbol(j)}, {now.data.meaning(j)}" for j in now.pair)]
     head += [*(f"effective draws, {now.symbol(j)}" for j in now.pair), "R-hat"]
     return Table("", head, rows, [GIBBS, METROPOLIS]), sizes
