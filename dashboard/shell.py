@@ -11,6 +11,7 @@ from urllib.parse import quote
 import panel as pn
 import segno
 from bokeh.io import curdoc
+from bokeh.models.ui import UIElement
 from panel.custom import JSComponent
 
 from .pages import PAGES
@@ -60,3 +61,7 @@ class Channel(JSComponent):
 def open_visit() -> None:
     curdoc().template_variables.update(SHELL)
     Channel().servable(title="Priors")
+    # The channel is invisible. Its style sheets would come from Panel's CDN whenever the WebSocket
+    # reaches another process than the one that served the page.
+    for model in curdoc().select({"type": UIElement}):
+        model.update(stylesheets=[])

@@ -1,5 +1,6 @@
 """Lessons, links, the projector, phones, keyboards and a lost connection."""
 
+import os
 import re
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.sync_api import expect
 
 from dashboard.pages import PAGES
 
-from .harness import server, settled
+from .harness import panel_serve, server, settled, watch
 from .test_pages import CLIPPED, PLOTTED, type_in
 
 UNNAMED = """() => [...document.querySelectorAll('input, select, textarea, button')]
@@ -56,6 +57,18 @@ def test_a_fast_drag_builds_no_backlog_and_ends_on_its_last_value(visit):
     expect(page.locator("#sentence")).to_contain_text("P(τ > 10)")
     expect(page.locator("#control-t")).to_have_value("10")
     assert len(sent) == 3  # the opening, the first move, and all the rest as one
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this platform serves from one process")
+def test_several_processes_still_ask_for_nothing_outside(browser):
+    with server((*panel_serve("dashboard"), "--num-procs=3", "--warm")) as (address, _):
+        for _ in range(6):
+            page = browser.new_page()
+            faults = watch(page)
+            page.goto(f"{address}/dashboard")
+            settled(page)
+            assert (faults, page.evaluate("Bokeh.documents[0].roots()[0].stylesheets.length")) == ([], 0)
+            page.close()
 
 
 def test_a_lost_connection_says_so(browser):
