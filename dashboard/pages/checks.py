@@ -22,11 +22,9 @@ FORMULAS = (
     r"\mathbb{E}\, \omega = \frac{b}{2c} \tanh\frac{c}{2}, \quad \omega \sim \mathrm{PG}(b, c)",
 )
 STORY = (
-    "Each check computes one quantity by two routes that share no formula, "
-    "and compares the gap with a tolerance. Checks "
-    "on draws are judged in standard errors: they use the mean and the variance where those exist, "
-    "and always the share "
-    "of draws below eleven quantiles.",
+    "Each check computes one quantity by two routes that share no formula, and compares the gap with a tolerance. "
+    "Checks on draws are judged in standard errors: they use the mean and the variance where those exist, and always "
+    "the share of draws below eleven quantiles.",
     f"The timings are for {DRAWS:,} draws on the server, set-up included, so they vary with its load. The rival of the "
     "Pólya-Gamma sampler is the sum of its first 200 Gammas, which is slower and also biased.",
     "The command “priors check” prints the same, and its exit status says whether all passed.",

@@ -35,8 +35,8 @@ STORY = (
     Dirichlet.story,
     "The sum of the α sets the concentration. Below 1 each, draws flee to the edges and corners, and one share takes "
     "nearly everything. At 1 each the law is flat. Above, the draws gather round the mean.",
-    "Adding shares together adds their α and gives another Dirichlet. So with more than three shares, the triangle "
-    "is still exact: its third corner is the sum of all but the first two.",
+    "Adding shares together adds their α and gives another Dirichlet. So with more than three shares, the triangle is "
+    "still exact: its third corner is the sum of all but the first two.",
 )
 
 

@@ -31,8 +31,9 @@ FORMULAS = (
 )
 STORY = (
     GIG.story,
-    "Take away b and nothing holds the mass off zero except the power, so the Gamma limit needs p > 0. Take away a and "
-    "only the power tames the tail, so the inverse Gamma needs p < 0. One sampler for the GIG thus serves them all.",
+    "Take away b and nothing holds the mass off zero except the power, so the Gamma limit needs p > 0. Take away a "
+    "and only the power tames the tail, so the inverse Gamma needs p < 0. One sampler for the GIG thus serves them "
+    "all.",
     "The two laws are computed by separate formulas. When the walk ends, the gap that is left is the rounding of "
     "floating point. The distance is the largest gap between the CDFs, over 40 quantiles of the limit.",
 )

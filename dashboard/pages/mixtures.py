@@ -36,11 +36,10 @@ FORMULAS = (
     r"v \sim \mathrm{GIG}(p, a, b) \implies v \mid \beta \sim \mathrm{GIG}(p - \tfrac12, a, b + \beta^2)",
 )
 STORY = (
-    "Small variances make the peak at zero and large ones make the tails. Drag across the first plot to select a range "
-    "of v, and see which β it produced. The Normal for comparison has v fixed at its median.",
-    "κ is the share of an observation that is shrunk away. "
-    "The Laplace takes a constant amount off every large y. Power "
-    "tails leave large y alone, and the horseshoe, named for its κ, also crushes small ones.",
+    "Small variances make the peak at zero and large ones make the tails. Drag across the first plot to select a "
+    "range of v, and see which β it produced. The Normal for comparison has v fixed at its median.",
+    "κ is the share of an observation that is shrunk away. The Laplace takes a constant amount off every large y. "
+    "Power tails leave large y alone, and the horseshoe, named for its κ, also crushes small ones.",
     "A Gibbs sampler needs the reverse step, v given β. For every law of the GIG family that is a GIG again. For the "
     "LASSO it has p = ½, so 1/v is Inverse Gaussian, and that is what its sampler draws.",
 )

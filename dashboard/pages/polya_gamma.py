@@ -29,8 +29,8 @@ FORMULAS = (
 )
 STORY = (
     "A logistic likelihood has no conjugate prior. Polson, Scott and Windle (2013) showed that it is an average of "
-    "Gaussians in ψ, each with mean κ/ω and variance 1/ω. Given ω, regression is weighted least squares; given ψ, "
-    "ω is PG(b, ψ). Alternating the two is a Gibbs sampler with nothing to tune.",
+    "Gaussians in ψ, each with mean κ/ω and variance 1/ω. Given ω, regression is weighted least squares; given ψ, ω "
+    "is PG(b, ψ). Alternating the two is a Gibbs sampler with nothing to tune.",
     "With a = b = 1 the left side is the logistic function. The Monte Carlo side is worst at large |ψ|, where the "
     "average rests on a few rare, small ω. The band is two exact standard errors.",
     "Cutting the Gamma sum looks like an easy sampler, but every term left out is positive, so the draws run low, and "

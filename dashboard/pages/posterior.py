@@ -54,14 +54,12 @@ FORMULAS = (
     r"w_j = \frac{1}{\mathrm{se}_j^2 + \tau^2}, \quad \hat\mu = \frac{\sum_j w_j y_j}{\sum_j w_j}",
 )
 STORY = (
-    "Each group has an estimate and a standard error. τ says how much the true effects differ: near zero, "
-    "every estimate "
-    "is pulled to the common mean, and when it is large each is left alone. The effects and their mean integrate out, "
-    "so these posteriors are exact, by quadrature, with no sampling.",
-    "The eight schools are coaching experiments reported by Rubin (1981). Gelman (2006) showed that inverse Gamma (IG) "
-    "priors on τ² dictate the answer there, while a uniform prior on τ lets the data speak. "
-    "With only three schools the "
-    "uniform prior leaves a tail so long that the mean is infinite, and a wide Half-Cauchy trims it.",
+    "Each group has an estimate and a standard error. τ says how much the true effects differ: near zero, every "
+    "estimate is pulled to the common mean, and when it is large each is left alone. The effects and their mean "
+    "integrate out, so these posteriors are exact, by quadrature, with no sampling.",
+    "The eight schools are coaching experiments reported by Rubin (1981). Gelman (2006) showed that inverse Gamma "
+    "(IG) priors on τ² dictate the answer there, while a uniform prior on τ lets the data speak. With only three "
+    "schools the uniform prior leaves a tail so long that the mean is infinite, and a wide Half-Cauchy trims it.",
     "The scale is σ for the half laws, and the mean for the Exponential. Your own table stays in this tab's memory on "
     "the server. It is never written to a disk, a log or a link.",
 )

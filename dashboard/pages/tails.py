@@ -34,10 +34,9 @@ STORY = (
     "so they let the data say that the groups are alike. They differ in what they allow when the data say otherwise.",
     "On log-log axes a power tail is a straight line, of slope −ν. The Half-Cauchy, at ν = 1, can be overruled by a "
     "few surprising groups. The Half-Normal falls off a cliff: it will argue with the data.",
-    "The inverse Gamma(ε, ε) on τ² was once the default, because it is conjugate and looks vague. It is not: "
-    "it forbids "
-    "τ below about √ε, peaks just above, and spends nearly all its mass on absurdly large values. The posterior then "
-    "depends on ε, however small. Gelman (2006) proposed the Half-Cauchy in its place.",
+    "The inverse Gamma(ε, ε) on τ² was once the default, because it is conjugate and looks vague. It is not: it "
+    "forbids τ below about √ε, peaks just above, and spends nearly all its mass on absurdly large values. The "
+    "posterior then depends on ε, however small. Gelman (2006) proposed the Half-Cauchy in its place.",
 )
 
 
@@ -111,23 +110,22 @@ def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]
 def _table(priors: dict[str, AnyLaw], t: float, epsilon: float) -> Table:
     rows = []
     for name, law in priors.items():
-        # A moment is finite if its order is below this.
-        index = (
-            2 * epsilon
-            if isinstance(law, Power)
-            else {"Half-Normal": np.inf, "Half-Cauchy": 1}.get(name) or law.values["nu"]
-        )
-        finite = (
-            "all"
-            if index == np.inf
-            else FINITE.get(math.ceil(index) - 1, f"up to order {number(math.ceil(index) - 1, 6)}")
-        )
         scale = "" if isinstance(law, Power) else number(next(iter(law.values.values())))
+        finite = _finite_moments(law, epsilon)
         quantiles = ["over 10³⁰⁸" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
         beyond = law.sf(t)
         rows.append([name, scale, number(beyond, 3) if beyond > 1e-300 else "below 10⁻³⁰⁰", *quantiles, finite])
     head = ["", "scale", f"P(τ > {number(t)})", "median", *map(percent, QUANTILES[1:]), "finite moments"]
     return Table("", head, rows, [ink_of(law) for law in priors.values()])
+
+
+def _finite_moments(law: AnyLaw, epsilon: float) -> str:
+    """Those of order below the power at which the tail falls."""
+    if isinstance(law, HalfNormal):
+        return "all"
+    power = 2 * epsilon if isinstance(law, Power) else law.values.get("nu", 1)
+    highest = math.ceil(power) - 1
+    return FINITE.get(highest, f"up to order {number(highest, 6)}")
 
 
 def _sentence(priors: dict[str, AnyLaw], t: float, epsilon: float) -> str:

@@ -27,7 +27,7 @@ def identity_checks(seed: int) -> Iterator[Check]:
     yield Check("Pólya-Gamma", "Laplace transform", "relative", 1e-10, _transform)
     yield Check("Pólya-Gamma", "logistic identity", "relative", 1e-10, _logistic)
     yield Check("Pólya-Gamma", "the same by draws", "std errors", STANDARD_ERRORS, partial(_logistic_by_draws, seed))
-    yield Check("Laplace mixture", "density", "relative", 1e-8, _laplace_mixture)
+    yield Check("Laplace mixture", "density", "relative", 1e-10, _laplace_mixture)
 
 
 def _gig_limit(limit: Limit) -> Array:
@@ -79,4 +79,4 @@ def _logistic_by_draws(seed: int) -> Array:
 
 def _laplace_mixture() -> Array:
     beta = np.linspace(-10, 10, 21)
-    return relative_error(ScaleMixture(Exponential(2.0)).pdf(beta), Laplace(0, 0.5).pdf(beta))
+    return relative_error(ScaleMixture(Exponential(1.3**2 / 2)).pdf(beta), Laplace(0, 1 / 1.3).pdf(beta))

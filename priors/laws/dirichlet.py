@@ -25,8 +25,8 @@ class Dirichlet(Distribution):
     title, job = "Dirichlet", "simplex"
     formula = r"p(x) \propto \prod_i x_i^{\alpha_i - 1}, \quad x_i \ge 0, \; \sum_i x_i = 1"
     story = (
-        "A law for shares that sum to one. Each α acts as a count seen in advance, so data update it by "
-        "addition. Any one share, set against the rest, is a Beta."
+        "A law for shares that sum to one. Each α acts as a count seen in advance, so data update it by addition. Any "
+        "one share, set against the rest, is a Beta."
     )
     alpha = Parameter("α", POSITIVE, (0.001, 1000.0), 2.0, "concentration", log=True)
 

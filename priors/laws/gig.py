@@ -27,9 +27,9 @@ class GIG(SolvedLaw):
     title, job = "GIG", "mix scales"
     formula = r"p(x) \propto x^{p-1} \exp\left(-\frac{a x + b/x}{2}\right), \quad x > 0"
     story = (
-        "The generalised inverse Gaussian: a pushes mass away from infinity, b pushes it away from zero, and "
-        "p sets the slope between. Give a Normal's variance a GIG prior and its posterior is a GIG again, "
-        "which is why so many shrinkage samplers draw from it."
+        "The generalised inverse Gaussian: a pushes mass away from infinity, b pushes it away from zero, and p sets "
+        "the slope between. Give a Normal's variance a GIG prior and its posterior is a GIG again, which is why so "
+        "many shrinkage samplers draw from it."
     )
     p = Parameter("p", REAL, (-5.0, 5.0), 1.5, "power")
     a = Parameter("a", NON_NEGATIVE, (0.01, 100.0), 2.0, "weight of x", log=True, unit=-1)

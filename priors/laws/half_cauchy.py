@@ -16,8 +16,8 @@ class HalfCauchy(Law):
     title, job = "Half-Cauchy", "constrain"
     formula = r"p(x) = \frac{2}{\pi s \left(1 + x^2/s^2\right)}, \quad x \ge 0"
     story = (
-        "Flat near zero, with a tail so heavy that it has no mean. As a prior on a scale it makes a "
-        "suggestion that the data can overrule. Watch the sample mean: it never settles."
+        "Flat near zero, with a tail so heavy that it has no mean. As a prior on a scale it makes a suggestion that "
+        "the data can overrule. Watch the sample mean: it never settles."
     )
     scale = scale_parameter("s", "scale and median")
 

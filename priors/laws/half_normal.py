@@ -22,8 +22,8 @@ class HalfNormal(Law):
     title, job = "Half-Normal", "constrain"
     formula = r"p(x) = \frac{2}{\sigma\sqrt{2\pi}} \exp\left(-\frac{x^2}{2\sigma^2}\right), \quad x \ge 0"
     story = (
-        "A Normal folded at zero. As a prior on a scale it allows zero, and all but rules out anything "
-        "beyond a few σ. Choose it when you really do know the order of magnitude."
+        "A Normal folded at zero. As a prior on a scale it allows zero, and all but rules out anything beyond a few "
+        "σ. Choose it when you really do know the order of magnitude."
     )
     sigma = scale_parameter("σ")
 

@@ -24,8 +24,8 @@ class HalfStudentT(SolvedLaw):
     title, job = "Half-t", "constrain"
     formula = r"p(x) \propto \left(1 + \frac{x^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, \quad x \ge 0"
     story = (
-        "The dial between two priors for a scale: ν = 1 is the Half-Cauchy, and large ν is the Half-Normal. "
-        "The tail falls as a power, so only the moments of order below ν exist."
+        "The dial between two priors for a scale: ν = 1 is the Half-Cauchy, and large ν is the Half-Normal. The tail "
+        "falls as a power, so only the moments of order below ν exist."
     )
     sigma = scale_parameter("σ")
     nu = Parameter("ν", POSITIVE, (0.5, 200.0), 3.0, "degrees of freedom", log=True)

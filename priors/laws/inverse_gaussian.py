@@ -25,9 +25,9 @@ class InverseGaussian(SolvedLaw):
         r"\quad x > 0"
     )
     story = (
-        "The time that a drifting Brownian motion takes to reach a barrier. In the Bayesian LASSO it is the "
-        "law of each local precision given its coefficient. Large λ makes it nearly Normal; small λ piles "
-        "it near zero and leaves a long tail to keep the mean at μ."
+        "The time that a drifting Brownian motion takes to reach a barrier. In the Bayesian LASSO it is the law of "
+        "each local precision given its coefficient. Large λ makes it nearly Normal; small λ piles it near zero and "
+        "leaves a long tail to keep the mean at μ."
     )
     mu = scale_parameter("μ", "mean")
     lam = scale_parameter("λ", "shape", example=3.0)

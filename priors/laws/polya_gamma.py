@@ -26,9 +26,9 @@ class PolyaGamma(SolvedLaw):
         r"\quad g_k \sim \mathrm{Gamma}(b, 1)"
     )
     story = (
-        "An infinite sum of Gammas, built so that its Laplace transform is the logistic likelihood. Given one "
-        "such variable per observation, logistic regression becomes weighted least squares. "
-        "b counts trials, and c is the log odds."
+        "An infinite sum of Gammas, built so that its Laplace transform is the logistic likelihood. Given one such "
+        "variable per observation, logistic regression becomes weighted least squares. b counts trials, and c is the "
+        "log odds."
     )
     b = Parameter("b", POSITIVE, (0.1, 100.0), 1.0, "shape", log=True, unit=0.5)
     c = Parameter("c", REAL, (-20.0, 20.0), 0.0, "tilt", unit=-0.5, even=True)

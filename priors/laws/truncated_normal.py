@@ -25,9 +25,9 @@ class TruncatedNormal(SolvedLaw):
     title, job = "Truncated Normal", "constrain"
     formula = r"p(x) \propto \exp\left(-\frac{(x-\mu)^2}{2\sigma^2}\right), \quad l \le x \le u"
     story = (
-        "A Normal that is not allowed outside an interval. In probit regression each observation hides a "
-        "Normal whose sign is all that we see, so the Gibbs sampler draws it from this law. "
-        "Far from μ, the law hugs the nearer bound and looks Exponential."
+        "A Normal that is not allowed outside an interval. In probit regression each observation hides a Normal whose "
+        "sign is all that we see, so the Gibbs sampler draws it from this law. Far from μ, the law hugs the nearer "
+        "bound and looks Exponential."
     )
     mu = location_parameter("centre before the cut")
     sigma = scale_parameter("σ", "scale before the cut")

@@ -111,6 +111,7 @@ async def main(address, process):
 
     pages = [SLIDER_PAGES[i % len(SLIDER_PAGES)] for i in range(STUDENTS)]
     sliders, rng = {page: first_slider(page) for page in SLIDER_PAGES}, np.random.default_rng(0)
+    print(f"Before the first class: {megabytes():.0f} MB")
     print_head("Class", "Median ms", "95% ms", "Errors", "Server ms a move", "MB in class", "MB after")
     for number in range(1, ROUNDS + 1):
         students = []

@@ -45,16 +45,14 @@ FORMULAS = {
     ),
 }
 STORY = (
-    "The posterior is not Gaussian, but it would be if the latent variables were known. "
-    "So the sampler alternates: draw "
-    "them given β, then draw β from the Gaussian that they imply. The rings are that Gaussian, at one and two standard "
-    "deviations. The shading holds 40, 70, 90 and 99% of the exact posterior, found by quadrature.",
+    "The posterior is not Gaussian, but it would be if the latent variables were known. So the sampler alternates: "
+    "draw them given β, then draw β from the Gaussian that they imply. The rings are that Gaussian, at one and two "
+    "standard deviations. The shading holds 40, 70, 90 and 99% of the exact posterior, found by quadrature.",
     "The chain mixes well when the rings are nearly as wide as the posterior. With rare events they are far narrower, "
     "and it crawls. Metropolis, here with a proposal shaped to the posterior, does not care, and wins.",
-    "In the simulated data only the first slope is not zero. Priors are N(0, 10²), or Laplace for the LASSO, "
-    "whose noise σ is also sampled. The Challenger slope is per 10 °F "
-    "from 70 °F; salmonella's log dose is log((dose + 10) / 100). "
-    "In your own table each predictor is standardised and an intercept is added. Data: Dalal, Fowlkes and "
+    "In the simulated data only the first slope is not zero. Priors are N(0, 10²), or Laplace for the LASSO, whose "
+    "noise σ is also sampled. The Challenger slope is per 10 °F from 70 °F; salmonella's log dose is log((dose + 10) "
+    "/ 100). In your own table each predictor is standardised and an intercept is added. Data: Dalal, Fowlkes and "
     "Hoadley (1989); Racine and others (1986); Margolin, Kaplan and Zeiger (1981).",
 )
 
