@@ -166,10 +166,11 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
 def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draws: Array) -> Chart:
     x, ink, outline = Axis(name, 0, 1), Ink(CYCLE[i]), Outline(law)
     grid = outline.grid(x)
-    # The tallest bar, or the density itself where that is bounded.
-    peak = law.pdf(grid).max() if min(law.a, law.b) >= 1 else 40 * np.diff(law.cdf(x.spaced(41))).max()
+    counted = histogram(draws, x, ink, "")
+    # Where the density has a pole, the tallest bar sets the height instead.
+    peak = law.pdf(grid).max() if min(law.a, law.b) >= 1 else counted.data["top"].max()
     layers = [
-        histogram(draws, x, ink, ""),
+        counted,
         curve(grid if prior else [], prior.pdf(grid) if prior else [], GUIDE, "prior", 2),
         curve(grid, law.pdf(grid), ink, "posterior" if prior else "exact"),
     ]

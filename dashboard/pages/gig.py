@@ -80,13 +80,11 @@ def show(form: Form, axes: Axes) -> Frame:
             ],
         ),
         "difference": Chart("Pointwise difference", x, difference, [level(0, x), curve(grid, gap, ink, "difference")]),
-        "distance": Chart("Distance along the walk", WALK, Axis("largest CDF gap", FLOOR / 10, 10, log=True), path),
+        "distance": Chart("Distance along the walk", WALK, Axis("CDF gap", FLOOR / 10, 10, log=True), path),
     }
     arrived = law.values[limit.parameter] == limit.target
     verb, rounding = ("is", ", which is rounding error") if arrived else ("is not yet", "")
-    sentence = (
-        f"{_name(law)} {verb} the {limit.title} law: their CDFs differ by at most {number(distance, 2)}{rounding}."
-    )
+    sentence = f"{_name(law)} {verb} the {limit.title} law: their CDFs differ by up to {number(distance, 2)}{rounding}."
     return Frame(
         sentence,
         cards,

@@ -80,3 +80,9 @@ def test_gamma_tails_at_large_shapes(shape):
     assert_allclose([Gamma(shape, 1).cdf(x), Gamma([[shape]], 1).sf(x)[0]], [cdf, sf], rtol=1e-9)
     assert_allclose(InverseGamma(shape, 1).sf(1 / x), cdf, rtol=1e-9)
     assert_allclose(Gamma(shape, 1).ppf(cdf[:4]), x[:4], rtol=1e-12)
+
+
+@pytest.mark.parametrize(("b", "c"), [(180, 0), (990, 3), (3e4, 0.5), (1e6, 25), (1e8, 0), (1e8, 300)])
+def test_polya_gamma_draws_by_inversion_have_a_cdf_error_below_1e_minus_10(b, c):
+    law, q = PolyaGamma(b, c), [1e-4, 0.2, 0.5, 0.9, 0.9999]
+    assert_allclose([true_values(law, x)[1] for x in law.ppf(q)], q, rtol=0, atol=1e-10)
