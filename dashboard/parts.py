@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 import numpy as np
 from scipy import special
@@ -22,12 +23,13 @@ from .stops import linear_stops, log_stops
 #: The quantiles that outline a law, symmetric about the median.
 LEVELS = special.expit(np.array([-12, -8, -5.3, -3.5, -2.2, -1.1, 0, 1.1, 2.2, 3.5, 5.3, 8, 12]))
 MOST_DRAWS, MOST_SEED = 100_000, 10**9
+S = TypeVar("S", bound=Scalar, covariant=True)
 
 
-class Outline:
+class Outline(Generic[S]):
     """Where a law's mass is. Solved for once, since both the axes and the grid need it."""
 
-    def __init__(self, law: Scalar, quantiles: Sequence[float] = ()) -> None:
+    def __init__(self, law: S, quantiles: Sequence[float] = ()) -> None:
         found = law.ppf([0, 1, *LEVELS, *quantiles])
         self.law, (self.lower, self.upper) = law, found[:2]
         self.marks, self.quantiles = np.split(found[2:], [LEVELS.size])
@@ -71,13 +73,13 @@ class Outline:
 
 
 def value_axis(
-    axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False, room: float = 0.25
+    axes: Axes, name: str, label: str, outlines: Sequence[Outline[Scalar]], log: bool = False, room: float = 0.25
 ) -> Axis:
     lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
     return axes.fit(name, label, min(lows), max(highs), log, room=room)
 
 
-def density_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline], log: bool = False) -> Axis:
+def density_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline[Scalar]], log: bool = False) -> Axis:
     if not log:
         return axes.fit(name, label, 0, max(outline.peak() for outline in outlines), room=0.2)
     heights = np.concatenate([outline.law.pdf(np.linspace(*outline.span(True), 3)) for outline in outlines])
@@ -135,9 +137,9 @@ def histogram(
     )
 
 
-def upright(x: Array | float, y: Axis, ink: Ink = GUIDE, label: str = "") -> Layer:
-    return strokes([(x, [y.low, y.high])], ink, label)
+def upright(x: Array | float, y: Axis) -> Layer:
+    return strokes([(x, [y.low, y.high])], GUIDE)
 
 
-def level(y: float, x: Axis, ink: Ink = GUIDE, label: str = "") -> Layer:
-    return strokes([([x.low, x.high], y)], ink, label)
+def level(y: float, x: Axis) -> Layer:
+    return strokes([([x.low, x.high], y)], GUIDE)

@@ -9,15 +9,14 @@ from priors import LAWS, Law
 from .form import Form, checked_number
 from .palette import CYCLE, Ink, ink_of
 from .parts import Outline
-from .words import number, to_text
+from .words import law_name, to_text
 
 MOST_PINS = 5
 DASHES = ("dashed", "dotted", "dashdot", "dotdash", "dashed")
 
 
 class Pin(NamedTuple):
-    law: Law
-    outline: Outline
+    outline: Outline[Law]
     ink: Ink
     label: str
 
@@ -32,11 +31,11 @@ def pin_controls(form: Form, current: Law) -> list[Pin]:
         form.restart({vacant[0]: text}, keep_axes=True)
     colors = [color for color in CYCLE if color != ink_of(current).color]
     pins = []
-    for slot, (law, outline) in pinned.items():
-        name = f"{law.title}({', '.join(number(value, 3) for value in law.values.values())})"
+    for slot, outline in pinned.items():
+        name = law_name(outline.law)
         if form.button(f"un{slot}", f"✕ {name}"):
             form.restart({}, forget=[slot], keep_axes=True)
-        pins.append(Pin(law, outline, Ink(colors[slots.index(slot)], DASHES[slots.index(slot)]), name))
+        pins.append(Pin(outline, Ink(colors[slots.index(slot)], DASHES[slots.index(slot)]), name))
     return pins
 
 
@@ -45,10 +44,10 @@ def _write_pin(law: Law) -> str:
 
 
 @lru_cache(256)
-def _read_pin(text: str) -> tuple[Law, Outline]:
+def _read_pin(text: str) -> Outline[Law]:
     match = re.fullmatch(r"(\w+)\((.*)\)", text)
     if not (match and match[1] in LAWS and len(match[2].split(",")) == len(LAWS[match[1]].parameters)):
         raise ValueError("a pin is a law with all its parameters, such as HalfStudentT(2.5,3)")
     pairs = zip(match[2].split(","), LAWS[match[1]].parameters, strict=True)
     law = LAWS[match[1]](*(checked_number(value, parameter.name, parameter.domain) for value, parameter in pairs))
-    return law, Outline(law)
+    return Outline(law)

@@ -4,6 +4,7 @@ import math
 import re
 
 from priors.arrays import Array
+from priors.law import Distribution
 
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -29,6 +30,11 @@ def number(value: Array | float, digits: int = 4, beside: Array | float = math.i
 
 def moment(value: Array | float, digits: int = 4, beside: Array | float = math.inf) -> str:
     return "infinite" if math.isinf(value) else number(value, digits, beside)
+
+
+def law_name(law: Distribution) -> str:
+    """Such as GIG(1.5, 2, 1)."""
+    return f"{law.title}({', '.join(number(value, 3) for value in law.values.values())})"
 
 
 def percent(share: Array | float) -> str:

@@ -16,7 +16,7 @@ from ..layers import band, curve, dots
 from ..palette import TEXT, ink_of
 from ..parts import Outline, density_axis, level, value_axis
 from ..stops import linear_stops, log_stops
-from ..words import number
+from ..words import law_name, number
 
 CHOICES = {key: limit.title[0].upper() + limit.title[1:] for key, limit in LIMITS.items()}
 PATH = np.array([*np.arange(0, 0.9, 0.1), 0.9, 0.94, 0.97, 0.99, 1.0])
@@ -84,7 +84,9 @@ def show(form: Form, axes: Axes) -> Frame:
     }
     arrived = law.values[limit.parameter] == limit.target
     verb, rounding = ("is", ", which is rounding error") if arrived else ("is not yet", "")
-    sentence = f"{_name(law)} {verb} the {limit.title} law: their CDFs differ by up to {number(distance, 2)}{rounding}."
+    sentence = (
+        f"{law_name(law)} {verb} the {limit.title} law: their CDFs differ by up to {number(distance, 2)}{rounding}."
+    )
     return Frame(
         sentence,
         cards,
@@ -116,13 +118,9 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     needs, where = ("p > 0", "zero") if limit.sign_of_p > 0 else ("p < 0", "infinity")
     sentence = (
         f"There is no {limit.title} limit at p = {number(p)}: it needs {needs}. As {limit.parameter} → 0 the mass "
-        f"escapes to {where}; {_name(law)} has median {number(median, 3)}."
+        f"escapes to {where}; {law_name(law)} has median {number(median, 3)}."
     )
     return Frame(sentence, cards, Grid(["density median"], "4fr 3fr"), formulas=FORMULAS, story=STORY)
-
-
-def _name(law: GIG) -> str:
-    return f"GIG({', '.join(number(value, 3) for value in law.values.values())})"
 
 
 PAGE = Page("gig", "GIG", "Which familiar laws hide inside the GIG?", show)

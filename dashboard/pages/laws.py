@@ -56,7 +56,9 @@ def show(form: Form, axes: Axes) -> Frame:
     pins = pin_controls(form, law)
 
     form.section("View")
-    logx = form.toggle("logx", "Log x", disabled=any(each.support[0] < 0 for each in (law, *(pin.law for pin in pins))))
+    logx = form.toggle(
+        "logx", "Log x", disabled=any(each.support[0] < 0 for each in (law, *(pin.outline.law for pin in pins)))
+    )
     logy = form.toggle("logy", "Log density")
     outline = Outline(law, QUANTILES)
     outlines = [outline, *(pin.outline for pin in pins)]
@@ -85,8 +87,8 @@ def show(form: Form, axes: Axes) -> Frame:
     ]
     for pin in pins:
         points = pin.outline.grid(x)
-        density_layers.append(curve(points, pin.law.pdf(points), pin.ink, pin.label, 2))
-        cdf_layers.append(curve(points, pin.law.cdf(points), pin.ink, pin.label, 2))
+        density_layers.append(curve(points, pin.outline.law.pdf(points), pin.ink, pin.label, 2))
+        cdf_layers.append(curve(points, pin.outline.law.cdf(points), pin.ink, pin.label, 2))
     family = joint if name == "Dirichlet" else law
     sentence = (
         f"P({interval}) is {percent(mass)} under this {family.title}, "
@@ -113,7 +115,7 @@ def show(form: Form, axes: Axes) -> Frame:
     )
 
 
-def _interval(form: Form, outline: Outline, x: Axis) -> tuple[float, float]:
+def _interval(form: Form, outline: Outline[Law], x: Axis) -> tuple[float, float]:
     """It starts near the quartiles."""
     left, right = (0, 0.5) if outline.piled else outline.marks[[5, 7]]
     step = round_step(max((right - left) / 10, 1e-28))
@@ -139,7 +141,7 @@ def _moments(law: Law, draws: Array, spread: float) -> Table:
     )
 
 
-def _quantiles(outline: Outline, draws: Array) -> Table:
+def _quantiles(outline: Outline[Law], draws: Array) -> Table:
     spread = outline.spread
     sample = draws[(np.array(QUANTILES) * draws.size).astype(int)]
     rows = [

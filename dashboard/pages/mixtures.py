@@ -16,7 +16,7 @@ from ..layers import band, curve, strokes
 from ..palette import GREEN, GUIDE, ROSE, TEXT, Ink, ink_of
 from ..parts import Outline, draw_controls, histogram, range_controls, value_axis
 from ..stops import linear_stops, log_stops
-from ..words import number, percent, rounded
+from ..words import law_name, number, percent, rounded
 
 #: For each prior on β: its name, and the law of v in words.
 PRIORS = {
@@ -110,14 +110,14 @@ def _variance(form: Form, kind: str) -> AnyLaw:
 def _reverse(mixture: ScaleMixture, beta: float) -> str:
     if (law := mixture.variance_given(beta)) is None:
         return "This v is no GIG, and nor is v | β."
-    said = f"v | β is GIG({', '.join(number(value, 3) for value in law.values.values())})"
+    said = f"v | β is {law_name(law)}"
     if law.p == 0.5:
         return f"{said}, so 1/v is Inverse Gaussian({number(np.sqrt(law.a / law.b), 3)}, {number(law.a, 3)})."
     return f"{said}."
 
 
 def _mixing(
-    axes: Axes, mixture: ScaleMixture, outline: Outline, x: Axis, ink: Ink, selected: Span, beta: float
+    axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], x: Axis, ink: Ink, selected: Span, beta: float
 ) -> Chart:
     grid = np.union1d(outline.grid(x), np.clip(selected, x.low, x.high))
     prior, reverse = grid * mixture.variance.pdf(grid), grid * mixture.variance_pdf_given(grid, beta)
@@ -132,7 +132,7 @@ def _mixing(
 
 
 def _marginal(
-    axes: Axes, mixture: ScaleMixture, outline: Outline, ink: Ink, beta: Array, chosen: Array, log: bool
+    axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], ink: Ink, beta: Array, chosen: Array, log: bool
 ) -> Chart:
     reach = 2.2 * math.sqrt(outline.marks[8 if log else 7])
     x = axes.fit("beta", "β", -reach, reach, room=0.15)
@@ -150,7 +150,7 @@ def _marginal(
     return Chart("The coefficient β", x, y, layers)
 
 
-def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: Outline, ink: Ink, selected: Span) -> Chart:
+def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], ink: Ink, selected: Span) -> Chart:
     v = np.concatenate([outline.grid(Axis("", 1e-4, 1e4, log=True)), np.maximum(selected, 0)])
     grid = np.union1d(KAPPA.spaced(101), 1 / (1 + v)).clip(1e-4, 1 - 1e-4)
     density = mixture.shrinkage_pdf(grid)

@@ -78,12 +78,14 @@ def show(form: Form, axes: Axes) -> Frame:
     if picker := Picker.offer(form, "study, estimate, standard error"):
         pick_estimates(picker)
 
-    posteriors, outlines = _solve(form, data, priors)
+    outlines = _solve(form, data, priors)
     cards: dict[str, Card] = {
         "tau": _tau_chart(axes, priors, outlines, logx) if outlines else _likelihood(axes, data),
-        "groups": _shrinkage(axes, data, posteriors.get(focus), focus, _ink(focus, priors)),
+        "groups": _shrinkage(
+            axes, data, outlines[focus].law if focus in outlines else None, focus, _ink(focus, priors)
+        ),
         "predictive": _predictive(axes, data, priors),
-        "table": picker.preview() if picker else _table(priors, posteriors, outlines),
+        "table": picker.preview() if picker else _table(priors, outlines),
     }
     prior = priors[focus]
     extras = code_card(form, prior, "tau") if isinstance(prior, Law) else {}
@@ -123,9 +125,7 @@ def _priors(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]
     return {key: law for key, law in zip(PRIORS, laws, strict=True) if key in shown}, focus
 
 
-def _solve(
-    form: Form, data: Estimates, priors: dict[str, AnyLaw | None]
-) -> tuple[dict[str, ScalePosterior], dict[str, Outline]]:
+def _solve(form: Form, data: Estimates, priors: dict[str, AnyLaw | None]) -> dict[str, Outline[ScalePosterior]]:
     """The proper posteriors. Those whose prior has not moved are kept from the last picture."""
     known, solved = form.memory.get("solved", {}), {}
     for key, prior in priors.items():
@@ -135,16 +135,16 @@ def _solve(
             with suppress(ImproperPosterior):
                 solved[case] = Outline(data.groups.posterior(prior), QUANTILES)
     form.memory["solved"] = solved
-    return {case[0]: outline.law for case, outline in solved.items()}, {
-        case[0]: outline for case, outline in solved.items()
-    }
+    return {key: outline for (key, *_), outline in solved.items()}
 
 
 def _ink(key: str, priors: dict[str, AnyLaw | None]) -> Ink:
     return INKS.get(key) or ink_of(priors[key])
 
 
-def _tau_chart(axes: Axes, priors: dict[str, AnyLaw | None], outlines: dict[str, Outline], log: bool) -> Chart:
+def _tau_chart(
+    axes: Axes, priors: dict[str, AnyLaw | None], outlines: dict[str, Outline[ScalePosterior]], log: bool
+) -> Chart:
     x, layers = value_axis(axes, "tau", "τ", list(outlines.values()), log, room=0.1), []
     for key, outline in outlines.items():
         grid = outline.grid(x)
@@ -207,21 +207,19 @@ def _predictive(axes: Axes, data: Estimates, priors: dict[str, AnyLaw | None]) -
     return Chart("Prior spread of effects", x, y, layers, legend=False)
 
 
-def _table(
-    priors: dict[str, AnyLaw | None], posteriors: dict[str, ScalePosterior], outlines: dict[str, Outline]
-) -> Table:
+def _table(priors: dict[str, AnyLaw | None], outlines: dict[str, Outline[ScalePosterior]]) -> Table:
     rows = []
     for key, prior in priors.items():
         before = "improper" if prior is None else number(prior.ppf(0.5), 3)
         after = ["improper"] * (len(QUANTILES) + 1)
-        if key in posteriors:
-            after = [*(number(x, 3) for x in outlines[key].quantiles), moment(posteriors[key].mean(), digits=3)]
+        if key in outlines:
+            after = [*(number(x, 3) for x in outlines[key].quantiles), moment(outlines[key].law.mean(), digits=3)]
         rows.append([PRIORS[key], before, *after])
     head = ["τ", "prior median", f"posterior {percent(QUANTILES[0])}", *map(percent, QUANTILES[1:]), "mean"]
     return Table("", head, rows, [_ink(key, priors) for key in priors])
 
 
-def _sentence(data: Estimates, priors: dict[str, AnyLaw | None], outlines: dict[str, Outline]) -> str:
+def _sentence(data: Estimates, priors: dict[str, AnyLaw | None], outlines: dict[str, Outline[ScalePosterior]]) -> str:
     medians = sorted((outline.median, PRIORS[key]) for key, outline in outlines.items())
     ends = [f"{number(median, 3)} under the {name}" for median, name in (medians[:1] + medians[1:][-1:])]
     said = (

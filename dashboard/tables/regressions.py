@@ -1,6 +1,6 @@
 """The data of the gibbs page: the built-in sets, and a visitor's own table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -90,7 +90,7 @@ DATA_SETS: dict[str, tuple[str, Callable[[], Regression]]] = {
 }
 
 
-def pick_regression(picker: Picker, forget: list[str]) -> None:
+def pick_regression(picker: Picker, forget: Iterable[str]) -> None:
     """`forget` names the page's controls whose choices depend on the data."""
     sheet, form = picker.sheet, picker.form
     named = picker.named("y|outcome|response|success(es)?|events?|deaths?|counts?")

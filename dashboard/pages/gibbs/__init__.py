@@ -25,6 +25,8 @@ MODELS = {
     "lasso": "Bayesian LASSO",
 }
 MOST_STEPS = 10_000
+#: The controls whose choices depend on the data.
+PER_DATA = frozenset({"model", "across", "up"})
 WEIGHTED = r", \quad V^{-1} = X^\top \Omega X + I / 10^2"
 FORMULAS = {
     "logistic": (
@@ -59,7 +61,7 @@ STORY = (
 
 def show(form: Form, axes: Axes) -> Frame:
     if form.changed & {"data", "model"}:
-        stale = {"model", "across", "up"} if "data" in form.changed else set()
+        stale = PER_DATA if "data" in form.changed else frozenset()
         form.restart({}, forget=stale - form.changed)
     source = data_choice(form, {key: label for key, (label, _) in DATA_SETS.items()})
     data: Regression = form.memory["own"] if source == "own" else DATA_SETS[source][1]()
@@ -69,10 +71,10 @@ def show(form: Form, axes: Axes) -> Frame:
     compare = form.toggle("metropolis", "Compare with Metropolis")
     seed = seed_control(form, "New chain")
     if form.button("rare", "Show where it stalls"):
-        form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=["model", "across", "up"])
+        form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=PER_DATA)
     run, pair = _run(form, data, kind, seed), _pair(form, data)
     if picker := Picker.offer(form, "x1, x2, y"):
-        pick_regression(picker, forget=["model", "across", "up"])
+        pick_regression(picker, forget=PER_DATA)
 
     # A slider has to answer at once, and a tick must not keep other visitors waiting, unless it is in a thread.
     run.grow(math.ceil(target), 0.008 if form.pressed != TICK else 0.2 if source == "own" else 0.025)
