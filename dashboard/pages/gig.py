@@ -64,10 +64,7 @@ def show(form: Form, axes: Axes) -> Frame:
     gap, distance = density - aim, cdf_distance(law, target)
     widest = max(min(np.abs(gap).max(), y.high), FLOOR)
     difference = axes.fit("difference", "GIG − limit", -widest, widest, room=0.1)
-    path = [
-        curve(PATH, _distances(limit, p, a, b), ink),
-        dots(walk, max(distance, FLOOR), TEXT, "now", size=12),
-    ]
+    path = [curve(PATH, _distances(limit, p, a, b), ink), dots(walk, max(distance, FLOOR), TEXT, "now", size=12)]
     cards = {
         "density": Chart(
             "The GIG over its limit",

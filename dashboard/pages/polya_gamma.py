@@ -71,15 +71,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "1fr 1.15fr",
     )
     projected = Grid(["density identity", "mixture error"], rows="1fr 1fr")
-    return Frame(
-        sentence,
-        cards,
-        layout,
-        formulas=FORMULAS,
-        story=STORY,
-        draws={"ω": draws},
-        projected=projected,
-    )
+    return Frame(sentence, cards, layout, formulas=FORMULAS, story=STORY, draws={"ω": draws}, projected=projected)
 
 
 def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:

@@ -6,9 +6,7 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import SolvedLaw
-from ..numerics.special import (
-    beta_tails,
-)
+from ..numerics.special import beta_tails
 from ..parameters import POSITIVE, Parameter
 
 

@@ -8,11 +8,7 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.special import (
-    LOG_ROOT_2PI,
-    log_power,
-    stirling_error,
-)
+from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
 from .gig import GIG
 

@@ -8,10 +8,7 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.special import (
-    LOG_ROOT_2PI,
-    ROOT_2,
-)
+from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import scale_parameter
 from ..sampling.gaussian import chi_square
 

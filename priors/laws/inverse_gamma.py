@@ -5,12 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.special import (
-    LOG_ROOT_2PI,
-    finite_moments,
-    log_ratio,
-    stirling_error,
-)
+from ..numerics.special import LOG_ROOT_2PI, finite_moments, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
 from .gamma import Gamma
 

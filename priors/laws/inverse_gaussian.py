@@ -7,11 +7,7 @@ from scipy import special
 from ..arrays import Array, pick
 from ..law import SolvedLaw
 from ..numerics.gig_kernel import mass_ahead
-from ..numerics.special import (
-    LOG_ROOT_2PI,
-    ROOT_2,
-    normal_score,
-)
+from ..numerics.special import LOG_ROOT_2PI, ROOT_2, normal_score
 from ..parameters import scale_parameter
 from ..sampling.inverse_gaussian import draw_inverse_gaussian
 

@@ -8,9 +8,7 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.special import (
-    LOG_ROOT_2PI,
-)
+from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import location_parameter, scale_parameter
 
 

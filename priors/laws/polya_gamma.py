@@ -7,9 +7,7 @@ from ..arrays import Array
 from ..law import SolvedLaw
 from ..numerics.polya_gamma_series import series_logpdf
 from ..numerics.polya_gamma_transform import invert, log_laplace, unit_cumulants, unit_mean
-from ..numerics.special import (
-    normal_score,
-)
+from ..numerics.special import normal_score
 from ..parameters import POSITIVE, REAL, Parameter
 from ..sampling.polya_gamma import draw_polya_gamma, proposed_jumps
 

@@ -23,14 +23,7 @@ def draw_relative_to_mode(A: Array, B: Array, n: int, rng: np.random.Generator) 
 
 
 def _propose(
-    n: int,
-    rng: np.random.Generator,
-    A: Array,
-    B: Array,
-    right: Array,
-    left: Array,
-    above: Array,
-    below: Array,
+    n: int, rng: np.random.Generator, A: Array, B: Array, right: Array, left: Array, above: Array, below: Array
 ) -> tuple[Array, Array]:
     first = left + below
     position = first + rng.random(n) * (right + above - first)

@@ -15,16 +15,7 @@ from polyagamma import polyagamma_cdf, random_polyagamma
 from scipy import stats
 
 import priors
-from priors import (
-    GIG,
-    Dirichlet,
-    HalfCauchy,
-    HalfNormal,
-    HalfStudentT,
-    InverseGaussian,
-    PolyaGamma,
-    TruncatedNormal,
-)
+from priors import GIG, Dirichlet, HalfCauchy, HalfNormal, HalfStudentT, InverseGaussian, PolyaGamma, TruncatedNormal
 
 from ..engine.cases import typical_values
 from ..reference.rows import TABLES, engine_value, meets, read_rows

@@ -26,14 +26,7 @@ def test_components_have_the_exact_covariance():
 
 
 def test_faces_and_points_off_the_simplex():
-    points = [
-        [0, 0.5, 0.5],
-        [0.5, 0, 0.5],
-        [0.5, 0.5, 0],
-        [0.5, 0.6, -0.1],
-        [0.2, 0.2, 0.2],
-        [np.nan, 0.5, 0.5],
-    ]
+    points = [[0, 0.5, 0.5], [0.5, 0, 0.5], [0.5, 0.5, 0], [0.5, 0.6, -0.1], [0.2, 0.2, 0.2], [np.nan, 0.5, 0.5]]
     assert_allclose(Dirichlet([1, 2, 0.5]).pdf(points), [15 / 8 * 0.5**0.5, 0, np.inf, 0, 0, np.nan])
     assert Dirichlet([1, 1, 1]).pdf([0, 0, 1]) == pytest.approx(2)
     assert Dirichlet([1, 2, 3]).pdf(np.float32([0.2, 0.3, 0.5])) == pytest.approx(4.5)

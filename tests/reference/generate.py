@@ -181,16 +181,7 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
         yield HalfStudentT, {"sigma": lu(1e-3, 1e3), "nu": nu}
     for _ in range(4):
         yield InverseGaussian, {"mu": lu(0.3, 5), "lam": lu(0.3, 10)}
-    for ratio in (
-        1e-6,
-        lu(1e-6, 1e-4),
-        lu(1e-4, 1e-3),
-        lu(1e-3, 0.05),
-        lu(20, 300),
-        lu(400, 1e4),
-        lu(1e4, 1e6),
-        1e6,
-    ):
+    for ratio in (1e-6, lu(1e-6, 1e-4), lu(1e-4, 1e-3), lu(1e-3, 0.05), lu(20, 300), lu(400, 1e4), lu(1e4, 1e6), 1e6):
         mu = lu(1e-3, 1e3)
         yield InverseGaussian, {"mu": mu, "lam": r6(mu * ratio)}
     for p in (0.5, float(rng.randint(-2, 2)), u(0.1, 4), u(-4, -0.1)):

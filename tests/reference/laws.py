@@ -132,11 +132,7 @@ class TruncatedNormal(Law):
 
     def values(self, x: mpf) -> Values:
         z = self.mass(self.lower, self.upper)
-        return (
-            mp.log(mp.npdf(x, self.mu, self.sigma) / z),
-            self.mass(self.lower, x) / z,
-            self.mass(x, self.upper) / z,
-        )
+        return (mp.log(mp.npdf(x, self.mu, self.sigma) / z), self.mass(self.lower, x) / z, self.mass(x, self.upper) / z)
 
     def moments(self) -> Values:
         z, m = self.mass(self.lower, self.upper), [0, 1]
