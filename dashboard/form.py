@@ -59,6 +59,8 @@ class Form:
         #: What would tell of a visitor's own data, and so stays out of links.
         self.secret_names: set[str] = set()
         self.secret_axes = False
+        #: Whether the next event may take long enough to hold up other visitors, and so belongs in a thread.
+        self.heavy = False
         self._section = ""
 
     def restart(

@@ -37,6 +37,10 @@ class Visit:
         return lessons().get(self.page, [])
 
     @property
+    def locked(self) -> bool:
+        return self.settings.get("lock") == "yes"
+
+    @property
     def link(self) -> str:
         form = self.state.form
         texts = {name: text for name, text in form.texts.items() if name not in form.secret_names}
@@ -45,30 +49,28 @@ class Visit:
 
     def may_be_slow(self, message: dict[str, Any]) -> bool:
         """Whether this could take long enough to hold up other visitors."""
-        memory = self.states[self.page].memory if self.page in self.states else {}
-        return "upload" in message or bool(memory.keys() & {"sheet", "own", "results"})
+        return "upload" in message or (self.page in self.states and self.state.form.heavy)
 
     def handle(self, message: dict[str, Any]) -> None:
-        locked, self.download = self.settings.get("lock") == "yes", None
+        self.download = None
         match message:
             case {"open": str(query)}:
                 self._open(read_link(query))
             case {"page": str(name)} if name in PAGES:
-                if self.state.frame.progress is not None:
-                    self.state.change({}, LEAVE, locked)
+                self._stop_job()
                 self.page, self.notice, self.place = name, "", None
             case {"set": dict(changes)}:
-                self.state.change({str(name): str(text) for name, text in changes.items()}, locked=locked)
+                self.state.change({str(name): str(text) for name, text in changes.items()}, locked=self.locked)
             case {"press": str(name)}:
-                self.state.change({}, name, locked)
+                self.state.change({}, name, self.locked)
             case {"tick": _} if self.state.frame.progress is not None:
                 errors = self.state.errors  # a message beside a control has to outlast the ticks
-                self.state.change({}, TICK, locked)
+                self.state.change({}, TICK, self.locked)
                 self.state.errors |= errors
             case {"upload": str(name), "size": int(size), "base64": str(encoded)}:
                 try:
                     check_size(size)  # a browser sends only the size of a file that is too large
-                    self.state.change({}, name, locked, base64.b64decode(encoded))
+                    self.state.change({}, name, self.locked, base64.b64decode(encoded))
                 except ValueError as error:
                     self.state.errors = {name: str(error)}
             case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
@@ -80,17 +82,22 @@ class Visit:
             case {"setting": str(name), "value": str(value)} if value in SETTINGS.get(name, ()):
                 self.settings[name] = value
                 if name == "lock":
-                    self.state.change({}, locked=value == "yes")
+                    self.state.change({}, locked=self.locked)
             case {"dismiss": _}:
                 self.notice = ""
+
+    def _stop_job(self) -> None:
+        if self.state.frame.progress is not None:
+            self.state.change({}, LEAVE, self.locked)
 
     def _turn(self, place: int) -> None:
         """Go to a beat of the lesson. Past either end, stay."""
         if 0 <= place < len(self.lesson):
+            self._stop_job()
             beat, self.place = self.lesson[place], place
             # An answer is drawn on its question's axes, so that the change is plain to see.
             link = Link(texts=beat.texts, axes=self.state.axes if beat.revealed else {})
-            self.states[self.page] = PageState(PAGES[self.page], link, self.state.memory | {"playing": False})
+            self.states[self.page] = PageState(PAGES[self.page], link, self.state.memory)
             self.notice = ""
 
     def _open(self, link: Link) -> None:

@@ -52,6 +52,7 @@ def show(form: Form, axes: Axes) -> Frame:
     if running:
         form.relabel("start", "Stop")
     if wanted:
+        form.heavy = True
         form.memory["results"] = {seed: (results, timings)}
 
     titles = [law.title for law in laws]

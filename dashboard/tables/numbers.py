@@ -8,13 +8,14 @@ import numpy as np
 
 from priors.arrays import Array
 
-PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
+PLAIN = str.maketrans({"−": "-", "–": "-", "·": ".", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " "})
 POINT, COMMA = (
     re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[ {other}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
     )
     for mark, other in (".,", ",.")
 )
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "nr", ".", "-", "–", "?"}
 
 
 def _readings(text: str) -> dict[str, float]:
@@ -28,8 +29,18 @@ def _readings(text: str) -> dict[str, float]:
     return readings
 
 
-def is_number(text: str) -> bool:
-    return bool(_readings(text))
+def is_missing(text: str) -> bool:
+    return text.casefold() in MISSING
+
+
+def is_numeric(text: str) -> bool:
+    """Whether it was meant as a number. One such as 5% or 0.4** still cannot be read, and is named as a fault."""
+    return bool(_readings(text.lstrip("<>≤≥$€£").rstrip("%*†‡$€£")))
+
+
+def numeric_share(cells: Iterable[str]) -> float:
+    verdicts = [is_numeric(cell) for cell in cells if not is_missing(cell)]
+    return sum(verdicts) / max(len(verdicts), 1)
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:

@@ -1,14 +1,16 @@
 """The controls with which a visitor brings a table, checks how it was read, and chooses its columns."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from priors.arrays import Array
 from priors.parameters import REAL, Domain
 
 from ..cards import Table
 from ..form import FieldError, Form
-from .reader import Sheet, read_sheet
+from .headings import plain
+from .reader import read_sheet
+from .sheet import Sheet
 
 NONE, SHOWN_ROWS, SHOWN_COLUMNS = "none", 4, 12
 DECIMALS = {"auto": "Work it out", ".": "Point: 1.5", ",": "Comma: 1,5"}
@@ -20,6 +22,7 @@ class Picker:
     def __init__(self, form: Form, sheet: Sheet) -> None:
         self.form, self.sheet, self.decimal = form, sheet, ""
         self.roles: dict[int, str] = {}
+        self._headings = [plain(heading[:200]) for heading in sheet.headings]
 
     @classmethod
     def offer(cls, form: Form, hint: str) -> "Picker | None":
@@ -27,20 +30,27 @@ class Picker:
         if (data := form.upload("table", "Paste cells, or choose a CSV file", hint)) is not None:
             form.memory["sheet"] = read_sheet(data)
             form.restart({}, forget=[name for name in form.given if name.startswith("column-")], keep_axes=True)
+        form.heavy |= "sheet" in form.memory
         return cls(form, form.memory["sheet"]) if "sheet" in form.memory else None
 
     def named(self, pattern: str) -> list[int]:
-        """The numeric columns whose names hold one of these words, in any letter case."""
-        words = re.compile(rf"(?<![a-z])({pattern})(?![a-z])")
-        return [i for i in self.sheet.numeric if words.search(self.sheet.names[i].casefold())]
+        """The columns whose headings match one of the patterns of `headings`. Their cells may yet be at fault."""
+        return [i for i, heading in enumerate(self._headings) if re.fullmatch(pattern, heading)]
 
-    def column(self, role: str, guesses: Iterable[int], optional: bool = False) -> int | None:
-        """The visitor's choice for `role`; at first, the first guess that has no role yet."""
-        options = {str(i): name[:40] for i, name in enumerate(self.sheet.names)}
-        default = next((str(i) for i in guesses if i not in self.roles), NONE)
-        options[NONE] = "(none)" if optional else "(choose)"
+    def choice(self, name: str, label: str, options: Mapping[str, str], default: str = "") -> str:
         with self.form.private():
-            chosen = self.form.choice(f"column-{role.casefold().replace(' ', '-')}", role, options, default)
+            return self.form.choice(f"column-{name}", label, options, default)
+
+    def toggle(self, name: str, label: str, default: bool) -> bool:
+        with self.form.private():
+            return self.form.toggle(f"column-{name}", label, default)
+
+    def column(self, role: str, guesses: Sequence[int], optional: bool = False) -> int | None:
+        """The visitor's choice for `role`. It starts at the guess that has no role yet, if there is just one."""
+        options = {str(i): name[:40] for i, name in enumerate(self.sheet.names)}
+        options[NONE] = "(none)" if optional else "(choose)"
+        free = [str(i) for i in guesses if i not in self.roles]
+        chosen = self.choice(role.casefold().replace(" ", "-"), role, options, free[0] if len(free) == 1 else NONE)
         if chosen == NONE:
             return None
         self.roles[int(chosen)] = f"{self.roles[int(chosen)]} and {role}" if int(chosen) in self.roles else role
@@ -48,8 +58,7 @@ class Picker:
 
     def accepted(self) -> bool:
         """Declares the last controls. Once this is true, the page reads its columns and calls `finish`."""
-        with self.form.private():
-            self.decimal = self.form.choice("column-decimal", "Decimal mark", DECIMALS).replace("auto", "")
+        self.decimal = self.choice("decimal", "Decimal mark", DECIMALS).replace("auto", "")
         use = self.form.button("use", "Use this table")
         if self.form.button("discard", "Discard"):
             del self.form.memory["sheet"]
@@ -63,6 +72,11 @@ class Picker:
             raise FieldError("use", f"One column cannot be both {self.roles[column]}")
         return self.sheet.numbers(column, domain, self.decimal)
 
+    def require(self, holds: Array, column: int | None, rule: str) -> None:
+        """Name the first row in which a rule is broken."""
+        if not holds.all():
+            raise self.sheet.fault(int(holds.argmin()), column or 0, rule)
+
     def finish(self, data: object, forget: Iterable[str] = ()) -> None:
         del self.form.memory["sheet"]
         self.form.memory["own"] = data
@@ -74,7 +88,9 @@ class Picker:
         head = [sheet.names[i][:24] + (f" → {self.roles[i]}" if i in self.roles else "") for i in shown]
         rows = [[str(row.number), *(row.cells[i][:24] for i in shown)] for row in sheet.rows[:SHOWN_ROWS]]
         notes = [f"{len(sheet.rows):,} rows"] + ["no header"] * (not sheet.has_header)
-        notes += [f"{sheet.titles} of title skipped"] * bool(sheet.titles)
+        if sheet.titles:
+            more = f" and {len(sheet.titles) - 1} more" if sheet.titles[1:] else ""
+            notes.append(f"title “{sheet.titles[0].cells[0][:30]}”{more} skipped")
         return Table(f"Preview, not yet in use: {', '.join(notes)}", ["row", *head], rows)
 
 
@@ -84,4 +100,5 @@ def data_choice(form: Form, built_in: dict[str, str]) -> str:
         raise FieldError("data", "a table of your own is never kept in a link, so load it again")
     chosen = form.choice("data", "Data", built_in | ({"own": "Your table"} if "own" in form.memory else {}))
     form.secret_axes = chosen == "own"
+    form.heavy |= "own" in form.memory
     return chosen

@@ -6,73 +6,25 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
-import numpy as np
 from bs4.dammit import UnicodeDammit
 
-from priors.arrays import Array
-from priors.parameters import REAL, Domain
-
 from ..resources import ASSETS
-from .numbers import decimal_marks, is_number, plain_column, to_number
+from .numbers import is_missing, is_numeric, numeric_share
+from .sheet import LOOK_AHEAD, Row, Sheet
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 10_000_000, 50_000, 200
-LOOK_AHEAD = 60  # rows that decide the separator and the header
 #: In order of trust: a comma may be a decimal mark, and a space part of a name.
 SEPARATORS = "\t;|, "
 
-SUMMARY = re.compile(r"((grand )?totals?|sum|overall|pooled|combined|summary|average|mean)( \(.{0,20}\)|:)?", re.I)
 
-
-class Row(NamedTuple):
-    number: int  # as a spreadsheet would number it
-    cells: list[str]
-
-
-@dataclass(frozen=True)
-class Sheet:
-    names: list[str]
-    rows: list[Row]
-    separator: str
-    has_header: bool
-    titles: int  # rows of text above the table
-
-    def texts(self, column: int) -> list[str]:
-        return [row.cells[column] for row in self.rows]
-
-    @cached_property
-    def numeric(self) -> list[int]:
-        """The columns that start with mostly numbers."""
-        first = self.rows[:LOOK_AHEAD]
-        return [i for i in range(len(self.names)) if 2 * sum(is_number(row.cells[i]) for row in first) >= len(first)]
-
-    def numbers(self, column: int, domain: Domain = REAL, decimal: str = "") -> Array:
-        """`decimal` is the decimal mark, if known. It matters only for cells such as 1,234."""
-        texts = self.texts(column)
-        plain = plain_column(texts, decimal)
-        if plain is not None and domain.low <= plain.min() and plain.max() <= domain.high:
-            return plain
-        marks = {decimal} if decimal else decimal_marks(texts) or self._marks_elsewhere
-        values = np.empty(len(texts))
-        for i, text in enumerate(texts):
-            try:
-                values[i] = value = to_number(text, marks)
-                if not domain.low <= value <= domain.high:
-                    raise ValueError(f"it must be {domain.words}, got {text}")
-            except ValueError as error:
-                raise self.fault(i, column, str(error)) from None
-        return values
-
-    def fault(self, index: int, column: int, reason: str) -> ValueError:
-        return ValueError(f"Row {self.rows[index].number}, column “{self.names[column][:40]}”: {reason}")
-
-    @cached_property
-    def _marks_elsewhere(self) -> set[str]:
-        cells = (row.cells[i] for row in self.rows[:1000] for i in self.numeric)
-        return decimal_marks(cells) or ({"."} if self.separator == "," else set())
+#: How spreadsheets and meta-analysis programs label a row that sums up the others.
+SUMMARY = re.compile(
+    r"(\w[-+]\w )?(?:(?P<total>(sub-?|grand )?totals?)|sum|overall|pooled|combined|summary|average|mean"
+    r"|(fixed|random|common|equal|mixed)([- ]effects?)?|[rfe]e model)( (model|estimate|effects?|es|results?))?( "
+    r"?[(,:].*)?",
+    re.IGNORECASE,
+)
 
 
 def check_size(size: int) -> None:
@@ -96,10 +48,11 @@ def read_sheet(data: bytes) -> Sheet:
         raise ValueError(f"The table has more than {MOST_ROWS:,} rows, which is the limit")
     if not body:
         raise ValueError(f"There are no rows of numbers below the header in row {header.number}")
-    if summary := next(filter(SUMMARY.fullmatch, body[-1].cells[:2]), None):
-        raise ValueError(
-            f"Row {body[-1].number}, “{summary}”, looks like a summary of the others. Delete it or rename it"
-        )
+    # R's write.table gives its row numbers no heading.
+    if has_header and all(
+        row.cells[0] == str(i) and len(row.cells) == len(header.cells) + 1 for i, row in enumerate(body, 1)
+    ):
+        header.cells.insert(0, "")
 
     width = len(header.cells)
     hint = " If the numbers have decimal commas, separate the cells with semicolons or tabs." * (separator == ",")
@@ -107,11 +60,12 @@ def read_sheet(data: bytes) -> Sheet:
         if len(row.cells) > width:
             raise ValueError(f"Row {row.number} has {len(row.cells)} cells, but row {header.number} has {width}.{hint}")
         row.cells.extend([""] * (width - len(row.cells)))
+    _refuse_summaries(body)
     used = [i for i in range(width) if any(row.cells[i] for row in body)]
     names = [header.cells[i] if has_header and header.cells[i] else f"column {i + 1}" for i in used]
     if len(used) < width:
         body = [Row(row.number, [row.cells[i] for i in used]) for row in body]
-    return Sheet(names, body, separator, has_header, start)
+    return Sheet(names, [header.cells[i] for i in used] if has_header else [], body, separator, rows[:start])
 
 
 def built_in(name: str) -> Sheet:
@@ -147,17 +101,43 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def _separator(text: str) -> str:
-    """The most trusted separator that splits most of the first lines."""
-    lines = list(itertools.islice(filter(str.strip, re.sub(r'"[^"]*"', '""', text[:100_000]).splitlines()), LOOK_AHEAD))
-    rows = [line.strip() for line in lines if re.search(r"\d", line)] or lines
-    return next((mark for mark in SEPARATORS if 2 * sum(mark in line for line in rows) > len(rows)), ",")
+    """Of those that split most of the first lines: a tab, or else the one that leaves the most cells numbers."""
+    lines = [line.strip() for line in itertools.islice(filter(str.strip, text[:100_000].splitlines()), LOOK_AHEAD)]
+    lines = [line for line in lines if re.search(r"\d", line)] or lines
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    marks = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in unquoted) > len(lines)] or [","]
+
+    def share(mark: str) -> float:
+        cells = (cell.strip() for line in lines for cell in next(csv.reader([line[:2000]], delimiter=mark)))
+        # Split at its spaces, “1, 2” would pass for two numbers with decimal commas.
+        return numeric_share("word" if cell.endswith(",") else cell for cell in cells)
+
+    return "\t" if "\t" in marks else max(marks, key=share)
+
+
+def _is_wordy(cells: list[str]) -> bool:
+    """Whether the row could be a title or a header. pandas heads unnamed columns 0, 1 and so on, after a blank."""
+    if len(cells) > 2 and cells == ["", *map(str, range(len(cells) - 1))]:
+        return True
+    return not any(map(is_numeric, cells)) and not (cells[1:] and all(map(is_missing, cells[1:])))
+
+
+def _refuse_summaries(rows: list[Row]) -> None:
+    for column in range(min(len(rows[0].cells), 2)):
+        for label, count in Counter(row.cells[column] for row in rows).items():
+            # A word that recurs, such as “random”, is a category.
+            if (match := SUMMARY.fullmatch(label)) and (count == 1 or match["total"]):
+                number = next(row.number for row in rows if row.cells[column] == label)
+                raise ValueError(
+                    f"Row {number}, “{label[:40]}”, looks like a summary of others. Delete it or rename it"
+                )
 
 
 def _top(rows: list[Row]) -> tuple[int, bool]:
     """Where the table starts, below any title, and whether it starts with a header."""
     first = rows[:LOOK_AHEAD]
     filled = [sum(map(bool, row.cells)) for row in first]
-    wordy = [not any(map(is_number, row.cells)) for row in first]
+    wordy = [_is_wordy(row.cells) for row in first]
     usual = Counter(n for n, words in zip(filled, wordy, strict=True) if not words or all(wordy)).most_common(1)[0][0]
     data = next((i for i, n in enumerate(filled) if n >= usual and not wordy[i]), len(first))
     # The header is the fullest row of words above the first full row of data. Only rows above it are skipped.

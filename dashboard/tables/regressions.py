@@ -10,6 +10,7 @@ from priors.arrays import Array
 from priors.gibbs.data import COUNT, MODERATE
 
 from ..words import number, subscript
+from . import headings
 from .picker import Picker
 from .reader import built_in
 
@@ -37,7 +38,7 @@ class Regression:
 
     def meaning(self, j: int) -> str:
         """What coefficient j measures."""
-        name, scale = self.names[j][:12], self.units_of(j)[1]
+        name, scale = self.names[j][:18], self.units_of(j)[1]
         return name if scale == 1 or (self.intercept and j == 0) else f"per {number(scale, 3)} {name}"
 
 
@@ -92,45 +93,61 @@ DATA_SETS: dict[str, tuple[str, Callable[[], Regression]]] = {
 
 def pick_regression(picker: Picker, forget: Iterable[str]) -> None:
     """`forget` names the page's controls whose choices depend on the data."""
-    sheet, form = picker.sheet, picker.form
-    named = picker.named("y|outcome|response|success(es)?|events?|deaths?|counts?")
-    totals = picker.named("trials|n|total|size")
-    response = picker.column("Response", [*named, *(i for i in sheet.numeric[::-1] if i not in totals)])
-    trials = picker.column("Trials", picker.named("trials"), optional=True)
-    with form.private():
-        free = [i for i in sheet.numeric if i not in picker.roles]
-        identifiers = picker.named("id|index|row")
-        chosen = [i for i in free if form.toggle(f"column-x{i}", sheet.names[i][:24], i not in identifiers)]
-    picker.roles |= dict.fromkeys(chosen, "Predictor")
+    sheet = picker.sheet
+    response = picker.column(
+        "Response", picker.named(headings.RESPONSE) if sheet.has_header else [len(sheet.names) - 1]
+    )
+    # Beside an outcome of 0 or 1, a column called n is as likely to be a predictor.
+    grouped = response is not None and not set(sheet.texts(response)) <= {"0", "1"} and response in sheet.numeric
+    failures = picker.named(headings.FAILURES) if response in picker.named("success(es)?") else []
+    sizes = picker.named(headings.TRIALS) or (picker.named(headings.GROUP_SIZE) if grouped else [])
+    trials = picker.column("Failures" if failures and not sizes else "Trials", sizes or failures, optional=True)
+    chosen = _predictors(picker, skipped=[*failures, *picker.named(headings.IDENTIFIER)])
     if not picker.accepted():
         return
+
+    name, y = _variable(picker, response, "the response")
     if not 0 < len(chosen) <= MOST_PREDICTORS:
         raise ValueError(f"Tick from 1 to {MOST_PREDICTORS} predictors; {len(chosen)} are ticked")
-    y = picker.numbers(response, "the response", MODERATE)
-    X = np.column_stack([picker.numbers(i, "a predictor", MODERATE) for i in chosen])
+    names, columns = zip(*(_variable(picker, i, "a predictor") for i in chosen), strict=True)
+    X = np.column_stack(columns)
     if (constant := np.flatnonzero(np.ptp(X, axis=0) == 0)).size:
         raise ValueError(
-            f"“{sheet.names[chosen[constant[0]]][:40]}” never varies, and an intercept is added anyway. Untick it"
+            f"“{names[constant[0]]}” never varies, and an intercept is added anyway. Untick it, or choose it as Trials"
         )
-
     counts = (y >= 0) & (y <= COUNT.high) & (y % 1 == 0)
     each: Array | float = 1.0
-    if trials is not None and response is not None:
-        each = picker.numbers(trials, "the trials", COUNT)
-        if (bad := np.flatnonzero((each % 1 > 0) | (each < 1))).size:
-            raise sheet.fault(bad[0], trials, "trials must be a whole number, at least 1")
-        if (bad := np.flatnonzero(~counts | (y > each))).size:
-            raise sheet.fault(bad[0], response, "successes must be a whole number from 0 to the trials")
+    if trials is not None:
+        each = picker.numbers(trials, "the trials", COUNT) + (y if picker.roles[trials] == "Failures" else 0)
+        picker.require(counts & (y <= each), response, "successes must be a whole number from 0 to the trials")
+        picker.require((each % 1 == 0) & (each >= 1), trials, "trials must be a whole number, at least 1")
     models: tuple[str, ...] = ("negative-binomial", "lasso") if counts.all() else ("lasso",)
     if np.all(counts & (y <= each)):
         models = ("logistic", "probit") if np.sum(each) <= MOST_PROBIT_TRIALS else ("logistic",)
     # One prior can suit every column only once they share a scale.
     centre, scale = X.mean(0), X.std(0)
-    names = ["intercept", *(sheet.names[i][:24] for i in chosen)]
-    units = np.append(0, centre), np.append(1, scale)
-    picker.finish(
-        Regression(
-            _with_intercept((X - centre) / scale), y, names, sheet.names[response or 0][:24], models, each, units=units
-        ),
-        forget,
-    )
+    design, units = _with_intercept((X - centre) / scale), (np.append(0, centre), np.append(1, scale))
+    picker.finish(Regression(design, y, ["intercept", *names], name, models, each, units=units), forget)
+
+
+def _predictors(picker: Picker, skipped: list[int]) -> list[int]:
+    """The columns that are ticked. Those `skipped` start unticked."""
+    sheet = picker.sheet
+    free = [i for i in range(len(sheet.names)) if i not in picker.roles]
+    usable = [i for i in free if i in sheet.numeric or sheet.levels(i)]
+    chosen = [i for i in usable if picker.toggle(f"x{i}", sheet.names[i][:24], i not in skipped)]
+    if words := [sheet.names[i][:24] for i in free if i not in usable]:
+        picker.form.note("words", f"Left out, as neither numbers nor two categories: {', '.join(words[:8])}.")
+    picker.roles |= dict.fromkeys(chosen, "Predictor")
+    return chosen
+
+
+def _variable(picker: Picker, column: int | None, role: str) -> tuple[str, Array]:
+    """A name and values. Two categories become 0 and 1, and the name says which is 1."""
+    sheet = picker.sheet
+    if column is None or not (levels := sheet.levels(column)):
+        values = picker.numbers(column, role, MODERATE)
+        return sheet.names[column or 0][:24], values
+    cells = np.array([text.casefold() for text in sheet.texts(column)])
+    picker.require(np.isin(cells, levels), column, f"it must be “{levels[0][:24]}” or “{levels[1][:24]}”")
+    return f"{sheet.names[column][:14]} = {levels[1][:10]}", (cells == levels[1]).astype(float)

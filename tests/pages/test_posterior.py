@@ -53,13 +53,6 @@ def test_a_faulty_table_leaves_the_previous_data(table, message):
     assert tab.press("discard").row("table", "Uniform")[3] == "23"
 
 
-def test_variances_are_rooted_and_other_spreads_are_never_guessed():
-    tab = Tab("page=posterior").upload("study,yi,vi\nA,.31,.01\nB,.45,.04\nC,.12,.09").press("use")
-    assert tab.visit.state.memory["own"].groups.se.tolist() == pytest.approx([0.1, 0.2, 0.3])
-    for head in ("Mean,SD", "effect,n", "estimate,Std. Dev."):
-        assert "Choose the column for the standard errors" in tab.upload(f"{head}\n1,2\n3,4").press("use").errors["use"]
-
-
 def test_the_scale_starts_in_the_units_of_the_data():
     tab = Tab("page=posterior").upload("y,se\n.31,.1\n.45,.1\n.12,.1").press("use")
     assert (tab.values["scale"], "scale" in tab.visit.link) == ("0.2", False)

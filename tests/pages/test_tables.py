@@ -16,6 +16,7 @@ VARIANTS = {
     "a title with a year": "Trial data 2024;;\nsep=;\n" + CLEAN.replace(",", ";"),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "no header": CLEAN.partition("\n")[2],
+    "raised points": CLEAN.replace(".", "·"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "a byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
@@ -44,7 +45,10 @@ def test_every_form_gives_the_same_table(data):
         ("A,1,\nB,1,3\nC,1,2", "Row 2 has 3 cells, but row 1 has 2"),
         ("a,y,se\nA,1,2\nB,3,2\nTotal (95% CI),2,1", "Row 4, “Total .95% CI.”, looks like a summary"),
         ("a,y,se\nA,1,2\nB,1e999,3", "Row 3, column “y”: it must be a finite number"),
-        ("a,y,se\nA,1,2\nSource: a paper", "Row 3, column “y”: the cell is empty"),
+        ("a,y,se\nA,1,2\nSource: a paper", "Row 3, “Source: a paper”, has no numbers"),
+        ('a,y,se\nA,"1,234","1,100"\nB,2,3', "could be 1234 or 1.234"),
+        ("a,y,se\nA,5%,2%\nB,1%,3%", "Row 2, column “y”: “5%” is not a number"),
+        ("A,NA,NA\nB,1,2\nC,3,1", "Row 1, column “column 2”: “NA” is not a number"),
         ("a,y,se\nA,1,5,0,2\nB,2,5,0,3", "Row 2 has 5 cells, but row 1 has 3. If the numbers have decimal commas"),
         ('a,y,se\n"A,1,2\nB,3,4\nC",5,6\nD,7,8', "quotation mark is never closed"),
         ("a,y,se\n", "no rows of numbers"),
@@ -59,6 +63,42 @@ def test_every_form_gives_the_same_table(data):
 def test_faults_are_named(data, message):
     with pytest.raises(ValueError, match=message):
         contents(data)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "RE Model",
+        "Random effects model",
+        "Subtotal (95% CI)",
+        "Pooled estimate",
+        "Overall, DL",
+        "D+L pooled ES",
+        "Fixed",
+    ],
+)
+def test_a_summary_row_is_named_wherever_it_stands(label):
+    with pytest.raises(ValueError, match=r"Row 3, .* looks like a summary"):
+        contents(f'a,y,se\nA,1,2\n"{label}",3,1\nB,3,2')
+
+
+def test_categories_and_names_are_not_summaries():
+    labels = ["random", "random", "Total Knee Trial", "Meaney"]
+    assert contents("a,y,se\n" + "".join(f"{label},1,2\n" for label in labels))[0] == labels
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a y se\nA 1,5 2\nB 3,5 4,0",
+        "a,y,se\nA; 1999,1.5,2\nB; 2000,3.5,4",
+        "Smith 1999, 1.5, 2\nJones 2000, 3.5, 4",
+        '"y" "se"\n"1" 1.5 2\n"2" 3.5 4',
+        ",0,1\n0,1.5,2\n1,3.5,4",
+    ],
+)
+def test_layouts_that_could_be_split_or_headed_in_two_ways(text):
+    assert contents(text)[1:] == ([1.5, 3.5], [2, 4])
 
 
 def test_valid_utf8_is_never_taken_for_a_windows_encoding():
