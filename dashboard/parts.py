@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from priors.arrays import Array
-from priors.law import Distribution
+from priors.distribution import Distribution
 from priors.parameters import EXTENDED_REAL
 from priors.scalar import Scalar
 from priors.snippets import LIBRARIES, snippet

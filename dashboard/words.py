@@ -4,7 +4,7 @@ import math
 import re
 
 from priors.arrays import Array
-from priors.law import Distribution
+from priors.distribution import Distribution
 
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

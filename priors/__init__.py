@@ -1,11 +1,11 @@
 """The distributions that make Bayesian computation work."""
 
 from . import gibbs as gibbs
+from .distribution import Moments as Moments
 from .hierarchy.model import Groups as Groups
 from .hierarchy.model import scale_posterior as scale_posterior
 from .hierarchy.posterior import ImproperPosterior as ImproperPosterior
 from .law import Law as Law
-from .law import Moments as Moments
 from .laws.beta import Beta as Beta
 from .laws.dirichlet import Dirichlet as Dirichlet
 from .laws.exponential import Exponential as Exponential

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 #: A float array, or a NumPy scalar where there are no axes. NumPy types most such results as Any.
 Array: TypeAlias = NDArray[Any] | Any
@@ -13,6 +13,13 @@ Seed: TypeAlias = int | Sequence[int] | np.random.Generator | np.random.SeedSequ
 
 #: Elements handled at a time: temporaries stay in cache, and memory near the size of the output.
 BLOCK = 16_384
+
+
+def floats(given: ArrayLike) -> Array:
+    """An argument as an array. A masked entry becomes NaN, where `asarray` would use the value that it hides."""
+    return (
+        np.ma.filled(given.astype(float), np.nan) if isinstance(given, np.ma.MaskedArray) else np.asarray(given, float)
+    )
 
 
 def blocks(n: int, length: int = BLOCK) -> Iterator[slice]:

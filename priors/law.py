@@ -1,80 +1,20 @@
-"""The base classes own validation, broadcasting and the edges of the support; a law holds formulas."""
-
-from __future__ import annotations
+"""The base of scalar laws. It owns broadcasting and the edges of the support, so that a law holds only formulas."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple, NoReturn, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import BLOCK, Array, Seed, Size, blocks, draws_shape, flatten, pick
+from .arrays import BLOCK, Array, Seed, Size, blocks, draws_shape, flatten, floats, pick
+from .distribution import Distribution, Moments
 from .fitting.quantiles import fit_quantiles
 from .numerics.quantiles import solve_quantiles
-from .parameters import LARGEST, Parameter
+from .parameters import LARGEST
 from .sampling.strips import Strips
 from .scalar import Scalar
-
-
-class Moments(NamedTuple):
-    """A divergent moment is inf; skewness and kurtosis are nan where the variance diverges."""
-
-    mean: Array
-    var: Array
-    skew: Array
-    exkurt: Array
-
-
-class Distribution(ABC):
-    """An immutable set of declared parameters, with the words that introduce it."""
-
-    title: ClassVar[str]
-    job: ClassVar[str] = "companion"
-    formula: ClassVar[str]  # LaTeX
-    story: ClassVar[str]
-    parameters: ClassVar[tuple[Parameter, ...]]
-    batch_shape: tuple[int, ...]
-
-    def __init_subclass__(cls) -> None:
-        declared = tuple(value for value in vars(cls).values() if isinstance(value, Parameter))
-        if declared:
-            cls.parameters = declared
-
-    def __init__(self, *given: ArrayLike) -> None:
-        name, state = type(self).__name__, vars(self)
-        shapes = set()
-        for parameter, value in zip(self.parameters, given, strict=True):
-            state[parameter.name] = checked = parameter.domain.check(name, parameter.name, value)
-            if checked.ndim:
-                shapes.add(checked.shape)
-        try:
-            state["batch_shape"] = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-        except ValueError:
-            listed = ", ".join(f"{key} {value.shape}" for key, value in self.values.items())
-            raise ValueError(f"{name}: parameter shapes do not broadcast: {listed}") from None
-
-    @property
-    def values(self) -> dict[str, Array]:
-        """The parameters' values, by name."""
-        return {parameter.name: vars(self)[parameter.name] for parameter in self.parameters}
-
-    def _require(self, holds: Array, rule: str) -> None:
-        """Enforce a rule that ties several parameters together."""
-        if np.count_nonzero(holds) < holds.size:
-            first = np.argmin(flatten(holds, self.batch_shape))
-            got = ", ".join(f"{k} = {flatten(v, self.batch_shape)[first]:g}" for k, v in self.values.items())
-            raise ValueError(f"{type(self).__name__}: {rule}, got {got}")
-
-    def __setattr__(self, name: str, value: Any) -> NoReturn:
-        raise AttributeError(f"{type(self).__name__} is immutable; make a new one to change {name}")
-
-    def __repr__(self) -> str:
-        listed = ", ".join(
-            f"{k}={np.array2string(v, separator=', ') if v.ndim else float(v)}" for k, v in self.values.items()
-        )
-        return f"{type(self).__name__}({listed})"
 
 
 class Law(Distribution, Scalar):
@@ -195,7 +135,7 @@ class Law(Distribution, Scalar):
         return part
 
     def _map(self, formula: Callable[[Self, Array], Array], argument: ArrayLike) -> Array:
-        points = np.asarray(argument, dtype=float)
+        points = floats(argument)
         shape = np.broadcast_shapes(points.shape, self.batch_shape) if self.batch_shape else points.shape
         flat, points = self._flat(shape), flatten(points, shape)
         out = np.empty(points.size)

@@ -6,12 +6,13 @@ import math
 import reprlib
 import sys
 from dataclasses import dataclass
+from numbers import Number
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array
+from .arrays import Array, floats
 
 LARGEST = sys.float_info.max
 
@@ -29,9 +30,10 @@ class Domain:
         if isinstance(given, float | int) and self.low <= given <= self.high:
             return np.float64(given)
         try:
-            values: Array = np.asarray(given)
-            # A data frame of mixed numbers and booleans arrives as objects.
-            values = values.astype(float, casting="unsafe" if values.dtype == object and values.ndim else "same_kind")
+            values: Array = floats(given) if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
+            # A Decimal, and a data frame of mixed numbers and booleans, arrive as objects.
+            objects = values.dtype == object and (values.ndim or isinstance(given, Number))
+            values = values.astype(float, casting="unsafe" if objects else "same_kind")
         except (TypeError, ValueError):
             raise ValueError(f"{owner}: {name} must be {self.words}, got {reprlib.repr(given)}") from None
         valid = (values >= self.low) & (values <= self.high)
@@ -40,6 +42,12 @@ class Domain:
             raise ValueError(f"{owner}: {name} must be {self.words}, got {values[~valid][0]:g}{where}")
         values.setflags(write=False)
         return values if values.ndim else values[()]
+
+    def check_one(self, owner: str, name: str, given: ArrayLike) -> Array:
+        """The same, where an array will not do."""
+        if (value := self.check(owner, name, given)).ndim:
+            raise ValueError(f"{owner}: {name} must be a single number, got {reprlib.repr(given)}")
+        return value
 
 
 REAL = Domain(-LARGEST, LARGEST, "a finite number")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +11,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, Size
+from .arrays import Array, Seed, Size, floats
 from .law import Law
+from .parameters import REAL
 from .scalar import Scalar
 
 #: X itself is only ever evaluated within e to the ± this. Beyond, its tails are continued as powers.
@@ -28,25 +30,27 @@ class Power(Scalar):
     def __post_init__(self) -> None:
         if not isinstance(self.base, Law | Power) or np.any(self.base.support[0] < 0):
             raise ValueError(f"Power: base must be a law that takes no negative values, got {self.base!r}")
-        if not 0 < abs(self.exponent) < np.inf:
-            raise ValueError(f"Power: exponent must be finite and not zero, got {self.exponent}")
+        if not REAL.check_one("Power", "exponent", self.exponent):
+            raise ValueError("Power: exponent must not be zero")
 
     @property
     def support(self) -> tuple[Array, Array]:
         """The lower and upper end."""
         with np.errstate(all="ignore"):
-            ends = [np.asarray(end, dtype=float) ** self.exponent for end in self.base.support]
+            ends = [floats(end) ** self.exponent for end in self.base.support]
         return np.minimum(*ends), np.maximum(*ends)
 
     def logpdf(self, x: ArrayLike) -> Array:
-        """The log density on the open half line; -inf at 0 and below."""
-        x, k = np.asarray(x, dtype=float), self.exponent
+        """The log density; at 0, its limit."""
+        x, k = floats(x), self.exponent
         with np.errstate(all="ignore"):
             y, excess = self._to_base(x)
             log = self.base.logpdf(y) + (1 / k - 1) * np.log(x) - np.log(abs(k))
             if excess.any():
                 log = np.where(excess, log - self._ends(excess > 0)[1] * np.abs(excess) - excess, log)
-        return np.where((x <= 0) | (x == np.inf), -np.inf, log)[()]
+            if np.any(x == 0):
+                log = np.where(x == 0, self._logpdf_at_zero(), log)
+        return np.where((x < 0) | (x == np.inf), -np.inf, log)[()]
 
     def cdf(self, x: ArrayLike) -> Array:
         """P(X ** exponent ≤ x)."""
@@ -58,11 +62,11 @@ class Power(Scalar):
 
     def ppf(self, q: ArrayLike) -> Array:
         """The inverse of `cdf`."""
-        return self._base_quantile(np.asarray(q, dtype=float), upper=self.exponent < 0)
+        return self._base_quantile(floats(q), upper=self.exponent < 0)
 
     def isf(self, q: ArrayLike) -> Array:
         """The inverse of `sf`."""
-        return self._base_quantile(np.asarray(q, dtype=float), upper=self.exponent > 0)
+        return self._base_quantile(floats(q), upper=self.exponent > 0)
 
     def rvs(self, size: Size = None, rng: Seed = None) -> Array:
         """Independent exact draws."""
@@ -70,9 +74,16 @@ class Power(Scalar):
         y = self.base.rvs(size, generator)
         return self._from_base(y, lambda high: generator.standard_exponential(np.shape(y)))
 
+    def _logpdf_at_zero(self) -> Array:
+        """The density there goes as x to the power `order`."""
+        k = self.exponent
+        edge, order = -math.copysign(EDGE, k), self._ends(np.asarray(k < 0))[1] / abs(k) - 1
+        flat = self.base.logpdf(np.exp(edge)) + (1 - k) * edge - np.log(abs(k))
+        return np.where(np.abs(order) < 1e-9, flat, -order * np.inf)
+
     def _base_tail(self, x: ArrayLike, upper: bool) -> Array:
         with np.errstate(all="ignore"):
-            y, excess = self._to_base(np.asarray(x, dtype=float))
+            y, excess = self._to_base(floats(x))
             tail = (self.base.sf if upper else self.base.cdf)(y)
             if not excess.any():
                 return tail

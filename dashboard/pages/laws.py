@@ -6,7 +6,7 @@ import numpy as np
 
 from priors import LAWS, Dirichlet, Law
 from priors.arrays import Array
-from priors.law import Distribution
+from priors.distribution import Distribution
 from priors.numerics.quadrature import weighted_moments
 
 from ..axes import Axes, Axis

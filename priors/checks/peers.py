@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..law import Distribution
+from ..distribution import Distribution
 from ..snippets import snippet
 
 

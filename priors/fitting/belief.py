@@ -21,8 +21,8 @@ class Belief:
     def __init__(self, owner: str, statements: Mapping[float, float]) -> None:
         if not statements:
             raise ValueError(f"{owner}: the belief is empty; give at least one {{probability: value}}")
-        probabilities = np.array([PROBABILITY.check(owner, "a probability", q) for q in statements])
-        values = np.array([REAL.check(owner, "a value", x) for x in statements.values()])
+        probabilities = np.array([PROBABILITY.check_one(owner, "a probability", q) for q in statements])
+        values = np.array([REAL.check_one(owner, "a value", x) for x in statements.values()])
         order = np.argsort(probabilities)
         self.probabilities, self.values = probabilities[order], values[order]
         if np.any(np.diff(self.values) <= 0):

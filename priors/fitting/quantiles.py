@@ -24,12 +24,10 @@ SCAN = 4 * np.sinh(np.linspace(-1, 1, 200) * np.arcsinh(FARTHEST / 4))
 def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: Mapping[str, float]) -> dict[str, Array]:
     """The values of all the family's parameters."""
     name, declared = family.__name__, {parameter.name: parameter for parameter in family.parameters}
-    belief = Belief(name, statements)
+    belief = Belief(name, dict(statements))
     if unknown := given.keys() - declared.keys():
         raise ValueError(f"{name} has no parameter {min(unknown)}; it has {', '.join(declared)}")
-    fixed = {key: declared[key].domain.check(name, key, value) for key, value in given.items()}
-    if any(value.ndim for value in fixed.values()):
-        raise ValueError(f"{name}: fixed parameters must be single numbers")
+    fixed = {key: declared[key].domain.check_one(name, key, value) for key, value in given.items()}
     if len(declared) - len(fixed) > len(belief):  # a bound that nothing speaks of is no bound
         bounds = [key for key, p in declared.items() if p.domain is EXTENDED_REAL and key not in fixed]
         fixed |= {key: np.float64(UNBOUNDED[key]) for key in bounds}

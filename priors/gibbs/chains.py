@@ -11,7 +11,7 @@ from ..arrays import Array
 FEWEST_DRAWS = 8  # per chain, below which the diagnostics are nan
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chains:
     #: Of shape (chains, draws, coefficients).
     beta: Array

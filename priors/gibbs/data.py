@@ -29,7 +29,7 @@ def one_or_each(owner: str, name: str, given: ArrayLike, domain: Domain, n: int)
     if values.shape not in ((), (n,)):
         raise ValueError(f"{owner}: {name} must be one number or {n} of them, got shape {values.shape}")
     if domain is COUNT and (broken := np.atleast_1d(values % 1).nonzero()[0]).size:
-        raise ValueError(f"{owner}: {name} must be {COUNT.words}, got {values.flat[broken[0]]:g} at index {broken[0]}")
+        raise ValueError(f"{owner}: {name} must be {COUNT.words}, got {values.flat[broken[0]]} at index {broken[0]}")
     return np.broadcast_to(values, n)
 
 

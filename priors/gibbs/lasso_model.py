@@ -23,7 +23,7 @@ class Lasso(Model):
     def __init__(self, X: ArrayLike, y: ArrayLike, lam: ArrayLike = 1, sigma: float | None = None) -> None:
         self.X, self.y = design("lasso", X, y)
         self.lam = one_or_each("lasso", "lam", lam, SCALE, self.X.shape[1])
-        self.sigma = None if sigma is None else one_or_each("lasso", "sigma", sigma, SCALE, 1)[0]
+        self.sigma = None if sigma is None else SCALE.check_one("lasso", "sigma", sigma)
         if sigma is None and not self.y.any():
             raise ValueError("lasso: y is all zeros, which leaves σ with an improper posterior; give sigma")
         self.basis = Basis(self.X, np.sqrt(2) / self.lam)

@@ -19,7 +19,7 @@ class PolyaGammaModel(GeneralisedLinear):
 
     latent = "ω"
 
-    def __init__(self, X: Array, y: Array, b: Array, offset: float, prior_sd: Array) -> None:
+    def __init__(self, X: Array, y: Array, b: Array, offset: Array | float, prior_sd: Array) -> None:
         super().__init__(X, y, prior_sd)
         self.b, self.offset = b if np.ptp(b) else b[0], offset  # one b for all rows is quicker to draw with
         self._shift = (y - b / 2) @ self.basis.design
@@ -59,7 +59,7 @@ class NegativeBinomial(PolyaGammaModel):
     def __init__(self, X: ArrayLike, y: ArrayLike, r: float, prior_sd: ArrayLike = 10) -> None:
         owner = "negative_binomial"
         X, y = design(owner, X, y)
-        size = one_or_each(owner, "r", r, SCALE, 1)[0]
+        size = SCALE.check_one(owner, "r", r)
         b = one_or_each(owner, "y", y, COUNT, y.size) + size
         super().__init__(X, y, b, -np.log(size), one_or_each(owner, "prior_sd", prior_sd, SCALE, X.shape[1]))
 

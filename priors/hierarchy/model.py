@@ -32,8 +32,8 @@ class Groups:
                 f"{OWNER}: y and se must be lists of one length, at least 2; "
                 f"got shapes {self.y.shape} and {self.se.shape}"
             )
-        self.se, flat = np.broadcast_to(self.se, self.y.shape), mu_sd == math.inf
-        self.mu_sd = math.inf if flat else float(STANDARD_ERROR.check(OWNER, "mu_sd", mu_sd))
+        self.se, flat = np.broadcast_to(self.se, self.y.shape), np.array_equal(mu_sd, math.inf)
+        self.mu_sd = math.inf if flat else float(STANDARD_ERROR.check_one(OWNER, "mu_sd", mu_sd))
         #: The likelihood falls as τ to the minus this.
         self.decay = self.y.size - flat
         self.centre = float(np.median(self.y))

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..arrays import Array, blocks
+from ..arrays import Array, blocks, floats
 from ..law import Law
 from ..numerics.piecewise import Piecewise, panel_nodes
 from ..numerics.quantiles import normal_mixture_quantiles, solve_quantiles
@@ -73,22 +73,22 @@ class ScalePosterior(Scalar):
 
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density."""
-        tau = np.asarray(x, dtype=float)
+        tau = floats(x)
         with np.errstate(all="ignore"):
             log = self._log_prior(tau) + self.groups.log_likelihood(np.log(tau)) - self._log_total
         return np.where(tau < 0, -np.inf, log)[()]
 
     def cdf(self, x: ArrayLike) -> Array:
         """P(τ ≤ x | y)."""
-        return self._tails(np.asarray(x, dtype=float))[0]
+        return self._tails(floats(x))[0]
 
     def sf(self, x: ArrayLike) -> Array:
         """P(τ > x | y)."""
-        return self._tails(np.asarray(x, dtype=float))[1]
+        return self._tails(floats(x))[1]
 
     def ppf(self, q: ArrayLike) -> Array:
         """The inverse of `cdf`; nan for q outside [0, 1]."""
-        q = np.asarray(q, dtype=float)
+        q = floats(q)
         out, inside = np.where(q == 0, self.support[0], np.where(q == 1, self.support[1], np.nan)), (q > 0) & (q < 1)
         with np.errstate(all="ignore"):
             start = np.exp(np.interp(q[inside], self._head + self._body.weights.cumsum(), self._nodes.ravel()))
@@ -105,10 +105,14 @@ class ScalePosterior(Scalar):
         return float((self._body.weights * np.exp(self._nodes)).sum() + beyond)
 
     def effects(self, mass: float = 0.95, groups: ArrayLike | None = None) -> Effects:
-        """The θ_j with τ and μ integrated out, for all groups or for those at the indices `groups`."""
+        """The θ_j with τ and μ integrated out, for all groups or for those that `groups` indexes or masks."""
         if not 0 < mass < 1:
             raise ValueError(f"effects: mass must be between 0 and 1, got {mass}")
-        index = np.arange(self.groups.y.size) if groups is None else np.atleast_1d(groups)
+        index = np.arange(self.groups.y.size)
+        try:
+            index = index if groups is None else index[np.ravel(groups)]
+        except IndexError:
+            raise ValueError(f"effects: groups must be indices below {index.size}, or a mask that long") from None
         weights = np.append(self._body.weights, [self._head, self._tail])
         kept = weights > 1e-11
         nodes, weights = np.append(self._nodes, [self._first, self._last])[kept], weights[kept] / weights[kept].sum()

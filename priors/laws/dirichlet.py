@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..arrays import Array, Seed, Size, blocks, draws_shape
-from ..law import Distribution, Moments
+from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
+from ..distribution import Distribution, Moments
 from ..numerics.roots import all_roots
 from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
@@ -75,8 +75,8 @@ class Dirichlet(Distribution):
     def marginal(self, i: int) -> Beta:
         """The law of component i, counted from 0. It gives that component's CDF and quantiles."""
         k = self.alpha.shape[-1]
-        if not -k <= i < k:
-            raise ValueError(f"Dirichlet: the component must be from 0 to {k - 1}, got {i}")
+        if not (isinstance(i, int | np.integer) and -k <= i < k):
+            raise ValueError(f"Dirichlet: the component must be a whole number from 0 to {k - 1}, got {i}")
         return Beta(self.alpha[..., i], self._others()[..., i])
 
     def update(self, counts: ArrayLike) -> Dirichlet:
@@ -95,7 +95,7 @@ class Dirichlet(Distribution):
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density: -inf off the simplex, and on a face where any factor vanishes."""
         slack = ON_SIMPLEX_SINGLE if np.asarray(x).dtype == np.float32 else ON_SIMPLEX
-        x, alpha = self._components("x", np.asarray(x, dtype=float)), self.alpha
+        x, alpha = self._components("x", floats(x)), self.alpha
         with np.errstate(all="ignore"):
             total = alpha.sum(-1)
             mean = alpha / total[..., None]
@@ -134,7 +134,7 @@ class Dirichlet(Distribution):
 
         Slower than `rvs`, but fixed uniforms give draws that glide as alpha changes.
         """
-        u, alpha = self._components("u", np.asarray(u, dtype=float)), self.alpha
+        u, alpha = self._components("u", floats(u)), self.alpha
         with np.errstate(all="ignore"):
             logs = (np.log(u) + special.gammaln(alpha + 1)) / alpha  # exact as the Gamma tends to 0
             large = logs > -40

@@ -1,11 +1,9 @@
 """A law as code for other libraries, each in its own parameterisation."""
 
-from __future__ import annotations
-
 import keyword
 import re
 
-from ..law import Distribution
+from ..distribution import Distribution
 from . import brms, numpyro, pymc, r, scipy, stan
 from .spelling import fill
 
@@ -24,6 +22,9 @@ LIBRARIES = {
     "brms": brms.write,
     "R": r.write,
 }
+#: Names that the code cannot give its variable. In R and brms the name is only a prefix.
+PYTHON_TAKEN = {*keyword.kwlist, "pm", "dist", "jnp", "numpyro"}
+TAKEN = {"stan": stan.RESERVED, "r": set(), "brms": set()}
 
 
 def snippet(law: Distribution, library: str, name: str = "tau") -> str:
@@ -34,10 +35,12 @@ def snippet(law: Distribution, library: str, name: str = "tau") -> str:
     writers = {key.casefold(): writer for key, writer in LIBRARIES.items()}
     if library.casefold() not in writers:
         raise ValueError(f"snippet: library must be one of {', '.join(LIBRARIES)}, got {library!r}")
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or keyword.iskeyword(name):
-        raise ValueError(f"snippet: name must be letters, digits and underscores, and no keyword; got {name!r}")
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*(?<!__)", name) or name in TAKEN.get(library.casefold(), PYTHON_TAKEN):
+        raise ValueError(
+            f"snippet: name must be letters, digits and underscores, and no keyword of {library}; got {name!r}"
+        )
     if not isinstance(law, Distribution) or law.batch_shape:
-        raise ValueError(f"snippet: law must be a single law with its own parameters, got {law!r}")
+        raise ValueError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
     comment = "//" if library.casefold() == "stan" else "#"
     return (
         writers[library.casefold()](law, name)

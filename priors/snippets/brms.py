@@ -1,6 +1,7 @@
 """brms, whose priors are Stan's. Class sd is a standard deviation, never a variance."""
 
-from ..law import Distribution, Law
+from ..distribution import Distribution
+from ..law import Law
 from .spelling import fill, finite_bounds, named_form
 from .stan import CALLS, FUNCTIONS
 

@@ -1,6 +1,6 @@
 """NumPyro. The `rate` of its InverseGamma is the textbook scale."""
 
-from ..law import Distribution
+from ..distribution import Distribution
 from .spelling import fill, finite_bounds, named_form
 
 CALLS = {

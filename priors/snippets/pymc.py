@@ -1,6 +1,6 @@
 """PyMC."""
 
-from ..law import Distribution
+from ..distribution import Distribution
 from .spelling import fill, finite_bounds, named_form
 
 CALLS = {

@@ -1,6 +1,6 @@
 """R: a log density and a sampler."""
 
-from ..law import Distribution
+from ..distribution import Distribution
 from .spelling import fill, named_form
 
 

@@ -1,6 +1,6 @@
 """SciPy. The first positional argument of its half laws is the location, so scales go by keyword."""
 
-from ..law import Distribution
+from ..distribution import Distribution
 from .spelling import fill, named_form
 
 CALLS = {

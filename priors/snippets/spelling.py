@@ -4,7 +4,8 @@ import math
 from string import Template
 
 from ..arrays import Array
-from ..law import Distribution, Law
+from ..distribution import Distribution
+from ..law import Law
 from ..laws.gamma import Gamma
 from ..laws.gig import GIG
 from ..laws.inverse_gamma import InverseGamma

@@ -1,6 +1,6 @@
 """Stan. A half law is the whole law on a parameter that is declared positive."""
 
-from ..law import Distribution
+from ..distribution import Distribution
 from .spelling import fill, finite_bounds, named_form
 
 CALLS = {
@@ -19,6 +19,14 @@ CALLS = {
     "Laplace": "double_exponential($mu, $scale)",
     "Normal": "normal($mu, $sigma)",
 }
+RESERVED = set(
+    """array auto break cholesky_factor_corr cholesky_factor_cov column_stochastic_matrix complex complex_matrix
+    complex_row_vector complex_vector continue corr_matrix cov_matrix data else export extern false fatal_error for
+    functions generated if in int jacobian lower matrix model multiplier offset ordered parameters
+    positive_ordered print profile quantities real reject repeat return row_stochastic_matrix row_vector simplex static
+    struct sum_to_zero_matrix sum_to_zero_vector target then transformed true tuple typedef unit_vector until upper var
+    vector void while""".split()  # noqa: SIM905
+)
 #: For the laws that Stan lacks.
 FUNCTIONS = {
     "InverseGaussian": """  real inverse_gaussian_lpdf(real x, real mu, real lam) {

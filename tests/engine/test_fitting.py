@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
@@ -72,6 +73,11 @@ def test_a_truncated_normal_is_found_along_the_valley_of_its_tail(lower):
     x = stats.truncnorm.ppf([0.05, 0.95], lower, np.inf)
     law = TruncatedNormal.from_quantiles({0.05: x[0], 0.95: x[1]}, lower=lower)
     assert law.sigma == pytest.approx(1, rel=1e-2)
+
+
+def test_a_belief_may_be_the_quantiles_of_a_series():
+    law = LAWS["Normal"].from_quantiles(pd.Series([1, 2, 3, 4, 5]).quantile([0.25, 0.75]))
+    assert (law.mu, law.sigma) == pytest.approx((3, 1 / 0.6744897502))
 
 
 def test_fits_meet_the_belief_by_scipys_cdf():

@@ -125,6 +125,14 @@ def test_effects_with_tau_known_to_be_zero_are_the_pooled_mean():
     assert_allclose(np.transpose(effects), [[pooled.mean(), *pooled.interval(0.95)]] * 2, rtol=1e-9)
 
 
+def test_effects_of_some_groups_by_index_or_by_mask():
+    posterior = scale_posterior(Y, SE, HalfCauchy(5))
+    for groups in ([0, 7], np.arange(8) % 7 == 0):
+        assert_allclose(posterior.effects(groups=groups), np.array(posterior.effects())[:, [0, 7]])
+    with pytest.raises(ValueError, match="indices below 8"):
+        posterior.effects(groups=[8])
+
+
 def test_edges():
     posterior = scale_posterior(Y, SE, HalfCauchy(5))
     assert_allclose(posterior.cdf([-1, 0, np.inf, np.nan]), [0, 0, 1, np.nan])
@@ -142,6 +150,8 @@ def test_edges():
         (([1, 2], [1, 0], None), "se must be positive.*got 0 at index 1"),
         ((Y, SE, Normal(0, 1)), "no negative values"),
         ((Y, SE, "uniform"), "or None"),
+        ((np.ma.masked_values([1, -999, 2], -999), 1, None), "got nan at index 1"),
+        ((Y, SE, None, [1, 2]), "mu_sd must be a single number"),
         ((Y, SE, None, -1), "mu_sd must be positive"),
     ],
 )

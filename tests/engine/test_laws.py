@@ -3,6 +3,7 @@
 import copy
 import itertools
 import pickle
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -149,6 +150,7 @@ def test_invalid_parameters_are_named(family):
     ("build", "message"),
     [
         (lambda: HalfNormal([1, 2, -3]), "sigma must be positive and finite, got -3 at index 2"),
+        (lambda: HalfNormal(np.ma.masked_values([1, 9], 9)), "got nan at index 1"),
         (lambda: HalfNormal(INF), "sigma must be positive and finite, got inf"),
         (lambda: GIG(1, 0, 1), "a = 0 needs p < 0, got p = 1, a = 0, b = 1"),
         (lambda: GIG([1, 0], 1, 0), "b = 0 needs p > 0, got p = 0"),
@@ -168,10 +170,16 @@ def test_laws_are_immutable_values():
     given = np.array([1.0, 2.0])
     law = HalfNormal(given)
     given[0] = 5
-    assert (
-        repr(law) == repr(pickle.loads(pickle.dumps(law))) == repr(copy.deepcopy(law)) == "HalfNormal(sigma=[1., 2.])"
-    )
-    with pytest.raises(AttributeError, match="immutable"):
-        law.sigma = 3
-    with pytest.raises(ValueError, match="read-only"):
-        law.sigma[0] = 3
+    for same in (law, pickle.loads(pickle.dumps(law)), copy.deepcopy(law)):
+        assert (repr(same), same) == ("HalfNormal(sigma=[1., 2.])", HalfNormal([1, 2]))
+        with pytest.raises(AttributeError, match="immutable"):
+            same.sigma = 3
+        with pytest.raises(AttributeError, match="immutable"):
+            del same.sigma
+        with pytest.raises(ValueError, match="read-only"):
+            same.sigma[0] = 3
+    assert len({Beta(1, 2), Beta(Decimal(1), 2.0), Beta(2, 1), Beta([1], 2), LAWS["Gamma"](1, 2)}) == 4
+
+
+def test_a_masked_argument_gives_nan():
+    assert_array_equal(HalfNormal(1).cdf(np.ma.masked_values([0, 9], 9)), [0, NAN])

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, special, stats
 
-from priors import GIG, Exponential, Gamma, HalfCauchy, InverseGamma, InverseGaussian, Power, ScaleMixture
+from priors import GIG, Beta, Exponential, Gamma, HalfCauchy, InverseGamma, InverseGaussian, Power, ScaleMixture
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,18 @@ def test_the_horseshoe_and_its_pole():
     assert_allclose(horseshoe.pdf(x), np.exp(x**2 / 2) * special.exp1(x**2 / 2) / np.sqrt(2 * np.pi**3), rtol=1e-8)
     assert_allclose(horseshoe.shrinkage_pdf([0.1, 0.7]), stats.beta.pdf([0.1, 0.7], 0.5, 0.5))
     assert horseshoe.pdf(0) == np.inf
+    with pytest.raises(ValueError, match="no law given β = 0"):
+        horseshoe.variance_pdf_given(1, [1, 0])
+
+
+@pytest.mark.parametrize("lam", [0.01, 1, 10, 100, 1e4])
+def test_the_laplace_takes_a_constant_off_every_large_observation(lam):
+    kept = np.array([10, 20, 50, 100, 1e3, 1e4, 1e6])
+    assert_allclose(ScaleMixture(Exponential(lam**2 / 2)).posterior_mean(kept + lam), kept, rtol=1e-7)
+
+
+def test_a_bounded_variance_shrinks_a_far_observation_by_its_bound():
+    assert ScaleMixture(Beta(2, 500)).posterior_mean(1e6) == pytest.approx(1e6 / 2, rel=1e-7)
 
 
 def test_the_reverse_step_is_a_gig():
@@ -54,10 +66,12 @@ def test_the_reverse_step_is_a_gig():
 )
 def test_the_named_reverse_law_agrees_with_bayes_rule(variance):
     mixture, v = ScaleMixture(variance), np.array([0.1, 1, 5])
-    assert_allclose(mixture.variance_given(-1.3).pdf(v), mixture.variance_pdf_given(v, -1.3), rtol=1e-9)
+    assert_allclose(
+        mixture.variance_given([[-1.3], [4]]).pdf(v), mixture.variance_pdf_given(v, [[-1.3], [4]]), rtol=1e-9
+    )
 
 
 def test_draws_have_the_marginal_law():
-    v, beta = ScaleMixture(Exponential(0.5)).rvs(50_000, rng=0)
+    v, beta = ScaleMixture(Exponential(0.5)).rvs(50_000, rng=np.random.RandomState(0))
     assert stats.kstest(beta, "laplace").pvalue > 1e-3
     assert stats.kstest(beta / np.sqrt(v), "norm").pvalue > 1e-3

@@ -29,3 +29,18 @@ def test_results_that_fit_a_float_although_the_base_does_not(law):
 def test_a_base_with_negative_values_is_refused():
     with pytest.raises(ValueError, match="no negative values"):
         Power(Normal(0, 1), 2)
+
+
+@pytest.mark.parametrize(
+    ("law", "density"),
+    [
+        (Power(Gamma(0.5, 0.5), 0.5), np.sqrt(2 / np.pi)),  # the Half-Normal
+        (Power(InverseGamma(1, 3), -1), 3),  # an Exponential
+        (Power(Exponential(1), 0.5), 0),
+        (Power(Exponential(1), 2), np.inf),
+        (Power(InverseGamma(1, 1), 0.5), 0),
+    ],
+    ids=repr,
+)
+def test_the_density_at_zero_is_its_limit(law, density):
+    assert law.pdf(0) == pytest.approx(density, rel=1e-10)

@@ -26,9 +26,14 @@ def test_running_the_code_gives_the_same_log_density(law, library):
         ((HalfNormal(1), "jags"), "library must be one of priors, SciPy"),
         ((HalfNormal(1), "stan", 'x"); evil("'), "name must be letters"),
         ((HalfNormal(1), "pymc", "lambda"), "no keyword"),
+        ((HalfNormal(1), "Stan", "real"), "no keyword of Stan"),
         ((HalfNormal([1, 2]), "R"), "a single law"),
     ],
 )
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         snippet(*arguments)
+
+
+def test_a_keyword_of_python_is_a_name_in_stan():
+    assert "lambda ~ normal(0, 1.0);" in snippet(HalfNormal(1), "Stan", "lambda")

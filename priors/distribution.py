@@ -1,0 +1,84 @@
+"""What scalar laws and the Dirichlet share: declared parameters, checked once and never changed."""
+
+from typing import Any, ClassVar, NamedTuple, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, flatten
+from .parameters import Parameter
+
+
+class Moments(NamedTuple):
+    """A divergent moment is inf; skewness and kurtosis are nan where the variance diverges."""
+
+    mean: Array
+    var: Array
+    skew: Array
+    exkurt: Array
+
+
+class Distribution:
+    """An immutable set of declared parameters, with the words that introduce it."""
+
+    title: ClassVar[str]
+    job: ClassVar[str] = "companion"
+    formula: ClassVar[str]  # LaTeX
+    story: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]]
+    batch_shape: tuple[int, ...]
+
+    def __init_subclass__(cls) -> None:
+        declared = tuple(value for value in vars(cls).values() if isinstance(value, Parameter))
+        if declared:
+            cls.parameters = declared
+
+    def __init__(self, *given: ArrayLike) -> None:
+        name, state = type(self).__name__, vars(self)
+        shapes = set()
+        for parameter, value in zip(self.parameters, given, strict=True):
+            state[parameter.name] = checked = parameter.domain.check(name, parameter.name, value)
+            if checked.ndim:
+                shapes.add(checked.shape)
+        try:
+            state["batch_shape"] = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+        except ValueError:
+            listed = ", ".join(f"{key} {value.shape}" for key, value in self.values.items())
+            raise ValueError(f"{name}: parameter shapes do not broadcast: {listed}") from None
+
+    @property
+    def values(self) -> dict[str, Array]:
+        """The parameters' values, by name."""
+        return {parameter.name: vars(self)[parameter.name] for parameter in self.parameters}
+
+    def _require(self, holds: Array, rule: str) -> None:
+        """Enforce a rule that ties several parameters together."""
+        if np.count_nonzero(holds) < holds.size:
+            first = np.argmin(flatten(holds, self.batch_shape))
+            got = ", ".join(f"{k} = {flatten(v, self.batch_shape)[first]:g}" for k, v in self.values.items())
+            raise ValueError(f"{type(self).__name__}: {rule}, got {got}")
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is immutable; make a new one to change {name}")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        self.__setattr__(name, None)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Distribution) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[Any, ...]:
+        return type(self), *((value.shape, (value + 0.0).tobytes()) for value in self.values.values())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copies are built afresh, so that their arrays are read-only too."""
+        return type(self), tuple(self.values.values())
+
+    def __repr__(self) -> str:
+        listed = ", ".join(
+            f"{k}={np.array2string(v, separator=', ') if v.ndim else float(v)}" for k, v in self.values.items()
+        )
+        return f"{type(self).__name__}({listed})"
