@@ -7,6 +7,7 @@ are on one scale, so collinear columns and wild units leave the precision well c
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ..arrays import Array
 
@@ -48,6 +49,10 @@ class GaussianUpdate:
 def draw_gaussian(precision: Array, shift: Array, rng: np.random.Generator, scale: Array | float = 1.0) -> Array:
     """A row per chain from N(P⁻¹ shift, scale² P⁻¹). With P = L Lᵀ, that is P⁻¹ (shift + scale L z)."""
     noise = scale * rng.standard_normal(shift.shape)
+    if len(shift) == 1:  # NumPy's wrappers cost more than a small solve does
+        L, failed = lapack.dpotrf(precision[0], lower=1)
+        if not failed:
+            return lapack.dpotrs(L, shift[0] + L @ noise[0], lower=1)[0][None]
     if len(shift) >= 12 * shift.shape[1] ** 2:
         return _across_chains(precision.T.copy(), shift.T.copy(), noise.T).T
     return np.linalg.solve(precision, shift[..., None] + np.linalg.cholesky(precision) @ noise[..., None])[..., 0]

@@ -3,15 +3,20 @@
 Given β, each ω is PG(b, ψ). Given ω, β is Gaussian, as in least squares with weights ω on targets κ / ω.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
 from ..laws.polya_gamma import PolyaGamma
+from ..sampling.polya_gamma import drawn_ahead
 from .data import COUNT, SCALE, design, one_or_each, successes
 from .gaussian import draw_gaussian
 from .model import GeneralisedLinear, State, Step
+
+FEW_JUMPS = 2000  # a step, draws included, up to which drawing ahead is quicker
 
 
 class PolyaGammaModel(GeneralisedLinear):
@@ -22,16 +27,26 @@ class PolyaGammaModel(GeneralisedLinear):
     def __init__(self, X: Array, y: Array, b: Array, offset: Array | float, prior_sd: Array) -> None:
         super().__init__(X, y, prior_sd)
         self.b, self.offset = b if np.ptp(b) else b[0], offset  # one b for all rows is quicker to draw with
-        self._shift = (y - b / 2) @ self.basis.design
+        self._shift = (y - b / 2)[None] @ self.basis.design
 
     def step(self, state: State, rng: np.random.Generator) -> Step:
-        omega = PolyaGamma(self.b, state.gamma @ self.basis.design.T + self.offset).rvs(rng=rng)
-        precision = self.update.precision(omega)
-        shift = (
-            self._shift - self.offset * omega @ self.basis.design
-            if self.offset
-            else np.tile(self._shift, (len(omega), 1))
-        )
+        return self._given(PolyaGamma(self.b, self._psi(state)).rvs(rng=rng), rng)
+
+    def _stepper(self, chains: int, rng: np.random.Generator) -> Callable[[State], Step]:
+        each = np.broadcast_to(self.b, self.y.shape)
+        if chains * (each + 1).sum() > FEW_JUMPS:
+            return super()._stepper(chains, rng)
+        draws = drawn_ahead(np.tile(each, chains), rng)
+        return lambda state: self._given(next(draws)(self._psi(state).ravel()).reshape(chains, -1), rng)
+
+    def _psi(self, state: State) -> Array:
+        eta = state.gamma @ self.basis.design.T
+        return eta + self.offset if self.offset else eta
+
+    def _given(self, omega: Array, rng: np.random.Generator) -> Step:
+        precision, shift = self.update.precision(omega), self._shift.repeat(len(omega), 0)
+        if self.offset:
+            shift -= self.offset * omega @ self.basis.design
         return Step(omega, precision, shift, State(draw_gaussian(precision, shift, rng)))
 
     def _log_likelihood(self, eta: Array) -> Array:

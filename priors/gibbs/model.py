@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,11 @@ from ..arrays import Array, Seed, blocks
 from .chains import Chains
 from .data import whole
 from .gaussian import Basis, GaussianUpdate
+from .metropolis import Metropolis
 
 MOST_KEPT = 2 * 10**8  # numbers, which is 1.6 GB
+#: The posterior's variance over that given the latent draws. At this, a tenth of the draws are effective.
+STALLING = 5
 
 
 class State(NamedTuple):
@@ -64,13 +68,10 @@ class Model(ABC):
         half = np.linalg.solve(step.precision[0], self.basis.to_beta.T)
         return step.shift[0] @ half, self.basis.to_beta @ half * np.ravel(step.state.sigma)[0] ** 2
 
-    def metropolis(self, gamma: Array, height: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        """One random-walk step, at the scale that is best for a Gaussian. `height` is the log posterior."""
-        spread = self.approximation[1]
-        proposal = gamma + 2.38 / len(spread) ** 0.5 * rng.standard_normal(gamma.shape) @ spread.T
-        there = self.log_posterior(proposal)
-        moved = height - there < rng.standard_exponential(len(gamma))
-        return np.where(moved[:, None], proposal, gamma), np.where(moved, there, height)
+    @cached_property
+    def metropolis(self) -> Metropolis:
+        centre, spread = self.approximation
+        return Metropolis(self.log_posterior, centre.gamma, spread)
 
     def sample(self, draws: int = 1000, chains: int = 1, rng: Seed = None, warmup: int = 200) -> Chains:
         for name, value, least in (("draws", draws, 1), ("chains", chains, 1), ("warmup", warmup, 0)):
@@ -79,13 +80,26 @@ class Model(ABC):
         if int(draws) * int(chains) * len(spread) > MOST_KEPT:
             raise ValueError(f"gibbs: chains × draws × coefficients must be at most {MOST_KEPT:,}")
         state = centre._replace(gamma=centre.gamma + 1.5 * generator.standard_normal((chains, len(spread))) @ spread.T)
-        beta, sigma = np.empty((chains, draws, len(spread))), np.empty((chains, draws, 1))
+        kept, sigma = np.empty((chains, draws, len(spread))), np.empty((chains, draws, 1))
         with np.errstate(all="ignore"):
+            step, stalls = self._stepper(chains, generator), self._stalls(generator)
             for i in range(-warmup, draws):
-                state = self.step(state, generator).state
+                state = step(state).state
+                if stalls:
+                    state = State(self.metropolis.leap(state.gamma, generator))
                 if i >= 0:
-                    beta[:, i], sigma[:, i] = self.beta(state.gamma), state.sigma
-        return Chains(beta, sigma[..., 0])
+                    kept[:, i], sigma[:, i] = state
+        for chain in kept:
+            chain[:] = self.beta(chain)
+        return Chains(kept, sigma[..., 0])
+
+    def _stepper(self, chains: int, rng: np.random.Generator) -> Callable[[State], Step]:
+        """`step`, for a long run of these chains."""
+        return partial(self.step, rng=rng)
+
+    def _stalls(self, rng: np.random.Generator) -> bool:
+        """Whether augmentation alone would crawl, so that each step needs a Metropolis leap after it."""
+        return False
 
 
 class GeneralisedLinear(Model):
@@ -108,6 +122,10 @@ class GeneralisedLinear(Model):
         likelihood = np.concatenate([self._log_likelihood(eta).sum(-1) for eta in parts])
         return likelihood - gamma**2 @ self.basis.prior_precision / 2
 
+    def _stalls(self, rng: np.random.Generator) -> bool:
+        centre, spread = self.approximation
+        return bool(np.linalg.eigvalsh(spread.T @ self.step(centre, rng).precision[0] @ spread)[-1] > STALLING)
+
     @cached_property
     def approximation(self) -> tuple[State, Array]:
         """Laplace's, by Newton's method with the step halved until it climbs."""
@@ -115,10 +133,8 @@ class GeneralisedLinear(Model):
         height = self.log_posterior(gamma)
         for _ in range(200):
             slope, curvature = self._slopes(gamma @ self.basis.design.T)
-            gradient, hessian = (
-                slope @ self.basis.design - self.basis.prior_precision * gamma,
-                self.update.precision(curvature)[0],
-            )
+            gradient = slope @ self.basis.design - self.basis.prior_precision * gamma
+            hessian = self.update.precision(curvature)[0]
             step = np.linalg.solve(hessian, gradient[0])
             if gradient[0] @ step < 1e-6:
                 break

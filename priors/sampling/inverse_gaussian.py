@@ -12,7 +12,11 @@ from .gaussian import chi_square
 
 def draw_inverse_gaussian(mu: Array, ratio: Array, n: int, rng: np.random.Generator) -> Array:
     """`ratio` is μ / λ."""
-    y = chi_square(n, rng) * (0.5 * ratio)
+    return pick_root(mu, chi_square(n, rng) * (0.5 * ratio), rng.random(n))
+
+
+def pick_root(mu: Array, y: Array, uniform: Array) -> Array:
+    """The draw that y = χ²₁ μ / (2λ) and a uniform give."""
     r = 1 + y + np.sqrt(y) * np.sqrt(y + 2)
     # A maximum picks the root without a branch, which a random choice would keep mispredicting.
-    return mu * np.maximum(r * (rng.random(n) * (1 + r) < 1), 1 / r)
+    return mu * np.maximum(r * (uniform * (1 + r) < 1), 1 / r)

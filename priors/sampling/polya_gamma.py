@@ -11,13 +11,14 @@ from the bound, under which each is a scaled χ²₁, and thinned down to r.
 """
 
 import math
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import numpy as np
 
 from ..arrays import BLOCK, Array, blocks, pick
 from .gaussian import chi_square
-from .inverse_gaussian import draw_inverse_gaussian
+from .inverse_gaussian import draw_inverse_gaussian, pick_root
 
 HEIGHT, DECAY = math.pi**2 / (4 * math.sqrt(2 * math.pi)), 2.3
 CROSSOVER = 1 / (2 * math.pi)  # where θ's two series converge equally fast
@@ -36,17 +37,46 @@ def draw_polya_gamma(b: Array, c: Array, rate: Array, n: int, rng: np.random.Gen
     out = draw_inverse_gaussian(0.5 * b * inverse, 2 / b * inverse, n, rng)
     spread, top = 1 / (square + 2 * DECAY), float(rate.max())
     for part in blocks(n, int(BLOCK / max(top, 1.0)) + 1):
-        size, local = part.stop - part.start, pick(rate, part)
-        if top < 2 and size > 500:
-            # One Poisson count, dealt out evenly and thinned, is cheaper than a count for each.
-            owner = rng.integers(size, size=rng.poisson(top * size))
-            chance = rng.random(owner.size) * pick(top / local, owner)
-        else:
-            owner = np.arange(size).repeat(rng.poisson(local, None if local.ndim else size))
-            chance = rng.random(owner.size)
-        jump = chi_square(owner.size, rng) * pick(pick(spread, part), owner)
-        out[part] += np.bincount(owner, jump * _kept(jump, chance), size)
+        size = part.stop - part.start
+        out[part] += np.bincount(*_jumps(pick(rate, part), top, pick(spread, part), size, rng), size)
     return out
+
+
+def drawn_ahead(b: Array, rng: np.random.Generator) -> Iterator[Callable[[Array], Array]]:
+    """For a loop that learns c only a step at a time: functions that each turn a c as long as b into draws.
+
+    All their randomness is drawn in bulk, which spares a small step most of its calls. The jumps are
+    those at c = 0, and each outlives the tilt e^(-c²x/2) while c² is below a limit of its own.
+    """
+    n, rate = b.size, proposed_jumps(b, np.zeros(()))
+    steps, half = 1 + int(BLOCK / (n + rate.sum())), b / 2
+
+    def draw(step: int, c: Array) -> Array:
+        square, mine = c * c, slice(starts[step], starts[step + 1])
+        inverse, where = (square + np.pi**2) ** -0.5, place[mine]
+        jumps = np.bincount(where, jump[mine] * (square[where] < limit[mine]), n)
+        return jumps + pick_root(half * inverse, chi[step] * inverse, uniform[step])
+
+    while True:
+        chi, uniform = chi_square(steps * n, rng).reshape(steps, n) / b, rng.random((steps, n))
+        owner, jump = _jumps(np.tile(rate, steps), math.inf, np.array(0.5 / DECAY), steps * n, rng)
+        owner, jump = owner[jump > 0], jump[jump > 0]
+        place, starts = owner % n, np.searchsorted(owner, n * np.arange(steps + 1)).tolist()
+        limit = 2 * rng.standard_exponential(jump.size) / jump
+        yield from (partial(draw, step) for step in range(steps))
+
+
+def _jumps(rate: Array, top: float, spread: Array, n: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The draw that each jump belongs to, and its size, or 0 if it was thinned away. `top` bounds `rate`."""
+    if top < 2 and n > 500:
+        # One Poisson count, dealt out evenly and thinned, is cheaper than a count for each. It leaves no order.
+        owner = rng.integers(n, size=rng.poisson(top * n))
+        chance = rng.random(owner.size) * pick(top / rate, owner)
+    else:
+        owner = np.arange(n).repeat(rng.poisson(rate, None if rate.ndim else n))
+        chance = rng.random(owner.size)
+    jump = chi_square(owner.size, rng) * pick(spread, owner)
+    return owner, jump * _kept(jump, chance)
 
 
 def _kept(x: Array, chance: Array) -> Array:

@@ -83,6 +83,15 @@ def test_polya_gamma_on_both_sides_of_inversion(b):
     assert_follows(law, draws)
 
 
+def test_polya_gamma_drawn_ahead():
+    b, c = np.array([1, 1, 0.3, 2.5, 12]), np.array([0, -30, 1, 4, 0.5])
+    draws = polya_gamma.drawn_ahead(b.repeat(100), np.random.default_rng(0))
+    sample = np.array([next(draws)(c.repeat(100)) for _ in range(2000)]).reshape(2000, 5, 100)
+    for i in range(5):
+        assert_follows(PolyaGamma(b[i], c[i]), sample[:, i].ravel())
+        assert abs(np.corrcoef(sample[1:, i].ravel(), sample[:-1, i].ravel())[0, 1]) < 0.01
+
+
 def test_polya_gamma_jump_bound_holds_and_is_the_levy_density():
     chance = polya_gamma.keep_probability(np.geomspace(1e-12, 40, 200_000))
     assert chance.max() <= 1

@@ -58,6 +58,32 @@ def test_negative_binomial_with_a_small_real_r():
     assert_agrees(chains.beta, *quadrature(log_density, (-3, 7), (-3, 4)))
 
 
+@pytest.mark.parametrize("chains", [1, 5])
+def test_few_chains_take_another_path_to_the_same_posterior(chains):
+    runs = [gibbs.logistic(CHALLENGER.X, CHALLENGER.y, chains=chains, rng=seed).beta for seed in range(60 // chains)]
+    assert_agrees(np.concatenate(runs), (-1.36078, -2.84871), (0.64679, 1.25548))
+
+
+@pytest.mark.parametrize(
+    ("sampler", "y", "third", "log_likelihood", "ranges"),
+    [
+        (gibbs.negative_binomial, [2e4, 9e4, 15e4, 4e5], 2,
+         lambda y, eta: 2 * special.log_expit(np.log(2) - eta) + y * special.log_expit(eta - np.log(2)),
+         [(9, 16), (-4, 8)]),
+        (gibbs.logistic, [1, 0, 2, 3], 10**4,
+         lambda y, eta: y * eta + 10**4 * special.log_expit(-eta), [(-14, -6), (-5, 8)]),
+        (gibbs.probit, [1, 0, 2, 3], 100,
+         lambda y, eta: y * special.log_ndtr(eta) + (100 - y) * special.log_ndtr(-eta), [(-4, -1), (-2, 3)]),
+    ],
+    ids=["large counts", "rare events", "rare events, probit"],
+)  # fmt: skip
+def test_the_default_run_is_right_where_augmentation_alone_stalls(sampler, y, third, log_likelihood, ranges):
+    mean, sd = quadrature(lambda b: log_likelihood(np.array(y), b @ BIOASSAY.X.T).sum(1) - (b**2).sum(1) / 200, *ranges)
+    (draws,) = sampler(BIOASSAY.X, y, third, rng=1).beta
+    assert np.abs((draws.mean(0) - mean) / sd).max() < 0.2
+    assert_allclose(draws.std(0), sd, rtol=0.15)
+
+
 @pytest.mark.parametrize("sigma", [0.7, None])
 def test_lasso(sigma):
     def log_density(point):
@@ -108,7 +134,7 @@ def test_metropolis_and_the_exact_plane_have_the_same_posterior():
     gamma, draws = model.approximation[0].gamma.repeat(100, 0), []
     height = model.log_posterior(gamma)
     for _ in range(1500):
-        gamma, height = model.metropolis(gamma, height, rng)
+        gamma, height = model.metropolis.walk(gamma, height, rng)
         draws.append(model.beta(gamma))
     assert_agrees(np.stack(draws[100:], 1), (0.95579, 8.89328), (0.93397, 3.93266))
     plane = exact_plane(model)

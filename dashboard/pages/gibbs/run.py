@@ -39,7 +39,7 @@ class Run:
                 self._history = np.concatenate([self._history, self._history])
             rng, before = self._rng(self.steps + 1), self._history[self.steps]
             state = self.model.step(self._state(self.steps), rng).state
-            walker, self._height = self.model.metropolis(before[None, p:-1], self._height, rng)
+            walker, self._height = self.model.metropolis.walk(before[None, p:-1], self._height, rng)
             self.steps += 1
             self._history[self.steps] = np.concatenate([state.gamma[0], walker[0], np.ravel(state.sigma)])
 
