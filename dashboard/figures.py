@@ -8,20 +8,18 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 from bokeh.document import Document
 from bokeh.embed import json_item
-from bokeh.events import MouseLeave, MouseMove, SelectionGeometry
-from bokeh.models import BoxSelectTool, CustomJS, CustomJSTickFormatter, NoOverlap, Range1d
+from bokeh.models import BoxSelectTool, CustomJSTickFormatter, NoOverlap, Range1d
 from bokeh.models.annotations import Legend, LegendItem, Title
 from bokeh.models.widgets import Div
 
 from .cards import Chart
 from .layers import Style
 
-FORWARD = "cb_obj.origin.document.priors_listener?.(cb_obj)"
-#: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0.
+#: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0. One axis keeps to one notation.
 SHORT_TICK = """
-const value = Number(tick.toPrecision(14)), size = Math.abs(value)
-const text = size && (size < 1e-3 || size >= 1e6) ? value.toExponential() : String(value)
-return text.replace("e+", "e").replace(/^-/, "−")
+const value = Number(tick.toPrecision(14)), size = Math.max(...ticks.map(Math.abs))
+const text = value && (size < 1e-3 || size >= 1e6) ? value.toExponential() : String(value)
+return text.replace("e+", "e").replaceAll("-", "−")
 """
 
 
@@ -78,8 +76,6 @@ def figure_json(structure: Structure, export: str = "") -> str:
     elif structure.brush:
         figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
         figure.toolbar.active_drag = brush
-    for event in (MouseMove, MouseLeave, SelectionGeometry):
-        figure.js_on_event(event, CustomJS(code=FORWARD))
     return json.dumps(json_item(figure))
 
 

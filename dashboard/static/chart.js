@@ -1,6 +1,6 @@
 // A chart's card: its title, its legend, the figure, and the values under the pointer.
 import {element, setText, swatch} from "dom.js"
-import {Figure, unmount} from "figure.js"
+import {Figure} from "figure.js"
 
 const figures = (value, digits = 4) => String(Number(value.toPrecision(digits))).replace("-", "−")
 
@@ -34,7 +34,7 @@ export class Chart {
     const remount = !this.figure || `figure/${name}` in changed, before = this.spec
     const spec = this.spec = view.get(`card/${name}`)
     this.name = name
-    this.menu.lastChild.hidden = !view.get("grid").draws
+    this.menu.lastChild.hidden = this.menu.lastChild.disabled = !view.get("grid").draws // Safari shows hidden options
     if (spec !== before) this.#describe()
     if (remount) {
       this.remove()
@@ -88,9 +88,9 @@ export class Chart {
     })
     this.readout.hidden = !lines.length
     if (!lines.length) return
-    const {x_scale, bbox} = this.figure.view.frame, left = x_scale.compute(at), {x} = this.spec
-    Object.assign(this.readout.style, {left: `${left}px`, top: `${bbox.top}px`, height: `${bbox.height}px`})
-    this.readout.classList.toggle("leftward", left > bbox.hcenter)
+    const {left, top, height, middle} = this.figure.locate(at), {x} = this.spec
+    Object.assign(this.readout.style, {left: `${left}px`, top: `${top}px`, height: `${height}px`})
+    this.readout.classList.toggle("leftward", left > middle)
     this.readout.replaceChildren(element("div", {role: "tooltip"}, `${x.label.split(",")[0]} = ${figures(at, digitsOn(x, at))}`, ...lines))
   }
 
@@ -99,7 +99,7 @@ export class Chart {
   }
 
   remove() {
-    if (this.figure) unmount(this.figure.view)
+    this.figure?.remove()
     this.figure = null
   }
 }

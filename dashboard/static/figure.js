@@ -1,17 +1,30 @@
 // One Bokeh figure, as HoloViews rendered it: mounted once, then only fed data and restyled.
+// No other script touches BokehJS views, whose members may change between minor versions.
 import {TEXT_INK} from "dom.js"
+
+/** Show a standalone Bokeh document. Returns the view of its root. */
+export async function mount(json, container) {
+  return (await Bokeh.embed.embed_item(JSON.parse(json), container)).roots[0]
+}
+
+/** BokehJS keeps every document in a list, and has no call that takes one out. */
+export function unmount(view) {
+  const {document} = view.model
+  view.remove()
+  document.clear()
+  Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1)
+}
 
 export class Figure {
   static async mount(json, container, listener) {
-    const views = await Bokeh.embed.embed_item(JSON.parse(json), container)
-    return new Figure(views.roots[0], listener)
+    return new Figure(await mount(json, container), listener)
   }
 
   constructor(view, listener) {
     Object.assign(this, {view, plot: view.model})
-    this.plot.document.priors_listener = listener
+    if (listener) for (const name of ["mousemove", "mouseleave", "selectiongeometry"]) this.plot.on_event(name, listener)
     // Under a finger, a drag has to scroll the page; the sliders still set the range.
-    if (matchMedia("(pointer: coarse)").matches) for (const tool of this.plot.toolbar.tools) if (tool.dimensions) tool.active = false
+    if (matchMedia("(pointer: coarse)").matches) this.plot.toolbar.active_drag = null
     this.marks = this.plot.renderers.map(({glyph}) => ({
       glyph,
       width: glyph.line_width?.value,
@@ -29,6 +42,27 @@ export class Figure {
 
   setData(i, data) {
     this.plot.renderers[i].data_source.data = data
+  }
+
+  /** In pixels: where this x lies, and the extent of the plotting area. */
+  locate(x) {
+    const {x_scale, bbox: {top, height, hcenter}} = this.view.frame
+    return {left: x_scale.compute(x), top, height, middle: hcenter}
+  }
+
+  /** A PNG or an SVG. A legend learns its size only once drawn, so the layout is made again until the frame rests. */
+  async toBlob(format) {
+    for (let round = 0, height; round < 8 && height !== this.view.frame.bbox.height; round++) {
+      height = round ? this.view.frame.bbox.height : NaN
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
+      this.view.invalidate_layout()
+      await this.view.ready
+    }
+    return this.view.export(format).to_blob()
+  }
+
+  remove() {
+    unmount(this.view)
   }
 
   /** Take colours and sizes from the CSS that applies to `node`. */
@@ -50,11 +84,4 @@ export class Figure {
       if (glyph.text) glyph.setv({text_font_size: `${Math.round(13 * zoom)}px`, text_font: css.fontFamily})
     }
   }
-}
-
-export function unmount(view) {
-  const {document} = view.model
-  view.remove()
-  document.clear()
-  Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1)
 }

@@ -1,6 +1,6 @@
 // Typesets with the MathJax that ships inside Bokeh. It draws SVG, so it needs no fonts and no network.
 import {element} from "dom.js"
-import {unmount} from "figure.js"
+import {mount, unmount} from "figure.js"
 
 let library, shown, turn = 0
 
@@ -13,6 +13,6 @@ export function typeset(container, json) {
       document.head.append(element("script", {src: `static/js/bokeh-mathjax.min.js?v=${Bokeh.version}`, onload}))))
     if (mine !== turn) return
     if (shown) unmount(await shown)
-    shown = Bokeh.embed.embed_item(JSON.parse(json), container).then((views) => views.roots[0])
+    shown = mount(json, container)
   }, 300)
 }

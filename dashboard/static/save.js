@@ -1,6 +1,6 @@
 // Hands the visitor a file that the server described, drawing it first if it is a picture.
 import {element} from "dom.js"
-import {Figure, unmount} from "figure.js"
+import {Figure} from "figure.js"
 
 /** On white, with its title and legend inside the figure, so that it stands alone in a slide or a paper. */
 async function picture({figure: json, format}, chart) {
@@ -16,16 +16,9 @@ async function picture({figure: json, format}, chart) {
       figure.setData(i, data[i])
       legend.items[i].setv({label: {value: label}, visible: Boolean(label)})
     })
-    // The legend learns its size only once it has been drawn, so the layout is made again until the frame rests.
-    for (let round = 0, height; round < 8 && height !== figure.view.frame.bbox.height; round++) {
-      height = round ? figure.view.frame.bbox.height : NaN
-      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
-      figure.view.invalidate_layout()
-      await figure.view.ready
-    }
-    return await figure.view.export(format).to_blob()
+    return await figure.toBlob(format)
   } finally {
-    unmount(figure.view)
+    figure.remove()
     holder.remove()
   }
 }
