@@ -82,6 +82,28 @@ def test_a_lost_connection_says_so(browser):
     page.close()
 
 
+@pytest.mark.parametrize("width", [820, 1024])
+def test_tablets_and_small_laptops(visit, width):
+    page = visit(viewport={"width": width, "height": 768})
+    for name in PAGES:
+        page.click(f"nav [data-page={name}]")
+        expect(page.locator("h1")).to_have_text(PAGES[name].question)
+        settled(page)
+        page.wait_for_function(f"({SMALLEST_PLOT})() > 90")
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_a_drag_on_a_phone_is_left_to_scroll_the_page(visit):
+    phone = visit("page=laws", viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    box, touch = phone.locator("[data-card=density]").bounding_box(), phone.context.new_cdp_session(phone)
+    assert box["y"] + box["height"] <= phone.locator("#controls").bounding_box()["y"]
+    for kind, rise in (("touchStart", 0), *(("touchMove", rise) for rise in range(20, 120, 20))):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 200, "y": box["y"] + 170 - rise}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    phone.wait_for_function("scrollY > 40")
+    expect(phone.locator("#control-from")).to_have_value("-0.4")
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_projector_and_phone_layouts(visit, name):
     page = visit(f"page={name}&present=yes&lesson=1")
