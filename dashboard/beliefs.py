@@ -9,7 +9,7 @@ from priors import Dirichlet, Law
 from priors.arrays import Array
 from priors.parameters import EXTENDED_REAL, Domain
 
-from .form import Form, between
+from .form import LARGEST, Form, between
 from .words import number, percent, rounded, subscript
 
 PER_CENT = Domain(1e-10, 100 - 1e-10, "between 0 and 100")
@@ -31,9 +31,8 @@ def law_belief(form: Form, law: Law) -> None:
     starts = np.ones(len(free)) if f"below{len(free)}" in form.given else law.ppf(np.array(chances) / 100)
     statements = []
     for i, (chance, start) in enumerate(zip(chances, starts, strict=True), start=1):
-        value = form.number(
-            f"below{i}", "x is below", rounded(np.clip(start, -1e30, 1e30), 2) if abs(start) > 1e-12 else 0
-        )
+        start = rounded(np.clip(start, -LARGEST, LARGEST), 2) if abs(start) > 1e-12 else 0
+        value = form.number(f"below{i}", "x is below", start)
         statements.append((form.number(f"sure{i}", "% sure", chance, domain=PER_CENT) / 100, value))
     probabilities, values = np.transpose(statements)
     if form.button("fit", "Set the sliders"):
@@ -43,9 +42,8 @@ def law_belief(form: Form, law: Law) -> None:
         fitted = type(law).from_quantiles(dict(statements), **fixed)
 
         def miss(trial: dict[str, float]) -> Array:
-            return (type(law)(**fixed, **trial).cdf(values) - probabilities) / np.minimum(
-                probabilities, 1 - probabilities
-            )
+            gaps = type(law)(**fixed, **trial).cdf(values) - probabilities
+            return gaps / np.minimum(probabilities, 1 - probabilities)
 
         shortest = _fewest_digits({name: fitted.values[name] for name in free}, miss)
         form.restart(shortest | {"from": values.min() if len(free) > 1 else -np.inf, "to": values.max()})

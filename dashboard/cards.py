@@ -1,7 +1,7 @@
 """What a page returns: plain descriptions of charts and tables, with no plotting in them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +72,7 @@ class Frame:
     sentence: str
     cards: Mapping[str, Card]
     grid: Grid
+    _: KW_ONLY
     #: Cards that sit below the first screen.
     extras: Mapping[str, Card] = field(default_factory=dict)
     formulas: Sequence[str] = ()

@@ -98,10 +98,8 @@ class Form:
             stops = (-math.inf, *stops, math.inf)
         elif parameter.log and parameter.domain.low == 0:
             stops = (0.0, *stops)
-        label, default = (
-            label or f"{parameter.symbol}, {parameter.meaning}",
-            parameter.example if default is None else default,
-        )
+        label = label or f"{parameter.symbol}, {parameter.meaning}"
+        default = parameter.example if default is None else default
         return self.number(name or parameter.name, label, default, stops, parameter.domain)
 
     def choice(
@@ -132,14 +130,16 @@ class Form:
         """A list, typed with spaces, semicolons or commas between its numbers."""
 
         def parse(text: str) -> list[float]:
-            return [checked_number(item, label, domain) for item in re.split(r"[\s;,]+", text) if item]
+            # Where spaces or semicolons part the numbers, a comma inside one belongs to it.
+            items = re.split(r",?[\s;]+" if re.search(r"[\s;]", text.strip()) else ",", text.strip())
+            return [checked_number(item, label, domain) for item in items if item]
 
         self.add("text", name, label, hint=hint)
         return self.read(name, "", parse, lambda values: " ".join(map(to_text, values)))
 
-    def button(self, name: str, label: str, disabled: bool = False) -> bool:
-        """Whether it was just pressed."""
-        self.add("button", name, label, disabled=disabled)
+    def button(self, name: str, label: str, disabled: bool = False, reveal: bool = False) -> bool:
+        """Whether it was just pressed. With `reveal`, the controls scroll to it when it appears."""
+        self.add("button", name, label, disabled=disabled, reveal=reveal)
         return self.pressed == name and not disabled
 
     def upload(self, name: str, label: str, hint: str) -> bytes | None:

@@ -1,7 +1,7 @@
 """The marks that a chart is made of. A layer with no points draws nothing, and has no legend entry."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from priors.arrays import Array
 
-from .palette import Ink
+from .axes import Axis
+from .palette import GUIDE, Ink
 
 
 class Style(NamedTuple):
@@ -85,3 +86,28 @@ def dots(
 
 def labels(x: ArrayLike, y: ArrayLike, text: Sequence[str], ink: Ink, align: str = "center") -> Layer:
     return Layer(Style("labels", ink.color, align=align), _columns(x=x, y=y), text=list(text))
+
+
+def histogram(
+    draws: Array,
+    x: Axis,
+    ink: Ink,
+    label: str = "draws",
+    alpha: float = 0.3,
+    support: tuple[Array | float, Array | float] = (-np.inf, np.inf),
+    among: Array | slice = slice(None),
+) -> Layer:
+    """A density out of all draws, counting those beyond the axis or not `among` these. No bar straddles a bound."""
+    low, high = max(x.low, support[0]), min(x.high, support[1])
+    covered = replace(x, low=float(low), high=float(high)) if low < high else x
+    edges = covered.spaced(1 + int(np.clip(1.5 * draws.size**0.42, 16, 60)))
+    heights = np.histogram(draws[among], edges)[0] / draws.size / np.diff(edges)
+    return bars(edges[:-1], edges[1:], 0, heights, ink, label, alpha)
+
+
+def upright(x: Array | float, y: Axis) -> Layer:
+    return strokes([(x, [y.low, y.high])], GUIDE)
+
+
+def level(y: float, x: Axis) -> Layer:
+    return strokes([([x.low, x.high], y)], GUIDE)

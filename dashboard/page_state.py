@@ -29,6 +29,11 @@ class PageState:
     def memory(self) -> dict[str, Any]:
         return self.form.memory
 
+    @property
+    def public_axes(self) -> dict[str, Span]:
+        """None while they would tell of the visitor's own data."""
+        return {} if self.form.secret_axes else self.axes
+
     def change(
         self, changes: Mapping[str, str], pressed: str = "", locked: bool = False, uploaded: bytes | None = None
     ) -> None:
@@ -38,7 +43,10 @@ class PageState:
         fresh = not locked and any(kinds.get(name) == "choice" for name in changes)
         form = Form(self.form.texts | dict(changes), changes, pressed, dict(self.memory), uploaded)
         try:
-            self.form, self.axes, self.frame = self._draw(form, {} if fresh else self.axes, locked)
+            picture = self._draw(form, {} if fresh else self.axes, locked)
+            if self.form.secret_axes and not picture.form.secret_axes:  # locked ranges would tell of the data
+                picture = self._draw(Form(picture.form.texts, memory=picture.form.memory), {}, locked)
+            self.form, self.axes, self.frame = picture
             self.errors = {}
         except ValueError as error:
             culprit = error.name if isinstance(error, FieldError) and error.name in kinds else ""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from priors import LAWS, Law
 
 from .form import Form, checked_number
+from .outlines import Outline
 from .palette import CYCLE, Ink, ink_of
-from .parts import Outline
 from .words import law_name, to_text
 
 MOST_PINS = 5

@@ -44,8 +44,7 @@ class Visit:
     def link(self) -> str:
         form = self.state.form
         texts = {name: text for name, text in form.texts.items() if name not in form.secret_names}
-        axes = {} if form.secret_axes else self.state.axes
-        return write_link(Link(self.page, texts, axes, self.settings, self.place))
+        return write_link(Link(self.page, texts, self.state.public_axes, self.settings, self.place))
 
     def may_be_slow(self, message: dict[str, Any]) -> bool:
         """Whether this could take long enough to hold up other visitors."""
@@ -96,7 +95,7 @@ class Visit:
             self._stop_job()
             beat, self.place = self.lesson[place], place
             # An answer is drawn on its question's axes, so that the change is plain to see.
-            link = Link(texts=beat.texts, axes=self.state.axes if beat.revealed else {})
+            link = Link(texts=beat.texts, axes=self.state.public_axes if beat.revealed else {})
             self.states[self.page] = PageState(PAGES[self.page], link, self.state.memory)
             self.notice = ""
 

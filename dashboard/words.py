@@ -45,7 +45,7 @@ def percent(share: Array | float) -> str:
 def chance(probability: Array | float) -> str:
     if probability < 1e-300:
         return "below 1 in 10³⁰⁰"
-    return percent(probability) if probability > 0.095 else f"1 in {number(1 / probability, 2)}"
+    return percent(probability) if probability > 0.3 else f"1 in {number(1 / probability, 2)}"
 
 
 def to_text(value: Array | float) -> str:

@@ -10,10 +10,10 @@ from priors.checks.timings import DRAWS, Timing, time_sampler
 
 from ..axes import Axes, Axis
 from ..cards import Card, Chart, Frame, Grid, Page, Table
+from ..controls import seed_control
 from ..form import LEAVE, TICK, Form, yes_or_no
 from ..layers import bars, labels
 from ..palette import BLUE, GREY, TEXT, Ink
-from ..parts import seed_control
 from ..words import number
 
 FORMULAS = (
@@ -71,27 +71,28 @@ def show(form: Form, axes: Axes) -> Frame:
 
 
 def _tables(checks: list[Check], results: list[Result], titles: list[str]) -> dict[str, Card]:
-    verdicts = {}
-    for check, result in zip_longest(checks, results):
-        error, sign, mark = "…", "≤", ""
-        if result:
-            error, (sign, mark) = (
-                number(result.error, 2 if result.error > 0.1 else 1),
-                ("≤", "✓") if result.passed else (">", "✗"),
-            )
-        verdicts[check.group, check.name] = f"{error} {sign} {number(check.tolerance)} {mark}"
+    verdicts = {(check.group, check.name): _verdict(check, result) for check, result in zip_longest(checks, results)}
     by_law = [[title, *(verdicts.get((group, title), "not in SciPy") for group in GROUPS)] for title in titles]
-    others = [[f"{c.group}: {c.name}", c.unit, verdicts[c.group, c.name]] for c in checks if c.group not in GROUPS]
+    others = [[f"{c.group}: {c.name}", verdicts[c.group, c.name], c.unit] for c in checks if c.group not in GROUPS]
     return {
         "laws": Table("", ["error ≤ tolerance", *GROUPS], by_law),
-        "identities": Table("", ["identity", "measured as", "error ≤ tolerance"], others),
+        "identities": Table("", ["identity", "error ≤ tolerance", "measured as"], others),
     }
+
+
+def _verdict(check: Check, result: Result | None) -> str:
+    tolerance = number(check.tolerance)
+    if result is None:
+        return f"… ≤ {tolerance}"
+    error = number(result.error, 2 if result.error > 0.1 else 1)
+    return f"{error} ≤ {tolerance} ✓" if result.passed else f"{error} > {tolerance} ✗"
 
 
 def _speed(names: list[str], timings: list[Timing]) -> Chart:
     rows, done = -np.arange(len(names)), -np.arange(len(timings))
     ours, theirs = [timing.ours for timing in timings], [timing.theirs for timing in timings]
-    words = [f"{t.name}: {number(t.theirs / t.ours, 2)}× as fast as {t.rival}" for t in timings] + names[len(timings) :]
+    words = [f"{t.name}: {number(t.theirs / t.ours, 2)}× as fast as {t.rival}" for t in timings]
+    words += [f"{name}: not yet timed" for name in names[len(timings) :]]
     layers = [
         bars(1, ours, done - 0.12, done + 0.1, Ink(BLUE), "priors", 1),
         bars(1, theirs, done - 0.37, done - 0.15, Ink(GREY), "rival", 1),

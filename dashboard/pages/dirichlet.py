@@ -11,16 +11,18 @@ from ..axes import Axes, Axis
 from ..beliefs import dirichlet_belief
 from ..cards import Chart, Frame, Grid, Page
 from ..contours import shaded_levels
+from ..controls import alpha_controls, code_card, draw_controls
 from ..form import FieldError, Form
-from ..layers import bars, curve, dots, labels, strokes
+from ..layers import bars, curve, dots, histogram, labels, strokes
+from ..outlines import Outline
 from ..palette import CYCLE, GUIDE, TEAL, TEXT, Ink
-from ..parts import Outline, code_card, draw_controls, histogram
 from ..stops import linear_stops, log_stops
 from ..words import number, rounded, subscript
 
 MOST_COMPONENTS, BARS = 20, 30
 PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
 CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
+CORNER_LABELS = ((0.5, 0.92, "center"), (-0.02, -0.06, "left"), (1.02, -0.06, "right"))
 SHARE = Domain(1e-30, 1 - 1e-15, "between 0 and 1")
 #: Log densities that are shaded, relative to that at the mean or, if it is higher, that of the flat law.
 LEVELS = np.array([-4, -2.2, -1.1, -0.4, 0.15, 0.8, 1.8])
@@ -74,15 +76,9 @@ def show(form: Form, axes: Axes) -> Frame:
     )
     layout = Grid(["triangle share1 share2", "triangle share3 bars"], "1.7fr 1fr 1fr", "1fr 1fr")
     projected = Grid(["triangle share1", "triangle bars"], "5fr 4fr", "1fr 1fr")
+    extras, columns = code_card(form, law, "x"), dict(zip(names, draws.T, strict=True))
     return Frame(
-        sentence,
-        cards,
-        layout,
-        code_card(form, law, "x"),
-        FORMULAS,
-        STORY,
-        dict(zip(names, draws.T, strict=True)),
-        projected,
+        sentence, cards, layout, extras=extras, formulas=FORMULAS, story=STORY, draws=columns, projected=projected
     )
 
 
@@ -93,11 +89,9 @@ def _prior(form: Form) -> Dirichlet:
     by_mean = form.choice("by", "Set by", {"component": "α for each share", "mean": "Mean and concentration"}) == "mean"
     k = int(form.choice("k", "K, shares", {str(k): str(k) for k in range(3, MOST_COMPONENTS + 1)}))
     if form.changed and form.changed <= {"by", "k"}:
-        last = form.memory["alpha"]
-        counts = " ".join((seen + ["0"] * k)[:k]) if (seen := form.given["counts"].split()) else ""
-        form.restart(
-            {**_texts_for(np.append(last[:k], last[-1].repeat(max(k - last.size, 0)))), "counts": counts}, ["share"]
-        )
+        # Carry the law over. New shares copy the last α, and have seen no counts.
+        alpha, seen = np.pad(form.memory["alpha"], (0, k), "edge")[:k], form.given["counts"].split()
+        form.restart({**_texts_for(alpha), "counts": " ".join((seen + ["0"] * k)[:k]) if seen else ""}, ["share"])
 
     if by_mean:
         total = form.number("concentration", "α₀, concentration", 9, log_stops(0.01, 1000), POSITIVE)
@@ -111,9 +105,7 @@ def _prior(form: Form) -> Dirichlet:
             form.restart(_texts_for(total * mean), keep_axes=True)
         alpha = total * mean / mean.sum()
     else:
-        alpha = np.array(
-            [form.parameter(Dirichlet.alpha, min(i + 1, 4), f"alpha{i}", f"α{subscript(i)}") for i in range(1, k + 1)]
-        )
+        alpha = alpha_controls(form, k).alpha
     form.memory["alpha"] = alpha
     return Dirichlet(alpha)
 
@@ -148,17 +140,9 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
         strokes([(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1])], Ink(GUIDE.color)),
         dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
         dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
-        *(
-            labels(*place, [f"{name} ≈ 1: {share:.0%}" if share > 0.05 else f"{name} = 1"], TEXT, align)
-            for name, share, place, align in zip(
-                names,
-                (draws > 0.995).mean(0),
-                [(0.5, 0.92), (-0.02, -0.06), (1.02, -0.06)],
-                ("center", "left", "right"),
-                strict=True,
-            )
-        ),
     ]
+    for name, share, (left, top, align) in zip(names, (draws > 0.995).mean(0), CORNER_LABELS, strict=True):
+        layers.append(labels(left, top, [f"{name} ≈ 1: {share:.0%}" if share > 0.05 else f"{name} = 1"], TEXT, align))
     x_axis, y_axis = Axis("", -0.04, 1.04, ticks=False), Axis("", -0.11, 0.97, ticks=False)
     return Chart("Draws on the triangle", x_axis, y_axis, layers, aspect=1.0)
 
@@ -179,19 +163,12 @@ def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draw
 
 
 def _stacked(draws: Array) -> Chart:
-    tops, places = draws.cumsum(1), np.arange(1, BARS + 1)[:, None]
-    layers = [
-        bars(
-            places - 0.42,
-            places + 0.42,
-            (tops - draws)[:, i :: len(CYCLE)],
-            tops[:, i :: len(CYCLE)],
-            Ink(color),
-            alpha=1,
-        )
-        for i, color in enumerate(CYCLE)
-    ]
-    return Chart(f"{BARS} draws of all {draws.shape[1]} shares", Axis("draw", 0, BARS + 1), Axis("share", 0, 1), layers)
+    tops, places, k = draws.cumsum(1), np.arange(1, BARS + 1)[:, None], draws.shape[1]
+    layers = []
+    for i, color in enumerate(CYCLE):
+        these, label = np.s_[:, i :: len(CYCLE)], f"x{subscript(i + 1)}" if k <= 4 else ""
+        layers.append(bars(places - 0.42, places + 0.42, (tops - draws)[these], tops[these], Ink(color), label, 1))
+    return Chart(f"{BARS} draws of all {k} shares", Axis("draw", 0, BARS + 1), Axis("share", 0, 1), layers)
 
 
 PAGE = Page("dirichlet", "Dirichlet", "How are shares of a whole spread out?", show)

@@ -12,15 +12,15 @@ from priors.parameters import POSITIVE
 from ..axes import Axes, Axis
 from ..cards import Chart, Frame, Grid, Page
 from ..form import Form, between
-from ..layers import band, curve, dots
+from ..layers import band, curve, dots, level
+from ..outlines import Outline, density_axis, value_axis
 from ..palette import TEXT, ink_of
-from ..parts import Outline, density_axis, level, value_axis
 from ..stops import linear_stops, log_stops
 from ..words import law_name, number
 
 CHOICES = {key: limit.title[0].upper() + limit.title[1:] for key, limit in LIMITS.items()}
 PATH = np.array([*np.arange(0, 0.9, 0.1), 0.9, 0.94, 0.97, 0.99, 1.0])
-WALK = Axis("walk", -0.02, 1.02)
+WALK = Axis("share of the walk", -0.02, 1.02)
 FLOOR = 1e-16  # a distance of exactly 0 is drawn here
 FORMULAS = (
     GIG.formula,
@@ -41,9 +41,8 @@ STORY = (
 
 def show(form: Form, axes: Axes) -> Frame:
     limit = LIMITS[form.choice("limit", "Limit", CHOICES)]
-    walk = form.number(
-        "walk", f"Walk {limit.parameter} to {number(limit.target)}", 0, linear_stops(0, 1, 0.01), between(0, 1)
-    )
+    goal = f"{limit.parameter} = {number(limit.target)}"
+    walk = form.number("walk", f"Walk, towards {goal}", 0, linear_stops(0, 1, 0.01), between(0, 1))
     form.section("Start from")
     p = form.parameter(GIG.p)
     a, b = (
@@ -65,17 +64,13 @@ def show(form: Form, axes: Axes) -> Frame:
     widest = max(min(np.abs(gap).max(), y.high), FLOOR)
     difference = axes.fit("difference", "GIG − limit", -widest, widest, room=0.1)
     path = [curve(PATH, _distances(limit, p, a, b), ink), dots(walk, max(distance, FLOOR), TEXT, "now", size=12)]
+    both = [
+        band(grid, 0, aim, ink_of(target), alpha=0.15),
+        curve(grid, density, ink, "GIG", 3),
+        curve(grid, aim, ink_of(target), limit.title),
+    ]
     cards = {
-        "density": Chart(
-            "The GIG over its limit",
-            x,
-            y,
-            [
-                band(grid, 0, aim, ink_of(target), alpha=0.15),
-                curve(grid, density, ink, "GIG", 3),
-                curve(grid, aim, ink_of(target), limit.title),
-            ],
-        ),
+        "density": Chart("The GIG over its limit", x, y, both),
         "difference": Chart("Pointwise difference", x, difference, [level(0, x), curve(grid, gap, ink, "difference")]),
         "distance": Chart("Distance along the walk", WALK, Axis("CDF gap", FLOOR / 10, 10, log=True), path),
     }

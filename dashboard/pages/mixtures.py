@@ -11,10 +11,11 @@ from priors.power import AnyLaw
 
 from ..axes import Axes, Axis, Span
 from ..cards import Chart, Frame, Grid, Page
+from ..controls import draw_controls, range_controls
 from ..form import Form, between
-from ..layers import band, curve, strokes
-from ..palette import GREEN, GUIDE, ROSE, TEXT, Ink, ink_of
-from ..parts import Outline, draw_controls, histogram, range_controls, value_axis
+from ..layers import band, curve, histogram, strokes
+from ..outlines import Outline, value_axis
+from ..palette import GREEN, GUIDE, PURPLE, TEXT, Ink, ink_of
 from ..stops import linear_stops, log_stops
 from ..words import law_name, number, percent, rounded
 
@@ -27,7 +28,7 @@ PRIORS = {
     "nig": ("Normal-inv.-Gaussian", "An Inverse Gaussian variance"),
     "gig": ("Generalised hyperbolic", "A GIG variance"),
 }
-SELECTED, REVERSE = Ink(ROSE), Ink(GREEN, "dashed")
+SELECTED, REVERSE = Ink(PURPLE), Ink(GREEN, "dashed")
 KAPPA, Y = Axis("κ = 1 / (1 + v)", 0, 1), Axis("y", -8, 8)
 FORMULAS = (
     r"\beta \mid v \sim N(0, v), \quad p(\beta) = \int_0^\infty N(\beta; 0, v) \, p(v) \, dv",
@@ -53,7 +54,7 @@ def show(form: Form, axes: Axes) -> Frame:
     outline, ink = Outline(law), Ink(ink_of(law).color)
     v_axis = value_axis(axes, "v", "v", [outline], log=True)
     form.section("Select a range of v")
-    low, high = range_controls(form, v_axis, rounded(np.clip(outline.marks[7], 1e-30, 1e30), 1), math.inf)
+    low, high = range_controls(form, v_axis, rounded(np.clip(outline.quantile[0.75], 1e-30, 1e30), 1), math.inf)
     form.section("The reverse step")
     given = form.number("beta", "v given β =", 2, linear_stops(0.1, 6, 0.1), POSITIVE)
     form.note("reverse", _reverse(mixture, given))
@@ -134,12 +135,12 @@ def _mixing(
 def _marginal(
     axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], ink: Ink, beta: Array, chosen: Array, log: bool
 ) -> Chart:
-    reach = 2.2 * math.sqrt(outline.marks[8 if log else 7])
+    reach = 2.2 * math.sqrt(outline.quantile[0.9 if log else 0.75])
     x = axes.fit("beta", "β", -reach, reach, room=0.15)
     half = x.high * np.union1d(np.geomspace(1e-3, 0.1, 14), np.linspace(0.1, 1, 37))
     grid = np.append(-half[::-1], half)
     density, normal = mixture.pdf(grid), Normal(0, math.sqrt(outline.median)).pdf(grid)
-    top = np.interp(0.015 * x.high, grid, density)  # clear of any pole
+    top = min(density.max(), 1.25 * np.interp(0.015 * x.high, grid, density))  # the peak, unless it is a pole
     y = axes.fit("density", "p(β)", min(density[0], top / 300) if log else 0, top, log)
     layers = [
         histogram(beta, x, TEXT, alpha=0.16),

@@ -9,10 +9,11 @@ from priors.parameters import NON_NEGATIVE
 
 from ..axes import Axes, Axis
 from ..cards import Chart, Frame, Grid, Page
+from ..controls import draw_controls
 from ..form import Form, between
-from ..layers import band, curve, dots, strokes
+from ..layers import band, curve, dots, histogram, strokes
+from ..outlines import Outline, density_axis
 from ..palette import GOLD, LAW_INKS, TEXT, Ink
-from ..parts import Outline, density_axis, draw_controls, histogram
 from ..stops import linear_stops, log_stops
 from ..words import number, percent
 
@@ -59,8 +60,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "identity": identity,
         "error": error,
     }
-    left = "the logistic function" if a == b == 1 else f"the likelihood of {number(a)} in {number(b)}"
-    sentence = f"An average of {n:,} Gaussians in ψ matches {left} to within {number(gap, 2)}."
+    sentence = f"An average of {n:,} Gaussians in ψ matches {_left_side(a, b)} to within {number(gap, 2)}."
     if terms:
         sentence += (
             f" Cut at K = {terms}, the Gamma sum's mean is {percent(logistic.gamma_sum_bias(c, terms))} too low."
@@ -72,6 +72,14 @@ def show(form: Form, axes: Axes) -> Frame:
     )
     projected = Grid(["density identity", "mixture error"], rows="1fr 1fr")
     return Frame(sentence, cards, layout, formulas=FORMULAS, story=STORY, draws={"ω": draws}, projected=projected)
+
+
+def _left_side(a: float, b: float) -> str:
+    if a == b == 1:
+        return "the logistic function"
+    if a <= b and a.is_integer() and b.is_integer():
+        return f"the likelihood of {number(a)} in {number(b)}"
+    return f"the identity's left side, at a = {number(a)} and b = {number(b)},"
 
 
 def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:

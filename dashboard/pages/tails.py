@@ -11,10 +11,11 @@ from priors.power import AnyLaw
 from ..axes import Axes
 from ..beliefs import PER_CENT
 from ..cards import Card, Chart, Frame, Grid, Page, Table
-from ..form import Form, between
-from ..layers import curve, dots
+from ..controls import code_card, epsilon_control
+from ..form import Form
+from ..layers import curve, dots, upright
+from ..outlines import Outline, density_axis
 from ..palette import ink_of
-from ..parts import Outline, code_card, density_axis, upright
 from ..stops import log_stops
 from ..words import chance, number, percent
 
@@ -49,7 +50,7 @@ def show(form: Form, axes: Axes) -> Frame:
     form.section("The old default")
     epsilon = 0.0
     if form.toggle("inverse-gamma", "Inverse Gamma(ε, ε) on τ²"):
-        epsilon = form.number("epsilon", "ε", 0.01, log_stops(0.001, 1), between(0.001, 100))
+        epsilon = epsilon_control(form)
         priors["Inverse Gamma on τ²"] = Power(InverseGamma(epsilon, epsilon), 0.5)
 
     chosen = {type(law).__name__: law for law in halves}
@@ -91,7 +92,7 @@ def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]
     normal, cauchy = outlines["Half-Normal"], outlines["Half-Cauchy"]
     x = axes.fit("tau", "τ", 0, 1.4 * normal.span()[1])
     y = density_axis(axes, "density", "p(τ)", [normal, cauchy])
-    far = axes.fit("t", "t", min(cauchy.marks[4], t), max(cauchy.marks[-3], t), log=True)
+    far = axes.fit("t", "t", min(cauchy.quantile[0.1], t), max(cauchy.quantile[0.995], t), log=True)
     rare = axes.fit("survival", "P(τ > t)", 1e-7, 1, log=True, within=(0, 2))
 
     densities, survivals, marks = [], [], []

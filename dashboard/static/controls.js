@@ -54,10 +54,12 @@ const KINDS = {
     return {
       ...labelled(spec, select),
       declare({options}) {
-        select.replaceChildren(...[...Map.groupBy(options, (option) => option[2])].flatMap(([label, members]) => {
-          const nodes = members.map(([value, text]) => element("option", {value}, text))
-          return label ? element("optgroup", {label}, ...nodes) : nodes
-        }))
+        select.replaceChildren()
+        for (const [value, text, label] of options) {
+          if (label && select.lastChild?.label !== label) select.append(element("optgroup", {label}))
+          const parent = label ? select.lastChild : select
+          parent.append(element("option", {value}, text))
+        }
       },
       show(text) { select.value = text },
     }
@@ -112,7 +114,7 @@ export class Controls {
   update(view, changed, moving) {
     if ("page" in changed) this.#made.clear()
     const names = view.get("controls"), values = view.get("values"), errors = view.get("errors")
-    let rearranged = "controls" in changed
+    let rearranged = "controls" in changed, revealed
     for (const name of this.#made.keys()) if (!names.includes(name)) this.#made.delete(name)
     for (const name of names) {
       const spec = view.get(`control/${name}`), fresh = this.#made.get(name)?.kind !== spec.kind
@@ -125,6 +127,7 @@ export class Controls {
         control.input.disabled = Boolean(spec.disabled)
         control.declare?.(spec)
       }
+      if ((fresh && spec.reveal) || (name in errors && "errors" in changed)) revealed = control.node
       setText(control.message, errors[name] ?? "")
       control.input.ariaInvalid = name in errors ? "true" : null
       if (name in errors) control.node.closest("details")?.setAttribute("open", "")
@@ -133,6 +136,7 @@ export class Controls {
       if (!moving.has(name) && !refused) control.show?.(values[name])
     }
     if (rearranged) this.#arrange(names.map((name) => this.#made.get(name)))
+    revealed?.scrollIntoView({block: "nearest"})
   }
 
   #make(spec, view) {

@@ -59,7 +59,7 @@ class Picker:
     def accepted(self) -> bool:
         """Declares the last controls. Once this is true, the page reads its columns and calls `finish`."""
         self.decimal = self.choice("decimal", "Decimal mark", DECIMALS).replace("auto", "")
-        use = self.form.button("use", "Use this table")
+        use = self.form.button("use", "Use this table", reveal=True)
         if self.form.button("discard", "Discard"):
             del self.form.memory["sheet"]
             self.form.restart({}, keep_axes=True)

@@ -27,6 +27,7 @@ def test_a_messy_file_then_pictures_of_it(visit):
     table = "Méta-analyse\r\n\r\nÉtude;EFFECT;SE\r\n<img src=x>;2,8;1,5\r\n$$é$$;0,8;1\r\nC;-0,3;1,6\r\n"
     page.set_input_files("[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": table.encode("cp1252")})
     expect(page.locator("[data-card=table] tbody tr").first).to_have_text("4<img src=x>2,81,5")
+    expect(page.locator("[name=use]")).to_be_in_viewport(ratio=1)
     page.click("text=Use this table")
     expect(page.locator("#sentence")).to_contain_text("2.3 under the Uniform")
     saved = {}

@@ -17,6 +17,8 @@ def test_counts_update_the_prior():
     tab = Tab("page=dirichlet").press("flat").set(counts="8, 3; 1")
     assert tab.card("share1").title == "Beta(9, 6)"
     assert tab.height("share1", "prior", 0.25) == pytest.approx(1.5)
+    assert [tab.set(counts=text).values["counts"] for text in ("8,3,1", "1,5 2 0")] == ["8 3 1", "1.5 2 0"]
+    assert "could mean 1200 or 1.200" in tab.set(counts="1,200 300").errors["counts"]
     assert tab.set(counts="1 2").errors == {"counts": "Give 3 counts, one for each share; got 2"}
 
 

@@ -59,6 +59,14 @@ def test_the_scale_starts_in_the_units_of_the_data():
     assert tab.set(data="eight").values["scale"] == "5"
 
 
+def test_the_ranges_of_own_data_do_not_outlive_them_in_the_link():
+    table = "y,se\n90,60\n-70,50\n30,40"
+    tab = Tab("page=posterior").upload(table).press("use").send(setting="lock", value="yes").set(data="eight")
+    assert tab.visit.link == Tab("page=posterior&lock=yes").visit.link
+    tab = Tab("page=posterior&lesson=4").upload(table).press("use").send(lesson="next")
+    assert tab.visit.link == Tab("page=posterior&lesson=4,answer").visit.link
+
+
 def test_an_oversized_file_is_refused_from_its_size_alone():
     assert "limit is 10 MB" in Tab("page=posterior").send(upload="table", size=10**9, base64="").errors["table"]
 

@@ -9,8 +9,8 @@ from priors.gibbs.model import Model
 
 from ...axes import Axes
 from ...cards import Card, Frame, Grid, Page
+from ...controls import seed_control
 from ...form import LEAVE, TICK, FieldError, Form, between
-from ...parts import seed_control
 from ...stops import log_stops
 from ...tables.picker import Picker, data_choice
 from ...tables.regressions import DATA_SETS, Regression, pick_regression

@@ -1,5 +1,6 @@
 """The pictures of a run."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,8 @@ class Moment(NamedTuple):
 
 
 def _some(rows: Array, most: int = MOST_DOTS) -> Array:
-    return rows[:: -(-len(rows) // most) or 1]
+    """At most so many, evenly spaced."""
+    return rows[:: math.ceil(len(rows) / most) or 1]
 
 
 def latent_chart(axes: Axes, now: Moment) -> Chart:
@@ -53,10 +55,8 @@ def latent_chart(axes: Axes, now: Moment) -> Chart:
     # The axis is set once for the run: one that chased each step's extremes would never rest.
     reach = 1.3 * np.abs(typical).max()
     ends = (typical.min() / 10, 10 * reach) if log else (-reach if symbol == "z" else 0, reach)
-    x, y = (
-        Axis("coefficient" if log else "observation", 0, typical.size + 1, ticks=typical.size > 2),
-        axes.fit("latent", symbol, *ends, log),
-    )
+    x = Axis("coefficient" if log else "observation", 0, typical.size + 1, ticks=typical.size > 2)
+    y = axes.fit("latent", symbol, *ends, log)
     layers = [
         strokes([(place, [y.low if log else 0, value]) for place, value in zip(places, values, strict=True)], ink),
         dots(places, values, ink, size=6, tips={x.label: places, symbol: values}),
@@ -103,15 +103,22 @@ def plane_chart(axes: Axes, now: Moment) -> Chart:
 
 def trace_chart(now: Moment, j: int, y: Axis) -> Chart:
     """The latest steps. The window turns a page at a time, rather than sliding."""
-    last = max(TRACE_WINDOW, -(-now.steps // 50) * 50)
-    shown = np.arange(last - TRACE_WINDOW, now.steps + 1)
+    last = 50 * max(math.ceil(now.steps / 50), 1)
+    first = max(last - TRACE_WINDOW, 0)
+    shown = np.arange(first, now.steps + 1)
     walked = shown[:0] if now.metropolis is None else shown
     layers = [
         curve(walked, [] if now.metropolis is None else now.metropolis[walked, j], METROPOLIS, "Metropolis", 1.2),
         curve(shown, now.gibbs[shown, j], GIBBS, "Gibbs", 1.2),
         dots(now.steps, now.gibbs[-1, j], TEXT, size=6),
     ]
-    return Chart(f"Trace of {now.symbol(j)}", Axis("step", last - TRACE_WINDOW - 2, last + 2), y, layers, legend=False)
+    return Chart(
+        f"Trace of {now.symbol(j)}",
+        Axis("step", first - 0.01 * (last - first), last + 0.04 * (last - first)),
+        y,
+        layers,
+        legend=False,
+    )
 
 
 def fit_chart(axes: Axes, now: Moment) -> Chart:

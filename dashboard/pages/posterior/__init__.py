@@ -1,0 +1,167 @@
+"""What each prior on τ does to its posterior, in the hierarchical normal model."""
+
+import numpy as np
+
+from priors import (
+    Exponential,
+    Groups,
+    HalfCauchy,
+    HalfNormal,
+    HalfStudentT,
+    ImproperPosterior,
+    InverseGamma,
+    Law,
+    Power,
+)
+from priors.hierarchy.posterior import ScalePosterior
+from priors.power import AnyLaw
+
+from ...axes import Axes
+from ...cards import Card, Frame, Grid, Page
+from ...controls import code_card, epsilon_control
+from ...form import FieldError, Form
+from ...outlines import Outline
+from ...palette import PURPLE, TEXT, Ink, ink_of
+from ...stops import log_stops
+from ...tables.estimates import Estimates, pick_estimates, schools
+from ...tables.picker import Picker, data_choice
+from ...words import number, rounded
+from .charts import QUANTILES, Prior, groups_chart, predictive_chart, quantile_table, tau_chart
+
+PRIORS = {
+    "half-normal": "Half-Normal",
+    "half-t": "Half-t",
+    "half-cauchy": "Half-Cauchy",
+    "exponential": "Exponential",
+    "uniform": "Uniform",
+    "inverse-gamma": "IG(ε, ε) on τ²",
+    "inverse-gamma-1": "IG(1, 1) on τ²",
+}
+OPENING = ("half-normal", "half-cauchy", "uniform")
+#: The two examples of Gelman (2006), by their data: the button, the priors shown, and other controls.
+PRESETS: dict[str, tuple[str, tuple[str, ...], dict[str, float | str]]] = {
+    "eight": (
+        "“Vague” priors decide",
+        ("uniform", "inverse-gamma", "inverse-gamma-1"),
+        {"epsilon": 0.001, "focus": "uniform", "logx": "yes"},
+    ),
+    "three": (
+        "Three schools' long tail",
+        ("uniform", "half-cauchy"),
+        {"scale": 25, "focus": "half-cauchy", "logx": "no"},
+    ),
+}
+INKS = {"uniform": TEXT, "inverse-gamma-1": Ink(PURPLE, "dashed")}
+FORMULAS = (
+    r"y_j \sim N(\theta_j, \mathrm{se}_j^2), \quad \theta_j \sim N(\mu, \tau^2), \quad p(\mu) \propto 1",
+    r"p(\tau \mid y) \propto p(\tau) \, \frac{\prod_j \sqrt{w_j}}{\sqrt{\sum_j w_j}} "
+    r"\exp\left(-\tfrac12 \sum_j w_j (y_j - \hat\mu)^2\right)",
+    r"w_j = \frac{1}{\mathrm{se}_j^2 + \tau^2}, \quad \hat\mu = \frac{\sum_j w_j y_j}{\sum_j w_j}",
+)
+STORY = (
+    "Each group has an estimate and a standard error. τ says how much the true effects differ: near zero, every "
+    "estimate is pulled to the common mean, and when it is large each is left alone. The effects and their mean "
+    "integrate out, so these posteriors are exact, by quadrature, with no sampling.",
+    "The eight schools are coaching experiments reported by Rubin (1981). Gelman (2006) showed that inverse Gamma "
+    "(IG) priors on τ² dictate the answer there, while a uniform prior on τ lets the data speak. With only three "
+    "schools the uniform prior leaves a tail so long that the mean is infinite, and a wide Half-Cauchy trims it.",
+    "The scale is σ for the half laws, and the mean for the Exponential. Your own table stays in this tab's memory on "
+    "the server. It is never written to a disk, a log or a link.",
+)
+
+
+def show(form: Form, axes: Axes) -> Frame:
+    if "data" in form.changed and "own" in form.memory:
+        form.restart({}, forget=["scale"])
+    source = data_choice(form, {"eight": "Eight schools", "three": "First three schools"})
+    data: Estimates = form.memory["own"] if source == "own" else schools(8 if source == "eight" else 3)
+    laws, focus = _laws(form, data)
+    logx = form.toggle("logx", "Log τ")
+    form.section("Gelman's examples")
+    for name, (label, shown, values) in PRESETS.items():
+        if form.button(name, label):
+            form.restart({"data": name, **values, **{key: "yes" if key in shown else "no" for key in PRIORS}})
+    if picker := Picker.offer(form, "study, estimate, standard error"):
+        pick_estimates(picker)
+
+    priors = _solve(form, data, laws)
+    chosen = priors[list(laws).index(focus)]
+    cards: dict[str, Card] = {
+        "tau": tau_chart(axes, data, priors, logx),
+        "groups": groups_chart(axes, data, chosen),
+        "predictive": predictive_chart(axes, data, priors),
+        "table": picker.preview() if picker else quantile_table(priors),
+    }
+    return Frame(
+        _sentence(data, priors),
+        cards,
+        Grid(["tau groups predictive", "table table table"], "5fr 4fr 3.6fr", "1fr auto"),
+        extras=code_card(form, chosen.law, "tau") if isinstance(chosen.law, Law) else {},
+        formulas=FORMULAS,
+        story=STORY,
+        projected=Grid(["tau groups"], "5fr 4fr"),
+    )
+
+
+def _laws(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]:
+    """The ticked priors by key, and the key of the one that the effects are shrunk under."""
+    form.section("Priors on τ")
+    shown = [key for key, label in PRIORS.items() if form.toggle(key, label, key in OPENING)]
+    if not shown:
+        raise FieldError(next(iter(form.changed), ""), "Keep at least one prior")
+    scale = nu = epsilon = 1.0
+    if any(key.startswith(("half", "exponential")) for key in shown):
+        # A visitor's table may be in any units, so the scale starts at its spread, and stays out of links with it.
+        start = rounded(np.clip(data.spread, 1e-27, 1e27), 1) if form.secret_axes else 5
+        stops = log_stops(rounded(start / 50), rounded(start * 200))
+        with form.private(form.secret_axes):
+            scale = form.number("scale", "Scale", start, stops, HalfNormal.sigma.domain)
+    if "half-t" in shown:
+        nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
+    if "inverse-gamma" in shown:
+        epsilon = epsilon_control(form)
+    if form.changed and form.given.get("focus", shown[0]) not in shown:
+        form.restart({"focus": shown[0]}, keep_axes=True)
+    focus = form.choice("focus", "Shrink under", {key: PRIORS[key] for key in shown})
+    laws: dict[str, AnyLaw | None] = {
+        "half-normal": HalfNormal(scale),
+        "half-t": HalfStudentT(scale, nu),
+        "half-cauchy": HalfCauchy(scale),
+        "exponential": Exponential(1 / scale),
+        "uniform": None,
+        "inverse-gamma": Power(InverseGamma(epsilon, epsilon), 0.5),
+        "inverse-gamma-1": Power(InverseGamma(1, 1), 0.5),
+    }
+    return {key: laws[key] for key in shown}, focus
+
+
+def _solve(form: Form, data: Estimates, laws: dict[str, AnyLaw | None]) -> list[Prior]:
+    """A posterior whose prior has not moved is kept from the last picture."""
+    known, cases = form.memory.get("solved", {}), [(data.groups, law) for law in laws.values()]
+    solved = form.memory["solved"] = {case: known.get(case) or _posterior(*case) for case in cases}
+    return [
+        Prior(PRIORS[key], INKS.get(key) or ink_of(law), law, solved[data.groups, law]) for key, law in laws.items()
+    ]
+
+
+def _posterior(groups: Groups, law: AnyLaw | None) -> Outline[ScalePosterior] | None:
+    try:
+        return Outline(groups.posterior(law), QUANTILES)
+    except ImproperPosterior:
+        return None
+
+
+def _sentence(data: Estimates, priors: list[Prior]) -> str:
+    medians, said = sorted((prior.posterior.median, prior.label) for prior in priors if prior.posterior), []
+    if medians:
+        ends = (f"{number(median, 3)} under the {label}" for median, label in sorted({medians[0], medians[-1]}))
+        said.append(f"With {data.groups.y.size:,} groups, the posterior median of τ is {' and '.join(ends)}.")
+    for label, _, _, posterior in priors:
+        if not posterior:
+            said.append(f"The {label} prior gives an improper posterior: it needs at least three groups.")
+        elif posterior.law.tail_index <= 1:
+            said.append(f"Under the {label} prior its mean is infinite.")
+    return " ".join(said)
+
+
+PAGE = Page("posterior", "Posterior", "How much does the prior on τ change the answer?", show)

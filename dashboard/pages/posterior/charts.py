@@ -1,0 +1,103 @@
+"""The pictures of the priors on show, and of what they lead to."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priors import Power, ScaleMixture
+from priors.hierarchy.posterior import ScalePosterior
+from priors.power import AnyLaw
+
+from ...axes import Axes, Axis
+from ...cards import Chart, Table
+from ...layers import curve, dots, labels, strokes
+from ...outlines import Outline, density_axis, value_axis
+from ...palette import GUIDE, TEXT, Ink
+from ...tables.estimates import Estimates
+from ...words import moment, number, percent
+
+QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
+MOST_GROUPS_SHOWN, LONGEST_NAME = 10, 36
+
+
+class Prior(NamedTuple):
+    label: str
+    ink: Ink
+    #: None for the uniform prior.
+    law: AnyLaw | None
+    #: None where it is improper.
+    posterior: Outline[ScalePosterior] | None
+
+
+def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Chart:
+    if not (outlines := [prior.posterior for prior in priors if prior.posterior]):
+        return _likelihood(axes, data)
+    x, layers = value_axis(axes, "tau", "τ", outlines, log, room=0.1), []
+    for label, ink, _, outline in priors:
+        if outline:
+            grid = outline.grid(x)
+            # On a log axis, the density of log τ is the one whose areas are probabilities.
+            layers.append(curve(grid, outline.law.pdf(grid) * (grid if log else 1), ink, label))
+    if log:
+        y = axes.fit("mass", "p(log τ | y)", 0, max(layer.data["y"].max() for layer in layers))
+    else:
+        y = density_axis(axes, "density", "p(τ | y)", outlines)
+    return Chart("Posterior of τ", x, y, layers)
+
+
+def _likelihood(axes: Axes, data: Estimates) -> Chart:
+    """All that can be shown when no posterior is proper."""
+    x = axes.fit("tau", "τ", 0, 5 * np.hypot(np.ptp(data.groups.y), data.groups.se.max()))
+    log = data.groups.log_likelihood(np.log(x.spaced(200)))
+    layers = [curve(x.spaced(200), np.exp(log - log.max()), TEXT, "likelihood")]
+    return Chart("No posterior: the area is infinite", x, Axis("relative height", 0, 1.05), layers)
+
+
+def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
+    y, se, (label, ink, _, posterior) = data.groups.y, data.groups.se, prior
+    shown, title = np.arange(y.size), "Group effects shrink" if posterior else "Group estimates"
+    if y.size > MOST_GROUPS_SHOWN:
+        shown = np.argsort(y)[np.linspace(y.size - 1, 0, MOST_GROUPS_SHOWN).round().astype(int)]
+        title = f"{MOST_GROUPS_SHOWN} of {y.size:,} groups, by rank"
+    y, margin, rows = y[shown], 1.96 * se[shown], -np.arange(shown.size)
+    # Long names often differ only at the end, so it is the middle that goes.
+    names = [name if len(name := data.labels[i]) <= LONGEST_NAME else f"{name[:20]}…{name[-15:]}" for i in shown]
+    x = axes.fit("effect", "effect, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
+    layers = [
+        strokes([([a, b], row) for a, b, row in zip(y - margin, y + margin, rows, strict=True)], Ink(GUIDE.color)),
+        dots(y, rows, Ink(GUIDE.color), "estimate", 6, tips={"estimate": y, "standard error": se[shown]}),
+        labels(x.low, rows + 0.24, names, TEXT, "left"),
+    ]
+    if posterior:
+        mean, low, high = posterior.law.effects(0.95, shown)
+        intervals = [([a, b], row - 0.22) for a, b, row in zip(low, high, rows, strict=True)]
+        layers += [
+            strokes(intervals, Ink(ink.color), width=2.5),
+            dots(mean, rows - 0.22, ink, label, 8, tips={"posterior mean": mean, "from": low, "to": high}),
+        ]
+    return Chart(title, x, Axis("group", 0.5 - shown.size, 0.6, ticks=False), layers)
+
+
+def predictive_chart(axes: Axes, data: Estimates, priors: list[Prior]) -> Chart:
+    """On the scale of the data, so that a prior is seen to be narrow or wide for them."""
+    reach = 1.2 * data.spread
+    x = axes.fit("deviation", "θ − μ", -reach, reach, room=0)
+    half = x.high * np.geomspace(0.004, 1, 40)
+    grid = np.append(-half[::-1], half)
+    layers = [curve(grid, ScaleMixture(Power(law, 2)).pdf(grid), ink, label, 2) for label, ink, law, _ in priors if law]
+    # The density has a pole at 0 under any prior that allows τ = 0, so its height is taken a little way out.
+    top = max((np.interp(0.04 * x.high, grid, layer.data["y"]) for layer in layers), default=0)
+    y = axes.fit("spread", "prior density", 0, max(top, 0.01 / x.high))
+    improper = labels(0, y.high / 2, ["None: the prior is improper"], TEXT)
+    return Chart("Prior spread of effects", x, y, layers or [improper], legend=False)
+
+
+def quantile_table(priors: list[Prior]) -> Table:
+    rows = []
+    for label, _, law, posterior in priors:
+        after = ["improper"] * (len(QUANTILES) + 1)
+        if posterior:
+            after = [*(number(posterior.quantile[q], 3) for q in QUANTILES), moment(posterior.law.mean(), digits=3)]
+        rows.append([label, number(law.ppf(0.5), 3) if law else "improper", *after])
+    head = ["τ", "prior median", f"posterior {percent(QUANTILES[0])}", *map(percent, QUANTILES[1:]), "mean"]
+    return Table("", head, rows, [prior.ink for prior in priors])
