@@ -38,8 +38,10 @@ def _descend(space: Space, belief: Belief, theta: Array, residual: Array, slope:
         if cost < enough or not np.isfinite(slope).all():
             break
         step = -np.linalg.lstsq(slope, residual)[0]
-        step *= LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP)
-        trials = np.maximum(theta[:, None] + step[:, None] * LENGTHS, space.lowest)
+        # A weight that barely matters acts in proportion to itself and not to its log, so also step in the weight.
+        plain = np.where(space.logs, np.log1p(np.maximum(step, -0.999)), step)
+        steps = np.column_stack([_capped(step)[:, None] * LENGTHS, _capped(plain)])
+        trials = np.maximum(theta[:, None] + steps, space.lowest)
         residuals, slopes = _linearise(space, belief, trials)
         if not _cost(residuals).min() < 0.5 * cost:
             # In a curved valley a long step lands on the wall. Also try each one brought back to the floor.
@@ -52,6 +54,10 @@ def _descend(space: Space, belief: Belief, theta: Array, residual: Array, slope:
             break
         theta, residual, slope, cost = trials[:, i], residuals[i], slopes[i], _cost(residuals[i])
     return theta, float(cost)
+
+
+def _capped(step: Array) -> Array:
+    return step * (LONGEST_STEP / max(np.abs(step).max(), LONGEST_STEP))
 
 
 def _linearise(space: Space, belief: Belief, points: Array) -> tuple[Array, Array]:

@@ -24,6 +24,7 @@ class Space:
         self, family: type[Law], free: Sequence[Parameter], fixed: Mapping[str, Array], belief: Belief
     ) -> None:
         self.family, self.free, self.fixed = family, free, fixed
+        self.logs = np.array([p.log for p in free])
         x = belief.values
         self.extremes = {"lower": x[0], "upper": x[-1]}
         self.centre, self.size = x.mean(), 1.0
@@ -32,7 +33,7 @@ class Space:
         if not self.located:
             self.size = np.exp(np.log(x).mean())
         elif len(x) > 1:
-            self.size = np.ptp(x)
+            self.size = np.ptp(x) / np.ptp(special.ndtri(belief.probabilities))  # a Normal's σ
         else:
             known = [(p, fixed[p.name]) for p in family.parameters if p.name in fixed and np.isfinite(fixed[p.name])]
             lengths = [float(value if p.log else abs(value - self.centre)) for p, value in known]

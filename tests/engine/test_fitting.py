@@ -41,9 +41,8 @@ def test_one_belief_three_tails(family, fixed, scale, unit):
 @pytest.mark.parametrize("family", LAWS.values(), ids=LAWS)
 def test_any_free_parameters_are_recovered_at_any_scale(family, unit):
     rng = np.random.default_rng(0)
-    values = example(family).values | {PolyaGamma: {"c": 2.0}, TruncatedNormal: {"upper": 2.0, "mu": 0.3}}.get(
-        family, {}
-    )
+    telling = {PolyaGamma: {"c": 2.0}, TruncatedNormal: {"upper": 2.0, "mu": 0.3}}
+    values = example(family).values | telling.get(family, {})
     for count in LEVELS:
         for free in itertools.combinations(values, count):
             truth = family(**{p.name: values[p.name] * rng.uniform(0.7, 1.4) * unit**p.unit for p in family.parameters})
