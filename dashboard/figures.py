@@ -57,6 +57,8 @@ def figure_json(structure: Structure, export: str = "") -> str:
     figure.update(
         x_range=Range1d(start=1, end=2), y_range=Range1d(start=1, end=2), outline_line_color=None, min_border=8
     )
+    for renderer in figure.renderers:  # nothing is ever selected or muted, and each spare glyph takes time
+        renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
     for axis, grid, ticks in zip(
         (figure.xaxis, figure.yaxis), (figure.xgrid, figure.ygrid), structure.ticks, strict=True
     ):

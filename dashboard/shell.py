@@ -37,7 +37,10 @@ gc.freeze()
 
 
 class Channel(JSComponent):
-    """Hands the page's script a line to the server. One message in gets exactly one reply."""
+    """Hands the page's script a line to the server. One message in gets exactly one reply.
+
+    `_esm` and `_send_msg` are what Panel gives a subclass to use, despite their underscores.
+    """
 
     _esm = "export function render({model}) { dispatchEvent(new CustomEvent('priors-ready', {detail: model})) }"
 
@@ -56,6 +59,14 @@ class Channel(JSComponent):
     async def _reply_from_a_thread(self, message: dict[str, Any]) -> None:
         await asyncio.to_thread(self._visit.handle, message)
         self._send_msg(self._wire.encode(self._visit))
+
+
+def render_every_page() -> None:
+    """Fill the cache of figures. Rendered on demand, a page's would hold up every visitor for half a second."""
+    visit = Visit()
+    for name in PAGES:
+        visit.handle({"page": name})
+        Wire().encode(visit)
 
 
 def open_visit() -> None:

@@ -12,11 +12,23 @@ from dashboard.words import to_text
 
 from .driver import Tab
 
-#: The refusals that sliders and buttons alone may meet: rules between controls, and beliefs that cannot be met.
-CLASHES = re.compile(
-    "lower must be below upper|must not end before|needs p [<>] 0|at least one prior|no choice "
-    "of|undetermined|larger value|must lie between|with mean|two different"
-)
+#: The refusals that sliders and buttons alone may meet, by control: rules between controls, and unmet beliefs.
+CLASHES = {
+    "lower|upper": "lower must be below upper",
+    "from|to": "must not end before",
+    "p|a|b": "needs p [<>] 0",
+    "half-.*|exponential|uniform|inverse-gamma.*": "at least one prior",
+    "across|up": "two different",
+    "fit": "no choice of|undetermined|larger value|must lie between|with mean",
+}
+
+
+def unexpected(errors):
+    return {
+        name: error
+        for name, error in errors.items()
+        if not any(re.fullmatch(names, name) and re.search(words, error) for names, words in CLASHES.items())
+    }
 
 
 @pytest.fixture(autouse=True)
@@ -83,7 +95,7 @@ def test_every_control_at_its_ends(page):
         for control in Tab(link).visit.state.form.controls:
             for move in moves(control)[:1] + moves(control)[1:][-1:] if control["kind"] in ("number", "button") else ():
                 tab = Tab(link).send(**move)
-                assert all(CLASHES.search(error) for error in tab.errors.values()), (link, move, tab.errors)
+                assert not unexpected(tab.errors), (link, move)
                 assert_sound(tab)
 
 
@@ -95,7 +107,7 @@ def test_random_combinations(page):
         options = choices[rng.integers(len(choices))]
         move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link
         tab.send(**move)
-        assert all(CLASHES.search(error) for error in tab.errors.values()), (before, move, tab.errors)
+        assert not unexpected(tab.errors), (before, move)
         assert_sound(tab)
         if step % 10 == 0 and tab.frame.progress is None:
             assert_link_reproduces(tab)
