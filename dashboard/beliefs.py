@@ -60,7 +60,7 @@ def dirichlet_belief(form: Form, law: Dirichlet) -> Array | None:
     high = form.number("and", "and", 0.4, domain=between(0, 1))
     mass = form.number("sure", "% sure", 90, domain=PER_CENT) / 100
     pressed = form.button("fit", "Set the sliders")
-    form.note("achieved", f"This law puts {percent(law.marginal(i).probability(low, high))} there.")
+    form.note("achieved", f"The prior puts {percent(law.marginal(i).probability(low, high))} there.")
     return Dirichlet.from_mean(law.alpha / law.alpha.sum(), i, (low, high), mass).alpha if pressed else None
 
 

@@ -42,9 +42,8 @@ def seed_control(form: Form, label: str = "Draw again") -> int:
 def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "") -> Span:
     """Two sliders that run along an axis, and that a drag on its chart also sets."""
     inner = log_stops(max(x.low, SMALLEST), min(x.high, LARGEST)) if x.log else linear_stops(x.low, x.high)
-    stops = (-np.inf, *inner, np.inf)
-    low = form.number("from", f"{what} from".strip().capitalize(), low, stops, EXTENDED_REAL)
-    high = form.number("to", f"{what} to".strip().capitalize(), high, stops, EXTENDED_REAL)
+    low = form.number("from", f"{what} from".strip().capitalize(), low, (-np.inf, *inner), EXTENDED_REAL)
+    high = form.number("to", f"{what} to".strip().capitalize(), high, (*inner, np.inf), EXTENDED_REAL)
     if low > high:
         raise FieldError("from" if "from" in form.changed else "to", "The interval must not end before it starts")
     return low, high

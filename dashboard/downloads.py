@@ -1,23 +1,43 @@
-"""A chart's numbers, or a page's draws, as CSV."""
+"""What a visitor can download: a chart as a picture, and its numbers or the page's draws as CSV."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from priors.arrays import Array
 
-from .cards import Chart
+from .cards import Chart, Frame
 
 
-def chart_csv(chart: Chart) -> str:
+class Download(NamedTuple):
+    name: str
+    card: str
+    kind: str
+    #: The text of a CSV file, or the chart to draw.
+    content: str | Chart
+
+
+def prepare(page: str, frame: Frame, card: str, kind: str) -> Download | None:
+    """`kind` is png, svg, csv or draws."""
+    if not isinstance(chart := frame.cards.get(card), Chart):
+        return None
+    if kind == "draws":
+        return Download(f"{page}-draws.csv", card, kind, _columns_csv(frame.draws))
+    return Download(f"{page}-{card}.{kind}", card, kind, _chart_csv(chart) if kind == "csv" else chart)
+
+
+def _chart_csv(chart: Chart) -> str:
     """One row per point, in long form. Bars fill the two last columns too; curves are not clipped to the axes."""
+    if chart.numbers:
+        return _columns_csv(chart.numbers())
     return _csv(["series", chart.x.label or "x", chart.y.label or "y", "x end", "y start", "label"], _points(chart))
 
 
-def draws_csv(draws: Mapping[str, Array]) -> str:
-    return _csv(list(draws), zip(*(column.tolist() for column in draws.values()), strict=True))
+def _columns_csv(columns: Mapping[str, Array]) -> str:
+    return _csv(list(columns), zip(*(column.tolist() for column in columns.values()), strict=True))
 
 
 def _points(chart: Chart) -> Iterator[Sequence[object]]:

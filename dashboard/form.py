@@ -95,7 +95,7 @@ class Form:
         """The control for a law's declared parameter."""
         stops = (log_stops if parameter.log else linear_stops)(*parameter.typical)
         if parameter.domain is EXTENDED_REAL:
-            stops = (-math.inf, *stops, math.inf)
+            stops = (-math.inf, *stops) if parameter.name == "lower" else (*stops, math.inf)
         elif parameter.log and parameter.domain.low == 0:
             stops = (0.0, *stops)
         label = label or f"{parameter.symbol}, {parameter.meaning}"

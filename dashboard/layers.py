@@ -97,11 +97,14 @@ def histogram(
     support: tuple[Array | float, Array | float] = (-np.inf, np.inf),
     among: Array | slice = slice(None),
 ) -> Layer:
-    """A density out of all draws, counting those beyond the axis or not `among` these. No bar straddles a bound."""
+    """A density out of all draws, counting those beyond the axis or not `among` these. No bar straddles a bound.
+
+    On a log axis it is the density of log x.
+    """
     low, high = max(x.low, support[0]), min(x.high, support[1])
     covered = replace(x, low=float(low), high=float(high)) if low < high else x
     edges = covered.spaced(1 + int(np.clip(1.5 * draws.size**0.42, 16, 60)))
-    heights = np.histogram(draws[among], edges)[0] / draws.size / np.diff(edges)
+    heights = np.histogram(draws[among], edges)[0] / draws.size / np.diff(np.log(edges) if x.log else edges)
     return bars(edges[:-1], edges[1:], 0, heights, ink, label, alpha)
 
 

@@ -57,6 +57,16 @@ def check_folder(folder: Path) -> None:
                     )
 
 
+def is_as_set(beat: Beat, state: PageState) -> bool:
+    """Whether the controls are still those that this beat's words were written for, the seed apart."""
+    return state.form.texts | {"seed": ""} == _controls(state.page.name, tuple(beat.texts.items()))
+
+
+@cache
+def _controls(page: str, texts: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    return PageState(PAGES[page], Link(texts=dict(texts))).form.texts | {"seed": ""}
+
+
 def words_of(beat: Beat, state: PageState) -> str:
     """With each placeholder filled from the picture now on show."""
     return PLACEHOLDER.sub(lambda match: _look_up(match[1], state) or "…", beat.words)

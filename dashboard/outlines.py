@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from priors import Beta
 from priors.arrays import Array
 from priors.scalar import Scalar
 
@@ -54,25 +55,34 @@ class Outline(Generic[S]):
         points = np.concatenate([dense, bounds, np.nextafter(bounds, [-np.inf, np.inf])])
         return np.union1d(x.spaced(140), points[(points > x.low) & (points < x.high)])
 
-    def peak(self) -> float:
+    def height(self, x: Array, log: bool = False) -> Array:
+        """The density whose areas are probabilities: on a log axis, that of log x."""
+        return self.law.pdf(x) * (x if log else 1)
+
+    def peak(self, log: bool = False) -> float:
         """A height that shows the density, without chasing a pole or a needle to its tip."""
-        inner = self._marks[2:-2]
-        heights = self.law.pdf(np.concatenate([inner, (inner[1:] + inner[:-1]) / 2]))
-        left, right = self.span()
-        return float(min(heights.max(), 40 / (right - left)))
+        inner, ends = self._marks[2:-2], self.span(log)
+        points = np.concatenate([inner, (inner[1:] + inner[:-1]) / 2])
+        heights = self.height(points.clip(*ends) if log else points, log)
+        return float(min(heights.max(), 40 / np.ptp(np.log(ends) if log else ends)))
 
 
 def value_axis(
     axes: Axes, name: str, label: str, outlines: Sequence[Outline[Scalar]], log: bool = False, room: float = 0.25
 ) -> Axis:
     lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
-    return axes.fit(name, label, min(lows), max(highs), log, room=room)
+    shares = all(isinstance(outline.law, Beta) for outline in outlines)
+    return axes.fit(name, label, min(lows), max(highs), log, (-np.inf, 1 if shares else np.inf), room)
 
 
-def density_axis(axes: Axes, name: str, label: str, outlines: Sequence[Outline[Scalar]], log: bool = False) -> Axis:
+def density_axis(
+    axes: Axes, name: str, label: str, outlines: Sequence[Outline[Scalar]], log: bool = False, logx: bool = False
+) -> Axis:
+    """For `Outline.height`. `log` is of this axis, and `logx` of the one across."""
+    top = max(outline.peak(logx) for outline in outlines)
     if not log:
-        return axes.fit(name, label, 0, max(outline.peak() for outline in outlines), room=0.2)
-    heights = np.concatenate([outline.law.pdf(np.linspace(*outline.span(True), 3)) for outline in outlines])
+        return axes.fit(name, label, 0, top, room=0.2)
+    heights = np.concatenate([outline.height(np.linspace(*outline.span(True), 3), logx) for outline in outlines])
     heights = heights[np.isfinite(heights)]
-    top = max(heights.max(), *(outline.peak() for outline in outlines))
+    top = max(heights.max(), top)
     return axes.fit(name, label, max(min(heights.min(), top * 1e-3), top * 1e-30), top, log=True)

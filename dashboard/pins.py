@@ -29,13 +29,17 @@ def pin_controls(form: Form, current: Law) -> list[Pin]:
     label = "Pin this curve" if vacant else f"{MOST_PINS} pinned: remove one first"
     if form.button("pin", label, disabled=not vacant or text in (form.given[slot] for slot in pinned)):
         form.restart({vacant[0]: text}, keep_axes=True)
-    colors = [color for color in CYCLE if color != ink_of(current).color]
-    pins = []
+    pins, free = [], [color for color in CYCLE if color != ink_of(current).color]
     for slot, outline in pinned.items():
         name = law_name(outline.law)
         if form.button(f"un{slot}", f"✕ {name}"):
             form.restart({}, forget=[slot], keep_axes=True)
-        pins.append(Pin(outline, Ink(colors[slots.index(slot)], DASHES[slots.index(slot)]), name))
+        # A pin keeps its family's ink while that colour is free. Only the current curve is solid.
+        color, dash = ink_of(outline.law)
+        if color not in free or dash == "solid":
+            color, dash = color if color in free else free[-1], DASHES[slots.index(slot)]
+        free.remove(color)
+        pins.append(Pin(outline, Ink(color, dash), name))
     return pins
 
 

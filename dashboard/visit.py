@@ -3,6 +3,7 @@
 import base64
 from typing import Any
 
+from .downloads import Download, prepare
 from .form import LEAVE, TICK
 from .lessons import Beat, lessons
 from .links import SETTINGS, Link, read_link, write_link
@@ -22,8 +23,10 @@ class Visit:
         self.notice = ""
         #: The place in the open page's lesson, if it is being followed.
         self.place: int | None = None
-        #: The card and the format that the last message asked to download.
-        self.download: tuple[str, str] | None = None
+        #: The picture that the lesson replaced, to return to when it is closed.
+        self._before_lesson: Link | None = None
+        #: What the last message asked to download.
+        self.download: Download | None = None
 
     @property
     def state(self) -> PageState:
@@ -48,7 +51,7 @@ class Visit:
 
     def may_be_slow(self, message: dict[str, Any]) -> bool:
         """Whether this could take long enough to hold up other visitors."""
-        return "upload" in message or (self.page in self.states and self.state.form.heavy)
+        return "upload" in message or "download" in message or (self.page in self.states and self.state.form.heavy)
 
     def handle(self, message: dict[str, Any]) -> None:
         self.download = None
@@ -56,8 +59,8 @@ class Visit:
             case {"open": str(query)}:
                 self._open(read_link(query))
             case {"page": str(name)} if name in PAGES:
-                self._stop_job()
-                self.page, self.notice, self.place = name, "", None
+                self._close_lesson()
+                self.page, self.notice = name, ""
             case {"set": dict(changes)}:
                 self.state.change({str(name): str(text) for name, text in changes.items()}, locked=self.locked)
             case {"press": str(name)}:
@@ -73,11 +76,13 @@ class Visit:
                 except ValueError as error:
                     self.state.errors = {name: str(error)}
             case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
-                self.download = card, kind
-            case {"lesson": "next" | "previous" as way} if self.lesson:
-                self._turn(0 if self.place is None else self.place + (1 if way == "next" else -1))
-            case {"lesson": "close"}:
-                self.place = None
+                self.download = prepare(self.page, self.state.frame, card, kind)
+            case {"lesson": "next"}:
+                self._turn(0 if self.place is None else self.place + 1)
+            case {"lesson": "previous"} if self.place:
+                self._turn(self.place - 1)
+            case {"lesson": "previous" | "close"} if self.place is not None:
+                self._close_lesson()
             case {"setting": str(name), "value": str(value)} if value in SETTINGS.get(name, ()):
                 self.settings[name] = value
                 if name == "lock":
@@ -90,14 +95,27 @@ class Visit:
             self.state.change({}, LEAVE, self.locked)
 
     def _turn(self, place: int) -> None:
-        """Go to a beat of the lesson. Past either end, stay."""
-        if 0 <= place < len(self.lesson):
-            self._stop_job()
-            beat, self.place = self.lesson[place], place
-            # An answer is drawn on its question's axes, so that the change is plain to see.
-            link = Link(texts=beat.texts, axes=self.state.public_axes if beat.revealed else {})
-            self.states[self.page] = PageState(PAGES[self.page], link, self.state.memory)
-            self.notice = ""
+        """Go to a beat of the lesson. Past its end, stay."""
+        if place >= len(self.lesson):
+            return
+        self._stop_job()
+        beat = self.lesson[place]
+        if self.place is None:
+            self._before_lesson = Link(texts=self.state.form.texts, axes=self.state.axes)
+        # An answer is drawn on its question's axes, so that the change is plain to see. No change moves no axis.
+        held = self.locked or beat.revealed or (self.place is not None and beat.texts == self.lesson[self.place].texts)
+        self._show(Link(texts=beat.texts, axes=self.state.public_axes if held else {}))
+        self.place, self.notice = place, ""
+
+    def _close_lesson(self) -> None:
+        self._stop_job()
+        if self._before_lesson:
+            self._show(self._before_lesson)
+        self.place = self._before_lesson = None
+
+    def _show(self, link: Link) -> None:
+        link.settings = self.settings
+        self.states[self.page] = PageState(PAGES[self.page], link, self.state.memory)
 
     def _open(self, link: Link) -> None:
         if link.page and link.page not in PAGES:

@@ -14,10 +14,10 @@ from priors.arrays import Array
 
 from .axes import Axis
 from .cards import Card, Chart
-from .downloads import chart_csv, draws_csv
+from .downloads import Download
 from .figures import figure_json, formulas_json, structure_of
 from .form import TICK
-from .lessons import words_of
+from .lessons import is_as_set, words_of
 from .stops import Stops
 from .tables.reader import MOST_BYTES
 from .visit import Visit
@@ -37,24 +37,19 @@ class Wire:
         head = {
             "changed": changed,
             "arrays": {key: len(data) // 8 for key, data in arrays.items()},
-            "file": _file(visit),
+            "file": visit.download and _file(visit.download),
             "removed": list(self.sent.keys() - view.keys()),
         }
         self.sent = view
         return {"head": json.dumps(head), "numbers": b"".join(arrays.values())}
 
 
-def _file(visit: Visit) -> dict[str, str] | None:
-    """The download that was just asked for. The browser draws a picture itself, from the data that it holds."""
-    name, kind = visit.download or ("", "")
-    if not isinstance(chart := visit.state.frame.cards.get(name), Chart):
-        return None
-    if kind in ("png", "svg"):
-        figure = figure_json(structure_of(chart), export=kind)
-        return {"name": f"{visit.page}-{name}.{kind}", "card": name, "format": kind, "figure": figure}
-    if kind == "draws":
-        return {"name": f"{visit.page}-draws.csv", "text": draws_csv(visit.state.frame.draws)}
-    return {"name": f"{visit.page}-{name}.csv", "text": chart_csv(chart)}
+def _file(download: Download) -> dict[str, str]:
+    """The browser draws a picture itself, from the data that it holds."""
+    name, card, kind, content = download
+    if isinstance(content, str):
+        return {"name": name, "text": content}
+    return {"name": name, "card": card, "format": kind, "figure": figure_json(structure_of(content), export=kind)}
 
 
 def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
@@ -82,8 +77,9 @@ def _lesson(visit: Visit) -> dict[str, Any] | None:
     if visit.place is None:
         return None
     beat, steps = visit.lesson[visit.place], len(visit.lesson) // 2
+    changed = "" if is_as_set(beat, visit.state) else " (controls since changed)"
     return {
-        "heading": f"{beat.step} of {steps} · {'Notice' if beat.revealed else 'Predict'}: ",
+        "heading": f"{beat.step} of {steps} · {'Notice' if beat.revealed else 'Predict'}{changed}: ",
         "words": words_of(beat, visit.state),
         "first": visit.place == 0,
         "last": visit.place == len(visit.lesson) - 1,
@@ -99,13 +95,15 @@ def _card(name: str, card: Card) -> Iterator[tuple[str, Any]]:
             "kind": layer.style.kind,
             "ink": layer.style[1:3],
             "alpha": layer.style.alpha,
+            "size": layer.style.size,
             "columns": list(layer.data),
             "label": layer.label if next(iter(layer.data.values())).size else "",
             "text": layer.text,
         }
         for layer in card.layers
     ]
-    yield f"card/{name}", vars(card) | {"kind": "Chart", "x": vars(card.x), "y": vars(card.y), "layers": layers}
+    axes = {"x": vars(card.x), "y": vars(card.y)}
+    yield f"card/{name}", vars(card) | {"kind": "Chart", "layers": layers, "numbers": None} | axes
     yield f"figure/{name}", figure_json(structure_of(card))
     for i, layer in enumerate(card.layers):
         for column, values in layer.data.items():

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from priors.arrays import Array
 from priors.distribution import Distribution
@@ -34,7 +35,8 @@ def moment(value: Array | float, digits: int = 4, beside: Array | float = math.i
 
 def law_name(law: Distribution) -> str:
     """Such as GIG(1.5, 2, 1)."""
-    return f"{law.title}({', '.join(number(value, 3) for value in law.values.values())})"
+    digits = (number(value, 3 if abs(value) < 999 else 6) for value in law.values.values())  # never a comma in one
+    return f"{law.title}({', '.join(digits)})"
 
 
 def percent(share: Array | float) -> str:
@@ -42,10 +44,11 @@ def percent(share: Array | float) -> str:
     return number(100 * share, 3, beside=100 * (1 - share) * 10) + "%"
 
 
-def chance(probability: Array | float) -> str:
-    if probability < 1e-300:
-        return "below 1 in 10³⁰⁰"
-    return percent(probability) if probability > 0.3 else f"1 in {number(1 / probability, 2)}"
+def chances(probabilities: Sequence[Array | float]) -> list[str]:
+    """All in one form, so that they can be compared: per cent while none is rare, and else as 1 in so many."""
+    if min(probabilities) > 0.05:
+        return [percent(p) for p in probabilities]
+    return [f"1 in {number(1 / p, 2)}" if p > 1e-300 else "below 1 in 10³⁰⁰" for p in probabilities]
 
 
 def to_text(value: Array | float) -> str:

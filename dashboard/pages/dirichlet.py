@@ -17,7 +17,7 @@ from ..layers import bars, curve, dots, histogram, labels, strokes
 from ..outlines import Outline
 from ..palette import CYCLE, GUIDE, TEAL, TEXT, Ink
 from ..stops import linear_stops, log_stops
-from ..words import number, rounded, subscript
+from ..words import law_name, number, rounded, subscript
 
 MOST_COMPONENTS, BARS = 20, 30
 PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
@@ -67,11 +67,14 @@ def show(form: Form, axes: Axes) -> Frame:
         cards[f"share{i + 1}"] = _marginal(axes, i, names[i], three.marginal(i), before, draws[:, i])
 
     first = law.marginal(0)
-    low, high = (number(x, 2) if x > 1e-9 else "almost 0" for x in first.ppf([0.05, 0.95]))
+    ends = first.ppf([0.05, 0.95])
+    width = max(np.ptp(ends), 1e-6)
+    low, high = (number(x, 2, width) if x > 1e-9 else "almost 0" for x in ends)
     opening = f"After {number(sum(counts))} counts, x₁" if counts else "x₁"
     was = f" (it was {number(prior.marginal(0).moments().mean, 2)})" if counts else ""
     sentence = (
-        f"{opening} has mean {number(first.moments().mean, 2)}{was} and lies between {low} and {high} nine times in "
+        f"{opening} has mean {number(first.moments().mean, 2, width)}{was} and lies between {low} and {high} nine "
+        "times in "
         f"ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
     )
     layout = Grid(["triangle share1 share2", "triangle share3 bars"], "1.7fr 1fr 1fr", "1fr 1fr")
@@ -158,8 +161,7 @@ def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draw
         curve(grid if prior else [], prior.pdf(grid) if prior else [], GUIDE, "prior", 2),
         curve(grid, law.pdf(grid), ink, "posterior" if prior else "exact"),
     ]
-    title = f"Beta({number(law.a, 3)}, {number(law.b, 3)})"
-    return Chart(title, x, axes.fit(f"share{i + 1}", "density", 0, peak), layers)
+    return Chart(law_name(law), x, axes.fit(f"share{i + 1}", "density", 0, peak), layers)
 
 
 def _stacked(draws: Array) -> Chart:

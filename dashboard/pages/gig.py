@@ -41,7 +41,7 @@ STORY = (
 
 def show(form: Form, axes: Axes) -> Frame:
     limit = LIMITS[form.choice("limit", "Limit", CHOICES)]
-    goal = f"{limit.parameter} = {number(limit.target)}"
+    goal = f"{limit.parameter}\u00a0=\u00a0{number(limit.target)}"
     walk = form.number("walk", f"Walk, towards {goal}", 0, linear_stops(0, 1, 0.01), between(0, 1))
     form.section("Start from")
     p = form.parameter(GIG.p)
@@ -61,7 +61,7 @@ def show(form: Form, axes: Axes) -> Frame:
     grid = np.union1d(ends[0].grid(x), ends[1].grid(x))[1:]
     density, aim, ink = law.pdf(grid), target.pdf(grid), ink_of(law)
     gap, distance = density - aim, cdf_distance(law, target)
-    widest = max(min(np.abs(gap).max(), y.high), FLOOR)
+    widest = max(min(np.abs([gap, ends[0].height(grid) - aim]).max(), y.high), FLOOR)
     difference = axes.fit("difference", "GIG − limit", -widest, widest, room=0.1)
     path = [curve(PATH, _distances(limit, p, a, b), ink), dots(walk, max(distance, FLOOR), TEXT, "now", size=12)]
     both = [
@@ -100,8 +100,8 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     outline, ink = Outline(law), ink_of(law)
     x = value_axis(axes, "x", "x", [Outline(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
     grid, median = outline.grid(x), outline.median
-    density = grid * law.pdf(grid)
-    y = axes.fit("mass", "density of log x", 0, density.max())
+    density = outline.height(grid, log=True)
+    y = axes.fit("mass", "p(log x)", 0, density.max())
     track = [curve(PATH[:-1], medians, ink, "median"), dots(walk, median, TEXT, "now", size=12)]
     cards = {
         "density": Chart("The mass runs away", x, y, [curve(grid, density, ink, "GIG", 3)]),

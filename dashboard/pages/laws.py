@@ -53,20 +53,22 @@ def show(form: Form, axes: Axes) -> Frame:
     form.section("View")
     logx = form.toggle("logx", "Log x", disabled=any(each.lower < 0 for each in outlines))
     logy = form.toggle("logy", "Log density")
-    x, y = value_axis(axes, "x", symbol, outlines, logx), density_axis(axes, "density", f"p({symbol})", outlines, logy)
+    x = value_axis(axes, "x", symbol, outlines, logx)
+    y = density_axis(axes, "density", f"p(log {symbol})" if logx else f"p({symbol})", outlines, logy, logx)
     low, high = _interval(form, outline, x)
     unsorted = draw(*draw_controls(form, 2000))
     draws = np.sort(unsorted)
 
     cards: dict[str, Card] = {
         **_charts(outline, pins, draws, x, y, (low, high)),
-        "moments": _moments(law, draws, outline.spread),
+        "moments": _moments(outline, draws),
         "quantiles": _quantiles(outline, draws),
     }
-    interval = f"{number(low, beside=outline.spread)} < {symbol} ≤ {number(high, beside=outline.spread)}"
+    interval = f"{number(low, beside=_resolution(outline))} < {symbol} ≤ {number(high, beside=_resolution(outline))}"
+    inside = ((draws > low) | (low <= outline.lower)) & (draws <= high)  # a draw may be rounded onto the bound
     sentence = (
         f"P({interval}) is {percent(law.probability(low, high))} under this {whole.title}, "
-        f"and {percent(np.mean((draws > low) & (draws <= high)))} of the {draws.size:,} draws fall there."
+        f"and {percent(inside.mean())} of the {draws.size:,} draws fall there."
     )
     return Frame(
         sentence,
@@ -99,7 +101,7 @@ def _subject(form: Form) -> Subject:
 def _charts(outline: Outline[Law], pins: list[Pin], draws: Array, x: Axis, y: Axis, interval: Span) -> dict[str, Chart]:
     law, (low, high) = outline.law, interval
     ink, grid = Ink(ink_of(law).color), np.union1d(outline.grid(x), np.clip(interval, x.low, x.high))
-    density, inside, (below, above) = law.pdf(grid), (grid >= low) & (grid <= high), law.cdf(interval)
+    density, inside, (below, above) = outline.height(grid, x.log), (grid >= low) & (grid <= high), law.cdf(interval)
     densities = [
         histogram(draws, x, TEXT, alpha=0.16, support=law.support),
         band(grid[inside], 0, density[inside], ink, "interval"),
@@ -112,7 +114,7 @@ def _charts(outline: Outline[Law], pins: list[Pin], draws: Array, x: Axis, y: Ax
     ]
     for pin in pins:
         points = pin.outline.grid(x)
-        densities.append(curve(points, pin.outline.law.pdf(points), pin.ink, pin.label, 2))
+        densities.append(curve(points, pin.outline.height(points, x.log), pin.ink, pin.label, 2))
         cdfs.append(curve(points, pin.outline.law.cdf(points), pin.ink, pin.label, 2))
     chance = Axis(f"P(X ≤ {x.label})", 0, 1.02)
     return {
@@ -135,25 +137,34 @@ def _steps(draws: Array, x: Axis) -> tuple[Array, Array]:
     return np.array([x.low, *draws[ranks].repeat(2), x.high]), np.append(0, (ranks + 1) / draws.size).repeat(2)
 
 
-def _moments(law: Law, draws: Array, spread: float) -> Table:
+def _resolution(outline: Outline[Law]) -> float:
+    """The spread, where the law lies so far from 0 that more digits are needed to show it."""
+    return outline.spread if outline.spread < abs(outline.median) else math.inf
+
+
+def _moments(outline: Outline[Law], draws: Array) -> Table:
     def row(name: str, mean: Array, var: Array, *shape: Array) -> list[str]:
         # Rounding leaves a symmetric law a mean or skewness of 1e-17, where a reader expects 0.
-        mean = 0.0 if abs(mean) < 1e-13 * spread else mean
-        return [name, moment(mean, beside=spread), moment(var), *(moment(np.round(value, 11)) for value in shape)]
+        mean = 0.0 if abs(mean) < 1e-13 * outline.spread else mean
+        return [
+            name,
+            moment(mean, beside=_resolution(outline)),
+            moment(var),
+            *(moment(np.round(value, 11)) for value in shape),
+        ]
 
     sample = weighted_moments(draws, np.ones(draws.size))
-    return Table(
-        "", ["", "mean", "variance", "skewness", "ex. kurtosis"], [row("exact", *law.moments()), row("draws", *sample)]
-    )
+    rows = [row("exact", *outline.law.moments()), row("draws", *sample)]
+    return Table("", ["", "mean", "variance", "skewness", "ex. kurtosis"], rows)
 
 
 def _quantiles(outline: Outline[Law], draws: Array) -> Table:
-    spread = outline.spread
+    def row(name: str, values: Array) -> list[str]:
+        noise = 1e-13 * outline.spread * (outline.lower < 0)
+        return [name, *(number(0.0 if abs(x) < noise else x, 3, _resolution(outline)) for x in values)]
+
     sample = draws[(np.array(QUANTILES) * draws.size).astype(int)]
-    rows = [
-        [name, *(number(0.0 if outline.lower < 0 and abs(v) < 1e-13 * spread else v, 3, spread) for v in values)]
-        for name, values in (("exact", [outline.quantile[q] for q in QUANTILES]), ("draws", sample))
-    ]
+    rows = [row("exact", [outline.quantile[q] for q in QUANTILES]), row("draws", sample)]
     return Table("", ["quantile", *map(percent, QUANTILES)], rows)
 
 

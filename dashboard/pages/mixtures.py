@@ -29,7 +29,7 @@ PRIORS = {
     "gig": ("Generalised hyperbolic", "A GIG variance"),
 }
 SELECTED, REVERSE = Ink(PURPLE), Ink(GREEN, "dashed")
-KAPPA, Y = Axis("κ = 1 / (1 + v)", 0, 1), Axis("y", -8, 8)
+KAPPA, Y = Axis("κ = 1 / (1 + v)", 0, 1), Axis("y", 0, 8)
 FORMULAS = (
     r"\beta \mid v \sim N(0, v), \quad p(\beta) = \int_0^\infty N(\beta; 0, v) \, p(v) \, dv",
     r"v \sim \mathrm{Exponential}(\lambda^2/2) \implies p(\beta) = \tfrac{\lambda}{2} e^{-\lambda|\beta|}",
@@ -64,7 +64,7 @@ def show(form: Form, axes: Axes) -> Frame:
     v, beta = mixture.rvs(n, seed)
     chosen = (v > low) & (v <= high)
 
-    y = Y.spaced(41)
+    y = Y.spaced(33)
     shrunk, normal = mixture.posterior_mean(y), outline.median / (1 + outline.median)
     means = [
         strokes([([Y.low, Y.high], [Y.low, Y.high])], Ink(GUIDE.color), "no shrinkage"),
@@ -77,11 +77,11 @@ def show(form: Form, axes: Axes) -> Frame:
         "kappa": _shrinkage(axes, mixture, outline, ink, (low, high)),
         "mean": Chart("Posterior mean of β", Y, Y.named("E[β | y]"), means),
     }
-    name, words = PRIORS[kind]
+    (name, words), mass = PRIORS[kind], law.probability(low, high)
     largest = chosen[np.argsort(-np.abs(beta))[: max(n // 20, 1)]].mean()
     sentence = (
         f"{words} gives β the {name.replace('inv.', 'inverse')} prior. "
-        f"The selected v have {percent(law.probability(low, high))} of the mass, "
+        f"The selected v have {percent(mass) if mass > 1e-6 else 'almost none'} of the mass, "
         f"and made {percent(largest)} of the largest twentieth of the |β| drawn."
     )
     layout = Grid(["variance beta", "kappa mean"], rows="1fr 1fr")
@@ -121,7 +121,7 @@ def _mixing(
     axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], x: Axis, ink: Ink, selected: Span, beta: float
 ) -> Chart:
     grid = np.union1d(outline.grid(x), np.clip(selected, x.low, x.high))
-    prior, reverse = grid * mixture.variance.pdf(grid), grid * mixture.variance_pdf_given(grid, beta)
+    prior, reverse = outline.height(grid, log=True), grid * mixture.variance_pdf_given(grid, beta)
     inside = (grid >= selected[0]) & (grid <= selected[1])
     layers = [
         band(grid[inside], 0, prior[inside], SELECTED, "selected", 0.45),

@@ -42,7 +42,9 @@ STORY = (
 def show(form: Form, axes: Axes) -> Frame:
     b = form.number("b", "b, trials", 1, log_stops(0.1, 20), between(0.01, 200))
     c = form.parameter(PolyaGamma.c)
-    a = form.number("a", "a, successes", 1, linear_stops(0, 20, 0.25), NON_NEGATIVE)
+    a = form.number("a", "a, successes", 1, linear_stops(0, max(b, 1), 0.25), NON_NEGATIVE)
+    if form.changed == {"b"} and a > max(b, 1):
+        form.restart({"a": max(b // 1, 1)}, keep_axes=True)
     n, seed = draw_controls(form, 1000)
     form.section("The Gamma sum")
     terms = None
@@ -60,7 +62,11 @@ def show(form: Form, axes: Axes) -> Frame:
         "identity": identity,
         "error": error,
     }
-    sentence = f"An average of {n:,} Gaussians in ψ matches {_left_side(a, b)} to within {number(gap, 2)}."
+    sentence = f"An average of {n:,} Gaussians in ψ "
+    if gap < 0.1 * logistic.likelihood(a, b, PSI.spaced(81)).max():
+        sentence += f"matches {_left_side(a, b)} to within {number(gap, 2)}."
+    else:
+        sentence += f"misses {_left_side(a, b)} by up to {number(gap, 2)}: at large |ψ| it rests on rare, small ω."
     if terms:
         sentence += (
             f" Cut at K = {terms}, the Gamma sum's mean is {percent(logistic.gamma_sum_bias(c, terms))} too low."
@@ -114,7 +120,7 @@ def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Char
         curve(psi, estimate, Ink(TEXT.color, "dashed"), "Monte Carlo", 1.5),
     ]
     gap = np.abs(residual).max()
-    widest = max(gap, error.max() * (draws.size / FEW_DRAWS) ** 0.5)
+    widest = max(gap, min(error.max() * (draws.size / FEW_DRAWS) ** 0.5, exact.max()))
     residuals = [
         band(psi, -2 * error, 2 * error, INK, "±2 standard errors"),
         curve(psi, residual, TEXT, "residual", 1.5),

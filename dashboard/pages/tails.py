@@ -17,7 +17,7 @@ from ..layers import curve, dots, upright
 from ..outlines import Outline, density_axis
 from ..palette import ink_of
 from ..stops import log_stops
-from ..words import chance, number, percent
+from ..words import chances, number, percent
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999)
 CHANCES = (60, 70, 75, 80, 85, 90, 95, 97.5, 99, 99.5, 99.9)
@@ -130,14 +130,16 @@ def _finite_moments(law: AnyLaw, epsilon: float) -> str:
 
 
 def _sentence(priors: dict[str, AnyLaw], t: float, epsilon: float) -> str:
-    normal, student, cauchy, *old = (chance(law.sf(t)) for law in priors.values())
+    beyond = [law.sf(t) for law in priors.values()]
+    (normal, student, cauchy), old = chances(beyond[:3]), beyond[3:]
     said = (
         f"P(τ > {number(t)}) is {cauchy} under the Half-Cauchy, "
         f"{student} under the Half-t and {normal} under the Half-Normal."
     )
     if not old:
         return said
-    return f"{said} The “vague” inverse Gamma makes it {old[0]}, and all but forbids τ < {number(epsilon**0.5 / 2, 2)}."
+    wall = number(epsilon**0.5 / 2, 2)
+    return f"{said} The “vague” inverse Gamma makes it {chances(old)[0]}, and all but forbids τ < {wall}."
 
 
 PAGE = Page("tails", "Tails", "How much room does a prior leave for a surprise?", show)

@@ -68,7 +68,7 @@ export class Chart {
     const entries = layers.filter((layer) => legend && layer.label), key = JSON.stringify(entries)
     if (key === this.legendKey) return
     this.legendKey = key
-    this.legend.replaceChildren(...entries.map(({ink, kind, alpha, label}) => element("span", {}, swatch(ink, kind, alpha), label)))
+    this.legend.replaceChildren(...entries.map(({ink, kind, alpha, size, label}) => element("span", {}, swatch(ink, kind, alpha, size), label)))
   }
 
   #heard({event_name, x, geometry, final}) {

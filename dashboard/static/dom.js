@@ -19,13 +19,13 @@ export function setChildren(parent, nodes) {
 export const TEXT_INK = "#000000"
 const DASHES = {dashed: "6 4", dotted: "2 3", dashdot: "6 3 2 3", dotdash: "2 3 6 3"}
 
-export function swatch([color, dash], kind = "curve", alpha = 1) {
+export function swatch([color, dash], kind = "curve", alpha = 1, size = 7) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg")
   const mark = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"))
   const look = {
     curve: {d: "M0 6H22", "stroke-width": 3, "stroke-dasharray": DASHES[dash] ?? ""},
     strokes: {d: "M0 6H22", "stroke-width": 1.5, "stroke-dasharray": DASHES[dash] ?? ""},
-    dots: {d: "M14 6h0", "stroke-width": 8, "stroke-linecap": "round"},
+    dots: {d: "M14 6h0", "stroke-width": Math.min(size + 2, 12), opacity: Math.max(alpha, 0.5), "stroke-linecap": "round"},
   }[kind] ?? {d: "M6 6H22", "stroke-width": 12, opacity: Math.max(alpha, 0.3)}
   for (const [name, value] of Object.entries({...look, stroke: color === TEXT_INK ? "currentColor" : color}))
     mark.setAttribute(name, value)

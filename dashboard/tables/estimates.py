@@ -27,6 +27,7 @@ MOST_LOPSIDED = 0.15  # the gap between an interval's two arms, over its width, 
 class Estimates(NamedTuple):
     labels: list[str]
     groups: Groups
+    meaning: str = "effect"
 
     @property
     def spread(self) -> float:
@@ -63,7 +64,8 @@ def pick_estimates(picker: Picker) -> None:
     if len(sheet.rows) < 2:
         raise ValueError("A spread between groups needs at least two rows")
     labels = [f"row {row.number}" for row in sheet.rows] if label is None else sheet.texts(label)
-    picker.finish(Estimates(labels, Groups(estimates, errors**0.5 if given == "Variance" else errors)), ["scale"])
+    groups = Groups(estimates, errors**0.5 if given == "Variance" else errors)
+    picker.finish(Estimates(labels, groups, f"log {sheet.names[y or 0][:16]}" if logs else "effect"), forget=["scale"])
 
 
 def _estimates(picker: Picker) -> list[int]:

@@ -59,13 +59,18 @@ class Groups:
         """log p(y | τ), up to a constant."""
         return self._log_likelihood(log_tau) - self.decay * np.maximum(log_tau - self.high, 0)
 
+    def mu_given(self, log_tau: Array) -> tuple[Array, Array]:
+        """Columns of the mean and the standard deviation of μ given τ."""
+        growth = np.maximum(log_tau - self.high, 0) * (self.mu_sd == math.inf)
+        return self.centre + self._mu_mean(log_tau)[:, None], np.exp(self._mu_log_var(log_tau) / 2 + growth)[:, None]
+
     def effects_given(self, log_tau: Array, groups: Array | slice) -> tuple[Array, Array]:
         """The mean and the standard deviation of θ_j given τ: a row for each τ, a column for each group."""
         log_tau = np.minimum(log_tau, self.high)  # beyond which nothing is pooled
-        mu, mu_var = self.centre + self._mu_mean(log_tau)[:, None], np.exp(self._mu_log_var(log_tau))[:, None]
+        mu, mu_sd = self.mu_given(log_tau)
         tau2, se2 = np.exp(2 * log_tau)[:, None], self.se[groups] ** 2
         pooled = se2 / (se2 + tau2)
-        return self.y[groups] + pooled * (mu - self.y[groups]), np.sqrt(pooled * (tau2 + pooled * mu_var))
+        return self.y[groups] + pooled * (mu - self.y[groups]), np.sqrt(pooled * (tau2 + pooled * mu_sd**2))
 
     def _sums(self, tau: Array) -> Array:
         """At each τ: the log likelihood, E μ less `centre`, and log var μ. Only here is the cost per group."""

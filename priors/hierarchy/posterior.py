@@ -7,6 +7,8 @@ it falls as a known power of τ. Both ends are added in closed form: no integral
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -33,7 +35,7 @@ class ImproperPosterior(ValueError):
 
 
 class Effects(NamedTuple):
-    """The posterior mean of each θ_j, and the ends of its central interval."""
+    """The posterior mean of μ or of each θ_j, and the ends of its central interval."""
 
     mean: Array
     low: Array
@@ -106,22 +108,30 @@ class ScalePosterior(Scalar):
 
     def effects(self, mass: float = 0.95, groups: ArrayLike | None = None) -> Effects:
         """The θ_j with τ and μ integrated out, for all groups or for those that `groups` indexes or masks."""
-        if not 0 < mass < 1:
-            raise ValueError(f"effects: mass must be between 0 and 1, got {mass}")
         index = np.arange(self.groups.y.size)
         try:
             index = index if groups is None else index[np.ravel(groups)]
         except IndexError:
             raise ValueError(f"effects: groups must be indices below {index.size}, or a mask that long") from None
-        weights = np.append(self._body.weights, [self._head, self._tail])
-        kept = weights > 1e-11
-        nodes, weights = np.append(self._nodes, [self._first, self._last])[kept], weights[kept] / weights[kept].sum()
         out = np.empty((3, index.size))
         for part in blocks(index.size, 64):
-            means, sds = self.groups.effects_given(nodes, index[part])
-            out[0, part] = weights @ means
-            out[1:, part] = normal_mixture_quantiles(weights, means, sds, np.array([1 - mass, 1 + mass]) / 2)
+            out[:, part] = self._average(partial(self.groups.effects_given, groups=index[part]), mass)
         return Effects(*out)
+
+    def pooled(self, mass: float = 0.95) -> Effects:
+        """μ, with τ integrated out."""
+        return Effects(*self._average(self.groups.mu_given, mass)[:, 0])
+
+    def _average(self, given: Callable[[Array], tuple[Array, Array]], mass: float) -> Array:
+        """Rows of the mean and the interval's ends, for Normals whose means and deviations depend on log τ."""
+        if not 0 < mass < 1:
+            raise ValueError(f"scale_posterior: mass must be between 0 and 1, got {mass}")
+        weights = np.append(self._body.weights, [self._head, self._tail])
+        kept = weights > 1e-11
+        means, sds = given(np.append(self._nodes, [self._first, self._last])[kept])
+        weights = weights[kept] / weights[kept].sum()
+        ends = normal_mixture_quantiles(weights, means, sds, np.array([1 - mass, 1 + mass]) / 2)
+        return np.vstack([weights @ means, ends])
 
     def _log_prior(self, tau: Array) -> Array:
         return np.zeros(tau.shape) if self.prior is None else self.prior.logpdf(tau)

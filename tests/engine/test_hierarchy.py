@@ -117,6 +117,12 @@ def test_effects_match_simulation_from_the_joint_posterior():
     precision = SE**-2 + tau**-2
     theta = rng.normal((Y / SE**2 + mu / tau**2) / precision, precision**-0.5)
     assert_allclose(posterior.effects(0.9), [theta.mean(0), *np.quantile(theta, [0.05, 0.95], axis=0)], atol=0.15)
+    assert_allclose(posterior.pooled(0.9), [mu.mean(), *np.quantile(mu, [0.05, 0.95])], atol=0.06)
+
+
+def test_the_pooled_mean_when_tau_is_known_to_be_huge():
+    pooled = scale_posterior(Y, SE, Gamma(1e8, 1e-4)).pooled()
+    assert_allclose(pooled[1:], stats.norm(0, 1e12 / 8**0.5).interval(0.95), rtol=1e-6)
 
 
 def test_effects_with_tau_known_to_be_zero_are_the_pooled_mean():

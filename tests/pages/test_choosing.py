@@ -50,6 +50,14 @@ def test_five_pins_across_families():
     assert labels == ["Exponential(2)", "GIG(1.5, 2, 1)", "Normal(0, 1)", "Beta(2, 7)"]
 
 
+def test_pins_keep_the_inks_of_the_tails_page():
+    laws = Tab("page=laws&law=HalfStudentT&pin1=HalfNormal(1)&pin2=HalfCauchy(1)&pin3=HalfCauchy(2)")
+    inks = [layer.style[1:3] for layer in laws.card("cdf").layers[2:]]
+    normal, student, cauchy = Tab("page=tails").card("table").inks
+    assert inks[:3] == [student, normal, cauchy]
+    assert len({color for color, _ in inks}) == 4
+
+
 def test_downloads_hold_the_numbers_and_the_draws():
     tab = Tab("page=laws&law=Exponential&rate=2&draws=500")
     x, density = np.array([row[1:3] for row in tab.download("density", "csv") if row[0] == "exact"], float).T

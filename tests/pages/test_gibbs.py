@@ -64,6 +64,12 @@ def test_own_data_in_their_own_units():
     assert "Secret" not in tab.visit.link
 
 
+def test_a_straight_line_is_not_shrunk_unasked():
+    x = np.arange(1, 9)
+    tab = Tab("page=gibbs&steps=500").upload(table({"x": x, "y": 2 * x + 0.15 * (-1) ** x})).press("use")
+    assert tab.height("fit", "fit", 8) == pytest.approx(16, abs=0.3)
+
+
 @pytest.mark.parametrize(("p", "accepted"), [(50, True), (51, False)])
 def test_up_to_fifty_predictors(p, accepted):
     X = np.random.default_rng(1).standard_normal((p, 200))

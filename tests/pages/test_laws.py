@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 
 from priors import LAWS
 
@@ -47,6 +48,20 @@ def test_axes_and_draws_stay_until_they_must_change():
     assert float(tab.row("moments", "draws")[0]) == pytest.approx(1.1 * mean, rel=1e-3)
     assert float(tab.press("redraw").row("moments", "draws")[0]) != pytest.approx(1.1 * mean, rel=1e-3)
     assert tab.set(sigma=50).card("density").x.high > 100
+
+
+def test_on_a_log_axis_areas_are_still_probabilities():
+    tab = Tab("page=laws&law=LogNormal&mu=1&sigma=1.5&logx=yes&draws=100000")
+    x, density = tab.layer("density", "exact")
+    assert_allclose(density, stats.norm.pdf(np.log(x), 1, 1.5))
+    left, right, _, heights = tab.layer("density", "draws")
+    assert_allclose(heights, stats.norm.pdf(np.log(left * right) / 2, 1, 1.5), atol=0.012)
+
+
+def test_draws_that_round_onto_a_bound_are_counted():
+    tab = Tab("page=laws&law=Dirichlet&alpha1=0.001&from=0&to=0.5")
+    assert "and 100% of the 2,000 draws" in tab.frame.sentence
+    assert (tab.card("cdf").x.high, max(map(len, tab.row("moments", "exact")))) == (1, len("1.783×10⁻⁵"))
 
 
 def test_log_axes():

@@ -20,12 +20,34 @@ def test_every_step_runs_and_quotes_only_the_engine(page):
         words = tab.send(lesson="next").wire.sent["lesson"]["words"]
         assert not re.search(r"\d", lessons.PLACEHOLDER.sub("", beat.words))
         assert not re.search("[{}…]", words)
+        assert "changed" not in tab.wire.sent["lesson"]["heading"]
         assert beat.texts.items() <= tab.values.items()
         assert_sound(tab)
         assert_link_reproduces(tab)
         links.append(tab.values)
     assert tab.send(lesson="next").values == links[-1]
     assert [tab.send(lesson="previous").values for _ in links[1:]] == links[-2::-1]
+
+
+@pytest.mark.parametrize("leave", [{"lesson": "close"}, {"lesson": "previous"}, {"page": "gig"}], ids=str)
+def test_leaving_a_lesson_returns_to_the_prepared_picture(leave):
+    tab = Tab("page=laws&law=GIG&p=2&pin1=HalfCauchy(1)&axis.x=0,11")
+    prepared = tab.visit.link
+    assert tab.send(lesson="next").values["law"] == "TruncatedNormal"
+    assert tab.send(**leave).send(page="laws").visit.link == prepared
+
+
+def test_a_step_says_when_its_controls_have_been_changed():
+    tab = Tab("page=tails&lesson=4,answer")
+    assert tab.set(match="scale").wire.sent["lesson"]["heading"] == "4 of 5 · Notice (controls since changed): "
+    assert tab.set(match="quantile").wire.sent["lesson"]["heading"] == "4 of 5 · Notice: "
+
+
+def test_axes_stay_between_steps_when_nothing_changes_or_they_are_locked():
+    tab = Tab("page=laws&lesson=1").send(lesson="next")
+    axis = tab.card("density").x
+    assert tab.send(lesson="next").card("density").x == axis
+    assert tab.send(setting="lock", value="yes").send(lesson="next").card("density").x == axis
 
 
 def test_a_teachers_folder_replaces_only_its_own_pages(tmp_path, monkeypatch, request):

@@ -41,3 +41,13 @@ def test_the_gaussians_average_to_the_likelihood():
 @pytest.mark.parametrize(("c", "terms", "bias"), [(0, 1, "18.9%"), (50, 200, "2.53%"), (1000, 200, "42.8%")])
 def test_the_cut_sum_reports_its_bias(c, terms, bias):
     assert f"mean is {bias} too low" in Tab(f"page=polya-gamma&cut=yes&c={c}&terms={terms}").frame.sentence
+
+
+def test_an_estimate_that_fails_is_not_said_to_match():
+    tab = Tab("page=polya-gamma&a=0&b=10")
+    assert "misses the likelihood of 0 in 10" in tab.frame.sentence
+    assert tab.card("error").y.high < 2
+
+
+def test_fewer_trials_take_the_successes_with_them():
+    assert Tab("page=polya-gamma&a=15&b=20").set(b=4.5).values["a"] == "4"

@@ -74,7 +74,7 @@ def show(form: Form, axes: Axes) -> Frame:
         form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=PER_DATA)
     run, pair = _run(form, data, kind, seed), _pair(form, data)
     if picker := Picker.offer(form, "x1, x2, y"):
-        pick_regression(picker, forget=PER_DATA)
+        pick_regression(picker, forget=[*PER_DATA, "lam"])
 
     # A slider has to answer at once, and a tick must not keep other visitors waiting, unless it is in a thread.
     run.grow(math.ceil(target), 0.008 if form.pressed != TICK else 0.2 if source == "own" else 0.025)
@@ -128,7 +128,9 @@ def _run(form: Form, data: Regression, kind: str, seed: int) -> Run:
     value = 0.0
     if kind in ("negative-binomial", "lasso"):
         form.section("Model")
-        name, label, default = ("lam", "λ, shrinkage", 4) if kind == "lasso" else ("r", "r, dispersion", 10)
+        # The simulated data are there to show shrinkage. A visitor's own should start with almost none.
+        lam = 0.1 if form.secret_axes else 4
+        name, label, default = ("lam", "λ, shrinkage", lam) if kind == "lasso" else ("r", "r, dispersion", 10)
         value = form.number(name, label, default, log_stops(0.1, 100), between(0.001, 10_000))
     if form.memory.get("key") != (key := (data, kind, value, seed)):
         form.memory |= {"key": key, "run": Run(_model(data, kind, value), seed)}

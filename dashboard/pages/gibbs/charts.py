@@ -77,6 +77,7 @@ def plane_chart(axes: Axes, now: Moment) -> Chart:
         centre, spread = model.approximation
         sd = np.linalg.norm(model.basis.to_beta @ spread, axis=1)
         extent = (model.beta(centre.gamma) + np.array([[-3.5], [3.5]]) * sd)[:, pair]
+        extent = np.vstack([extent, draws.min(0), draws.max(0)])  # a skewed posterior outgrows its approximation
     extent = np.vstack([extent, draws[:1]])
     x, y = (
         axes.fit(name, now.symbol(j), min(ends), max(ends), room=0.08)
@@ -155,6 +156,6 @@ def summary(now: Moment) -> tuple[Table, list[float]]:
             means = [number(one.mean(), 3) + f" ± {number(one.std(), 2)}" * (one.size > 1) for one in draws]
             rows.append([name, *means, *([text.replace("inf", "∞") for text in diagnostics] if known else ["…"] * 3)])
             sizes.append(min(effective) if known else np.nan)
-    head = ["", *(f"{now.symbol(j)}, {now.data.meaning(j)}" for j in now.pair)]
+    head = ["mean ± sd", *(f"{now.symbol(j)}, {now.data.meaning(j)}" for j in now.pair)]
     head += [*(f"effective draws, {now.symbol(j)}" for j in now.pair), "R-hat"]
     return Table("", head, rows, [GIBBS, METROPOLIS]), sizes

@@ -1,23 +1,26 @@
 """The pictures of the priors on show, and of what they lead to."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from priors import Power, ScaleMixture
+from priors.arrays import Array
 from priors.hierarchy.posterior import ScalePosterior
 from priors.power import AnyLaw
 
 from ...axes import Axes, Axis
 from ...cards import Chart, Table
-from ...layers import curve, dots, labels, strokes
+from ...layers import curve, dots, labels, strokes, upright
 from ...outlines import Outline, density_axis, value_axis
 from ...palette import GUIDE, TEXT, Ink
-from ...tables.estimates import Estimates
+from ...tables.estimates import Z_95, Estimates
 from ...words import moment, number, percent
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_GROUPS_SHOWN, LONGEST_NAME = 10, 36
+POOLED = "μ, pooled"
 
 
 class Prior(NamedTuple):
@@ -36,8 +39,7 @@ def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Ch
     for label, ink, _, outline in priors:
         if outline:
             grid = outline.grid(x)
-            # On a log axis, the density of log τ is the one whose areas are probabilities.
-            layers.append(curve(grid, outline.law.pdf(grid) * (grid if log else 1), ink, label))
+            layers.append(curve(grid, outline.height(grid, log), ink, label))
     if log:
         y = axes.fit("mass", "p(log τ | y)", 0, max(layer.data["y"].max() for layer in layers))
     else:
@@ -59,23 +61,36 @@ def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     if y.size > MOST_GROUPS_SHOWN:
         shown = np.argsort(y)[np.linspace(y.size - 1, 0, MOST_GROUPS_SHOWN).round().astype(int)]
         title = f"{MOST_GROUPS_SHOWN} of {y.size:,} groups, by rank"
-    y, margin, rows = y[shown], 1.96 * se[shown], -np.arange(shown.size)
+    y, margin, rows = y[shown], Z_95 * se[shown], -np.arange(shown.size + 1)  # the last row is μ's
     # Long names often differ only at the end, so it is the middle that goes.
     names = [name if len(name := data.labels[i]) <= LONGEST_NAME else f"{name[:20]}…{name[-15:]}" for i in shown]
-    x = axes.fit("effect", "effect, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
+    x = axes.fit("effect", f"{data.meaning}, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
+    down, grey = Axis("group", -0.5 - shown.size, 0.6, ticks=False), Ink(GUIDE.color)
     layers = [
-        strokes([([a, b], row) for a, b, row in zip(y - margin, y + margin, rows, strict=True)], Ink(GUIDE.color)),
-        dots(y, rows, Ink(GUIDE.color), "estimate", 6, tips={"estimate": y, "standard error": se[shown]}),
-        labels(x.low, rows + 0.24, names, TEXT, "left"),
+        upright(0, down),
+        strokes([([a, b], row) for a, b, row in zip(y - margin, y + margin, rows[:-1], strict=True)], grey),
+        dots(y, rows[:-1], grey, "estimate", 6, tips={"estimate": y, "standard error": se[shown]}),
+        labels(x.low, rows + 0.24, [*names, POOLED if posterior else ""], TEXT, "left"),
     ]
     if posterior:
-        mean, low, high = posterior.law.effects(0.95, shown)
-        intervals = [([a, b], row - 0.22) for a, b, row in zip(low, high, rows, strict=True)]
+        mean, low, high = np.column_stack([posterior.law.effects(0.95, shown), posterior.law.pooled()])
+        under = rows - np.append(np.full(shown.size, 0.22), 0.05)
+        intervals = [([a, b], row) for a, b, row in zip(low, high, under, strict=True)]
         layers += [
             strokes(intervals, Ink(ink.color), width=2.5),
-            dots(mean, rows - 0.22, ink, label, 8, tips={"posterior mean": mean, "from": low, "to": high}),
+            dots(mean, under, ink, label, 8, tips={"posterior mean": mean, "from": low, "to": high}),
         ]
-    return Chart(title, x, Axis("group", 0.5 - shown.size, 0.6, ticks=False), layers)
+    return Chart(title, x, down, layers, numbers=partial(_effect_columns, data, prior))
+
+
+def _effect_columns(data: Estimates, prior: Prior) -> dict[str, Array]:
+    """Every group, and not only those on show."""
+    columns = {"group": data.labels, data.meaning: data.groups.y, "standard error": data.groups.se}
+    if not prior.posterior:
+        return {name: np.array(column, object) for name, column in columns.items()}
+    after = np.column_stack([prior.posterior.law.effects(), prior.posterior.law.pooled()])
+    given = {name: np.array([*column, "" if i else POOLED], object) for i, (name, column) in enumerate(columns.items())}
+    return given | dict(zip((f"posterior mean, {prior.label}", "2.5%", "97.5%"), after, strict=True))
 
 
 def predictive_chart(axes: Axes, data: Estimates, priors: list[Prior]) -> Chart:
