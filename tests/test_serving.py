@@ -2,8 +2,10 @@
 
 import gc
 import re
+import signal
+import sys
 import weakref
-from contextlib import closing
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
 import psutil
@@ -16,8 +18,9 @@ from .browser.harness import server
 from .pages.driver import Tab
 
 
-def accepts(address, origin):
-    """Whether the server agrees to a WebSocket from a page at `origin`."""
+@contextmanager
+def websocket(address, origin):
+    """The server's response to a page at `origin` that asks for a WebSocket."""
     headers = {"Origin": origin, "Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
     with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
         connection.request("GET", "/dashboard")
@@ -25,7 +28,12 @@ def accepts(address, origin):
         headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Protocol": f"bokeh, {token}"}
         connection.request("GET", "/dashboard/ws", headers=headers)
         with connection.getresponse() as response:
-            return {101: True, 403: False}[response.status]
+            yield response
+
+
+def accepts(address, origin):
+    with websocket(address, origin) as response:
+        return {101: True, 403: False}[response.status]
 
 
 def test_by_default_only_this_machine_is_served():
@@ -35,6 +43,31 @@ def test_by_default_only_this_machine_is_served():
         assert accepts(address, address)
         assert accepts(address, address.replace("localhost", "127.0.0.1"))
         assert not accepts(address, address.replace("localhost", "elsewhere.example"))
+
+
+#: `panel serve`, which on a signal says whether Nagle's algorithm is off on each of its connections.
+REPORTING = """
+import psutil, runpy, signal, socket
+def report(*_):
+    for each in psutil.Process().net_connections("tcp"):
+        if each.status == "ESTABLISHED":
+            with socket.fromfd(each.fd, each.family, each.type) as copy:
+                print("nodelay", bool(copy.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)), flush=True)
+    raise SystemExit
+signal.signal(signal.SIGUSR1, report)
+runpy.run_module("panel", run_name="__main__")
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the server is asked by a signal")
+def test_replies_are_sent_without_delay(tmp_path):
+    command = sys.executable, "-c", REPORTING, "serve", "dashboard", "--address=127.0.0.1"
+    path = tmp_path / "log"
+    with path.open("w") as log, server(command, log) as (address, process), websocket(address, address) as response:
+        response.fp.read(1)  # the server has opened its end once it speaks
+        process.send_signal(signal.SIGUSR1)
+        process.wait(30)
+    assert re.findall("nodelay (.*)", path.read_text()) == ["True"]
 
 
 def test_a_classroom_listens_widely_but_accepts_only_its_own_names(monkeypatch, capsys):

@@ -48,8 +48,10 @@ async function receive({head, numbers}) {
     if (!queue.length) delete root.dataset.busy
     // The browser drives a long job, so the job stops when the tab does.
     clearTimeout(tickTimer)
-    if (view.get("job")) tickTimer = setTimeout(() => waiting || send({tick: true}), view.get("job")[1])
     flush()
+    const [, pause] = view.get("job") ?? [], tick = () => waiting || send({tick: true})
+    if (pause) tickTimer = setTimeout(tick, pause)
+    else if (pause === 0) tick() // now, so that the server works while the browser paints
   }
 }
 

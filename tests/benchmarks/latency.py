@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from dashboard.pages import PAGES
 
 from ..browser.harness import launch, panel_serve, server, watch
-from .probe import INSTRUMENT, settle, step
+from .probe import INSTRUMENT, drag, settle, step
 from .timing import print_head, print_row
 
 SLIDER_PAGES = [name for name in PAGES if name != "checks"]
@@ -23,7 +23,7 @@ def cpu_ms(process):
 
 
 def measure(browser, url, process):
-    """Medians of: ms to paint, server ms per move, ms to the first plot, server ms per visit."""
+    """Medians of: ms to paint, server ms per move, ms to the first plot, server ms per visit. Then a drag's rate."""
     firsts, openings = [], []
     for visit in range(VISITS + 1):  # the first of them warms the server
         page = browser.new_page(viewport={"width": 1400, "height": 900})
@@ -39,10 +39,11 @@ def measure(browser, url, process):
     start = cpu_ms(process)
     paints = step(page, MOVES, QUIET_MS)
     spent = (cpu_ms(process) - start) / MOVES
+    rate = drag(page, 3) if "dashboard" in url else None
     page.close()
     if None in paints or (faults and "dashboard" in url):
         sys.exit(f"{url}: {paints.count(None)} moves never painted; {faults}")
-    return statistics.median(paints), spent, statistics.median(firsts[1:]), statistics.median(openings[1:])
+    return statistics.median(paints), spent, statistics.median(firsts[1:]), statistics.median(openings[1:]), rate
 
 
 def main():
@@ -50,12 +51,13 @@ def main():
     baseline = panel_serve(Path(__file__).with_name("baseline.py"))
     with sync_playwright() as playwright, server(baseline) as (other, rival), server() as (address, process):
         browser = launch(playwright)
-        print_head("Page", "Paint ms", "× baseline", "Server ms a move", "First plot ms", "Server ms a visit")
+        columns = "Paint ms", "× baseline", "Server ms a move", "First plot ms", "Server ms a visit"
+        print_head("Page", *columns, "Drag: pictures a second")
         base = measure(browser, f"{other}/baseline", rival)
-        print_row("baseline", f"{base[0]:.0f}", "1", *(f"{value:.0f}" for value in base[1:]))
+        print_row("baseline", f"{base[0]:.0f}", "1", *(f"{value:.0f}" for value in base[1:4]), "")
         for name in sys.argv[1:] or SLIDER_PAGES:
-            paint, spent, first, opening = measure(browser, f"{address}/dashboard?page={name}", process)
-            print_row(name, f"{paint:.0f}", f"{paint / base[0]:.2f}", f"{spent:.1f}", f"{first:.0f}", f"{opening:.0f}")
+            paint, spent, *rest = measure(browser, f"{address}/dashboard?page={name}", process)
+            print_row(name, f"{paint:.0f}", f"{paint / base[0]:.2f}", f"{spent:.1f}", *map(round, rest))
 
 
 if __name__ == "__main__":

@@ -9,10 +9,10 @@ from playwright.sync_api import Page
 # Bokeh's WebGL backend also ends in drawImage on a 2D canvas. A message posted
 # while drawing is delivered once the browser has finished that frame.
 INSTRUMENT = """(() => {
-  const p = window.__probe = {input: 0, first: 0, paint: 0, pending: false};
+  const p = window.__probe = {input: 0, first: 0, paint: 0, frames: 0, pending: false};
   const channel = new MessageChannel();
   channel.port1.onmessage = () => {
-    p.pending = false; p.paint = performance.now(); p.first ||= p.paint;
+    p.pending = false; p.paint = performance.now(); p.first ||= p.paint; p.frames++;
   };
   for (const name of ["stroke", "fill", "fillRect", "drawImage"]) {
     const draw = CanvasRenderingContext2D.prototype[name];
@@ -46,3 +46,20 @@ def step(page: Page, n: int, quiet_ms: int) -> list[float | None]:
         page.keyboard.press("ArrowLeft" if i // 5 % 2 else "ArrowRight")
         samples.append(settle(page, quiet_ms))
     return samples
+
+
+def drag(page: Page, seconds: float) -> float:
+    """Move the first native slider at every frame, to and fro. Returns the pictures painted in a second."""
+    return page.evaluate(
+        """async (seconds) => {
+          const slider = [...document.querySelectorAll("input[type=range]")].find(e => e.offsetParent);
+          const [start, frames, end] = [+slider.value, __probe.frames, performance.now() + 1000 * seconds];
+          for (let i = 0; performance.now() < end; i++) {
+            slider.value = start + Math.abs(i % 40 - 20) - 5;
+            slider.dispatchEvent(new Event("input"));
+            await new Promise(requestAnimationFrame);
+          }
+          return (__probe.frames - frames) / seconds;
+        }""",
+        seconds,
+    )
