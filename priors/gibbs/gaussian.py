@@ -24,8 +24,8 @@ class Basis:
         singular = np.pad(np.where(singular > 1e-14 * singular[0], singular, 0), (0, p - singular.size))
         shrink = 1 / np.hypot(1, singular)
         self.to_beta = scales[:, None] * right.T * shrink
-        #: X T, whose columns are orthogonal.
-        self.design = np.pad(left, ((0, 0), (0, p - left.shape[1]))) * (singular * shrink)
+        #: X T, whose columns are orthogonal. Stored by column, it is quicker to weight.
+        self.design = np.asfortranarray(np.pad(left, ((0, 0), (0, p - left.shape[1]))) * (singular * shrink))
         #: Of γ: under the prior N(0, scales²), and from data of unit variance.
         self.prior_precision, self.data_precision = shrink**2, (singular * shrink) ** 2
 
