@@ -8,7 +8,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import scale_parameter
-from ..sampling.gaussian import chi_square
+from ..sampling.gaussian import normal
 
 
 class HalfNormal(Law):
@@ -40,4 +40,4 @@ class HalfNormal(Law):
         return self.sigma * ROOT_2 * (special.erfcinv if upper else special.erfinv)(q)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return self.sigma * np.sqrt(chi_square(n, rng))
+        return self.sigma * np.abs(normal(n, rng))

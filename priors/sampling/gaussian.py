@@ -1,13 +1,15 @@
 """Normal and χ²₁ variates by the Box-Muller pair, written with a tangent.
 
-NumPy vectorises tan but not sin and cos, which makes this about twice as fast as its own Normals.
+NumPy vectorises tan but not sin and cos, which makes this about twice as fast as its own Normals
+up to NumPy 2.5. From 2.6 its own are the faster.
 """
 
 import numpy as np
 
 from ..arrays import Array
 
-PAIRS_FROM = 1500  # below this, one call of NumPy's generator is cheaper than several vectorised ones
+#: Below this, one call of NumPy's generator is cheaper than several vectorised ones.
+PAIRS_FROM = 1500 if np.lib.NumpyVersion(np.__version__) < "2.6.0" else np.inf
 
 
 def chi_square(n: int, rng: np.random.Generator) -> Array:
