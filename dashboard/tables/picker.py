@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from textwrap import shorten
 
 from priors.arrays import Array
 from priors.parameters import REAL, Domain
@@ -90,7 +91,7 @@ class Picker:
         notes = [f"{len(sheet.rows):,} rows"] + ["no header"] * (not sheet.has_header)
         if sheet.titles:
             more = f" and {len(sheet.titles) - 1} more" if sheet.titles[1:] else ""
-            notes.append(f"title “{sheet.titles[0].cells[0][:30]}”{more} skipped")
+            notes.append(f"title “{shorten(sheet.titles[0].cells[0][:200], 36, placeholder='…')}”{more} skipped")
         return Table(f"Preview, not yet in use: {', '.join(notes)}", ["row", *head], rows)
 
 
