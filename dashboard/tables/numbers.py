@@ -33,9 +33,13 @@ def is_missing(text: str) -> bool:
     return text.casefold() in MISSING
 
 
+def is_number(text: str) -> bool:
+    return bool(_readings(text))
+
+
 def is_numeric(text: str) -> bool:
     """Whether it was meant as a number. One such as 5% or 0.4** still cannot be read, and is named as a fault."""
-    return bool(_readings(text.lstrip("<>≤≥$€£").rstrip("%*†‡$€£")))
+    return is_number(text.lstrip("<>≤≥$€£").rstrip("%*†‡$€£"))
 
 
 def numeric_share(cells: Iterable[str]) -> float:

@@ -10,19 +10,17 @@ from collections.abc import Iterator
 from bs4.dammit import UnicodeDammit
 
 from ..resources import ASSETS
-from .numbers import is_missing, is_numeric, numeric_share
+from .numbers import is_missing, is_number, is_numeric, numeric_share
 from .sheet import LOOK_AHEAD, Row, Sheet
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 10_000_000, 50_000, 200
 #: In order of trust: a comma may be a decimal mark, and a space part of a name.
 SEPARATORS = "\t;|, "
-
-
 #: How spreadsheets and meta-analysis programs label a row that sums up the others.
 SUMMARY = re.compile(
     r"(\w[-+]\w )?(?:(?P<total>(sub-?|grand )?totals?)|sum|overall|pooled|combined|summary|average|mean"
-    r"|(fixed|random|common|equal|mixed)([- ]effects?)?|[rfe]e model)( (model|estimate|effects?|es|results?))?( "
-    r"?[(,:].*)?",
+    r"|(fixed|random|common|equal|mixed)([- ]effects?)?|[rfe]e model)"
+    r"( (model|estimate|effects?|es|results?))?( ?[(,:].*)?",
     re.IGNORECASE,
 )
 
@@ -49,9 +47,8 @@ def read_sheet(data: bytes) -> Sheet:
     if not body:
         raise ValueError(f"There are no rows of numbers below the header in row {header.number}")
     # R's write.table gives its row numbers no heading.
-    if has_header and all(
-        row.cells[0] == str(i) and len(row.cells) == len(header.cells) + 1 for i, row in enumerate(body, 1)
-    ):
+    longer = len(header.cells) + 1
+    if has_header and all(row.cells[0] == str(i) and len(row.cells) == longer for i, row in enumerate(body, 1)):
         header.cells.insert(0, "")
 
     width = len(header.cells)
@@ -119,7 +116,9 @@ def _is_wordy(cells: list[str]) -> bool:
     """Whether the row could be a title or a header. pandas heads unnamed columns 0, 1 and so on, after a blank."""
     if len(cells) > 2 and cells == ["", *map(str, range(len(cells) - 1))]:
         return True
-    return not any(map(is_numeric, cells)) and not (cells[1:] and all(map(is_missing, cells[1:])))
+    # A heading may be 2.5%, but a label followed only by such cells, or by NA, is a row of data.
+    values = [is_missing(cell) or is_numeric(cell) for cell in cells[1:]]
+    return not any(map(is_number, cells)) and not (values and all(values))
 
 
 def _refuse_summaries(rows: list[Row]) -> None:

@@ -31,6 +31,7 @@ def used(tab):
         {"Year": OTHER, "Change in score (points)": Y, "Standard error (points)": SE},
         *({"Hedges' g": Y, name: SE**2} for name in ("vg", "VarG", "SamplingVariance", "SE^2", "SE²", "sigma2")),
         {"estimate": Y, "conf.low": LOW, "conf.high": HIGH},
+        {"Estimate": Y, "2.5%": LOW, "97.5 %": HIGH},
         {"SMD": Y, "95% CI lower": LOW, "95% CI upper": HIGH},
         {"OR": np.exp(Y), "SE(logOR)": SE},
         {"logRR": Y, "selogRR": SE, "RR": np.exp(Y)},
