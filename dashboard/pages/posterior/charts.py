@@ -65,12 +65,12 @@ def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     # Long names often differ only at the end, so it is the middle that goes.
     names = [name if len(name := data.labels[i]) <= LONGEST_NAME else f"{name[:20]}…{name[-15:]}" for i in shown]
     x = axes.fit("effect", f"{data.meaning}, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
-    down, grey = Axis("group", -0.5 - shown.size, 0.6, ticks=False), Ink(GUIDE.color)
+    down, grey = Axis("group", -0.4 - shown.size, 0.7, ticks=False), Ink(GUIDE.color)
     layers = [
         upright(0, down),
         strokes([([a, b], row) for a, b, row in zip(y - margin, y + margin, rows[:-1], strict=True)], grey),
         dots(y, rows[:-1], grey, "estimate", 6, tips={"estimate": y, "standard error": se[shown]}),
-        labels(x.low, rows + 0.24, [*names, POOLED if posterior else ""], TEXT, "left"),
+        labels(x.low, rows + 0.36, [*names, POOLED if posterior else ""], TEXT, "left"),
     ]
     if posterior:
         mean, low, high = np.column_stack([posterior.law.effects(0.95, shown), posterior.law.pooled()])
