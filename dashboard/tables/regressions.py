@@ -148,6 +148,7 @@ def _variable(picker: Picker, column: int | None, role: str) -> tuple[str, Array
     if column is None or not (levels := sheet.levels(column)):
         values = picker.numbers(column, role, MODERATE)
         return sheet.names[column or 0][:24], values
-    cells = np.array([text.casefold() for text in sheet.texts(column)])
-    picker.require(np.isin(cells, levels), column, f"it must be “{levels[0][:24]}” or “{levels[1][:24]}”")
-    return f"{sheet.names[column][:14]} = {levels[1][:10]}", (cells == levels[1]).astype(float)
+    coding = {level: code for code, level in enumerate(levels)}
+    values = np.array([coding.get(text.casefold(), np.nan) for text in sheet.texts(column)], float)
+    picker.require(~np.isnan(values), column, f"it must be “{levels[0][:24]}” or “{levels[1][:24]}”")
+    return f"{sheet.names[column][:14]} = {levels[1][:10]}", values
