@@ -29,7 +29,7 @@ class Chart:
     #: Off where a neighbouring chart's legend serves.
     legend: bool = True
     #: Works out the columns to download, where the plotted points would not serve.
-    numbers: Callable[[], Mapping[str, Array]] | None = None
+    numbers: Callable[[], Mapping[str, Sequence[object]]] | None = None
 
     def __post_init__(self) -> None:
         solid = (layer for layer in self.layers if layer.style.kind != "strokes")  # those use NaN for gaps

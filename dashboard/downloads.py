@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priors.arrays import Array
-
 from .cards import Chart, Frame
 
 
@@ -25,7 +23,8 @@ def prepare(page: str, frame: Frame, card: str, kind: str) -> Download | None:
     if not isinstance(chart := frame.cards.get(card), Chart):
         return None
     if kind == "draws":
-        return Download(f"{page}-draws.csv", card, kind, _columns_csv(frame.draws))
+        columns = {name: column.tolist() for name, column in frame.draws.items()}
+        return Download(f"{page}-draws.csv", card, kind, _columns_csv(columns))
     return Download(f"{page}-{card}.{kind}", card, kind, _chart_csv(chart) if kind == "csv" else chart)
 
 
@@ -36,8 +35,8 @@ def _chart_csv(chart: Chart) -> str:
     return _csv(["series", chart.x.label or "x", chart.y.label or "y", "x end", "y start", "label"], _points(chart))
 
 
-def _columns_csv(columns: Mapping[str, Array]) -> str:
-    return _csv(list(columns), zip(*(column.tolist() for column in columns.values()), strict=True))
+def _columns_csv(columns: Mapping[str, Sequence[object]]) -> str:
+    return _csv(list(columns), zip(*columns.values(), strict=True))
 
 
 def _points(chart: Chart) -> Iterator[Sequence[object]]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
+from priors.fitting.space import UNBOUNDED
 from priors.parameters import EXTENDED_REAL, REAL, Domain, Parameter
 
 from .stops import Stops, linear_stops, log_stops
@@ -95,7 +96,7 @@ class Form:
         """The control for a law's declared parameter."""
         stops = (log_stops if parameter.log else linear_stops)(*parameter.typical)
         if parameter.domain is EXTENDED_REAL:
-            stops = (-math.inf, *stops) if parameter.name == "lower" else (*stops, math.inf)
+            stops = tuple(sorted((*stops, UNBOUNDED[parameter.name])))
         elif parameter.log and parameter.domain.low == 0:
             stops = (0.0, *stops)
         label = label or f"{parameter.symbol}, {parameter.meaning}"

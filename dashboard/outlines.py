@@ -20,7 +20,7 @@ class Outline(Generic[S]):
     """A law with some quantiles, solved for once, since both the axes and the grid need them."""
 
     def __init__(self, law: S, more: Sequence[float] = ()) -> None:
-        levels = [0, 1, *LEVELS, *more]
+        levels = sorted({0, 1, *LEVELS, *more})
         #: By probability: for LEVELS, and for any `more`.
         self.quantile: dict[float, float] = dict(zip(levels, law.ppf(levels), strict=True))
         self.law, self._marks = law, np.array([self.quantile[q] for q in LEVELS])

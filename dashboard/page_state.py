@@ -31,7 +31,7 @@ class PageState:
 
     @property
     def public_axes(self) -> dict[str, Span]:
-        """None while they would tell of the visitor's own data."""
+        """Empty while they would tell of the visitor's own data."""
         return {} if self.form.secret_axes else self.axes
 
     def change(

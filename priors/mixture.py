@@ -34,7 +34,7 @@ class ScaleMixture:
         beta = floats(beta)
         with np.errstate(all="ignore"):
             density = np.exp(self._integrate(beta, noise=0.0)[0])
-        return np.where(np.any(beta == 0) and self._has_pole and beta == 0, np.inf, density)[()]
+        return np.where(self._at_pole(beta), np.inf, density)[()]
 
     def posterior_mean(self, y: ArrayLike) -> Array:
         """E[β | y] for one observation y | β ~ N(β, 1)."""
@@ -57,7 +57,7 @@ class ScaleMixture:
     def variance_pdf_given(self, v: ArrayLike, beta: ArrayLike) -> Array:
         """The density of v given β, for any law of v."""
         v, beta = floats(v), floats(beta)
-        if np.any(beta == 0) and self._has_pole:
+        if self._at_pole(beta).any():
             raise ValueError("ScaleMixture: the density of β is infinite at 0, so v has no law given β = 0")
         with np.errstate(all="ignore"):
             log = self.variance.logpdf(v) - (np.log(v) + beta**2 / v) / 2 - LOG_ROOT_2PI
@@ -71,11 +71,12 @@ class ScaleMixture:
         v = self.variance.rvs(size, generator)
         return v, np.sqrt(v) * normals
 
-    @cached_property
-    def _has_pole(self) -> bool:
-        """Whether E[1/√v] diverges, which shows in how v's density behaves near 0."""
+    def _at_pole(self, beta: Array) -> Array:
+        """0 is a pole if E[1/√v] diverges, which shows in how v's density behaves near 0."""
+        if not (zero := beta == 0).any():
+            return zero
         tiny, small = self.variance.logpdf([1e-280, 1e-250])
-        return bool(tiny > -np.inf and (small - tiny) / np.log(1e30) < -0.5 + 1e-9)
+        return zero & (tiny > -np.inf and (small - tiny) / np.log(1e30) < -0.5 + 1e-9)
 
     @cached_property
     def _marks(self) -> Array:

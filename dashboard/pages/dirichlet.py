@@ -73,9 +73,8 @@ def show(form: Form, axes: Axes) -> Frame:
     opening = f"After {number(sum(counts))} counts, x₁" if counts else "x₁"
     was = f" (it was {number(prior.marginal(0).moments().mean, 2)})" if counts else ""
     sentence = (
-        f"{opening} has mean {number(first.moments().mean, 2, width)}{was} and lies between {low} and {high} nine "
-        "times in "
-        f"ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
+        f"{opening} has mean {number(first.moments().mean, 2, width)}{was} and lies between {low} and {high} "
+        f"nine times in ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
     )
     layout = Grid(["triangle share1 share2", "triangle share3 bars"], "1.7fr 1fr 1fr", "1fr 1fr")
     projected = Grid(["triangle share1", "triangle bars"], "5fr 4fr", "1fr 1fr")

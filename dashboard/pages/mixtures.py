@@ -12,7 +12,7 @@ from priors.power import AnyLaw
 from ..axes import Axes, Axis, Span
 from ..cards import Chart, Frame, Grid, Page
 from ..controls import draw_controls, range_controls
-from ..form import Form, between
+from ..form import LARGEST, SMALLEST, Form, between
 from ..layers import band, curve, histogram, strokes
 from ..outlines import Outline, value_axis
 from ..palette import GREEN, GUIDE, PURPLE, TEXT, Ink, ink_of
@@ -54,7 +54,7 @@ def show(form: Form, axes: Axes) -> Frame:
     outline, ink = Outline(law), Ink(ink_of(law).color)
     v_axis = value_axis(axes, "v", "v", [outline], log=True)
     form.section("Select a range of v")
-    low, high = range_controls(form, v_axis, rounded(np.clip(outline.quantile[0.75], 1e-30, 1e30), 1), math.inf)
+    low, high = range_controls(form, v_axis, rounded(np.clip(outline.quantile[0.75], SMALLEST, LARGEST), 1), math.inf)
     form.section("The reverse step")
     given = form.number("beta", "v given β =", 2, linear_stops(0.1, 6, 0.1), POSITIVE)
     form.note("reverse", _reverse(mixture, given))

@@ -54,7 +54,7 @@ def show(form: Form, axes: Axes) -> Frame:
     law = PolyaGamma(b, c)
     draws = law.rvs(n, seed)
     untilted = draws if c == 0 else PolyaGamma(b, 0).rvs(n, seed)
-    identity, error, gap = _identity(axes, a, b, untilted)
+    identity, error, gap, height = _identity(axes, a, b, untilted)
     cards = {
         "density": _density(axes, law, draws, terms, seed),
         "laplace": _laplace(axes, law, draws),
@@ -63,7 +63,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "error": error,
     }
     sentence = f"An average of {n:,} Gaussians in ψ "
-    if gap < 0.1 * logistic.likelihood(a, b, PSI.spaced(81)).max():
+    if gap < 0.1 * height:
         sentence += f"matches {_left_side(a, b)} to within {number(gap, 2)}."
     else:
         sentence += f"misses {_left_side(a, b)} by up to {number(gap, 2)}: at large |ψ| it rests on rare, small ω."
@@ -110,7 +110,8 @@ def _laplace(axes: Axes, law: PolyaGamma, draws: Array) -> Chart:
     return Chart("Laplace transform", t, Axis("E exp(−tω)", 0, 1.05), layers)
 
 
-def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Chart, float]:
+def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Chart, float, float]:
+    """Both sides, their difference, its largest size, and the height of the exact side."""
     psi = np.arange(-40, 41) * (PSI.high / 40)
     exact, (estimate, error) = logistic.likelihood(a, b, psi), logistic.likelihood_estimate(a, b, psi, draws)
     y, residual = axes.fit("likelihood", "likelihood", 0, exact.max()), estimate - exact
@@ -129,6 +130,7 @@ def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Char
         Chart("Both sides of the identity", PSI, y, both),
         Chart("Monte Carlo − exact", PSI, axes.fit("error", "residual", -widest, widest, room=0.05), residuals),
         gap,
+        exact.max(),
     )
 
 

@@ -134,7 +134,7 @@ def _predictors(picker: Picker, skipped: list[int]) -> list[int]:
     """The columns that are ticked. Those `skipped` start unticked."""
     sheet = picker.sheet
     free = [i for i in range(len(sheet.names)) if i not in picker.roles]
-    usable = [i for i in free if i in sheet.numeric or sheet.levels(i)]
+    usable = [i for i in free if i in sheet.numeric or sheet.levels[i]]
     chosen = [i for i in usable if picker.toggle(f"x{i}", sheet.names[i][:24], i not in skipped)]
     if words := [sheet.names[i][:24] for i in free if i not in usable]:
         picker.form.note("words", f"Left out, as neither numbers nor two categories: {', '.join(words[:8])}.")
@@ -145,7 +145,7 @@ def _predictors(picker: Picker, skipped: list[int]) -> list[int]:
 def _variable(picker: Picker, column: int | None, role: str) -> tuple[str, Array]:
     """A name and values. Two categories become 0 and 1, and the name says which is 1."""
     sheet = picker.sheet
-    if column is None or not (levels := sheet.levels(column)):
+    if column is None or not (levels := sheet.levels[column]):
         values = picker.numbers(column, role, MODERATE)
         return sheet.names[column or 0][:24], values
     coding = {level: code for code, level in enumerate(levels)}

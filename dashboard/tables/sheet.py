@@ -45,10 +45,6 @@ class Sheet:
         columns = zip(*(row.cells for row in self.rows[:LOOK_AHEAD]), strict=True)
         return [i for i, cells in enumerate(columns) if numeric_share(cells) >= 0.5]
 
-    def levels(self, column: int) -> list[str]:
-        """The two words that a column of categories holds, in lower case, the negative one first. Or else none."""
-        return self._levels[column]
-
     def numbers(self, column: int, domain: Domain = REAL, decimal: str = "") -> Array:
         """`decimal` is the decimal mark, if known. It matters only for cells such as 1,234."""
         texts = self.texts(column)
@@ -75,7 +71,8 @@ class Sheet:
         return ValueError(f"Row {number}, column “{self.names[column][:40]}”: {reason}")
 
     @cached_property
-    def _levels(self) -> list[list[str]]:
+    def levels(self) -> list[list[str]]:
+        """For each column, its two categories in lower case, the negative one first. Or else none."""
         found = []
         for i in range(len(self.names)):
             words = set() if i in self.numeric else {text.casefold() for text in set(self.texts(i))} - MISSING

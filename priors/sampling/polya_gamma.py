@@ -48,8 +48,20 @@ def drawn_ahead(b: Array, rng: np.random.Generator) -> Iterator[Callable[[Array]
     All their randomness is drawn in bulk, which spares a small step most of its calls. The jumps are
     those at c = 0, and each outlives the tilt e^(-c²x/2) while c² is below a limit of its own.
     """
-    n, rate = b.size, proposed_jumps(b, np.zeros(()))
-    steps, half = 1 + int(BLOCK / (n + rate.sum())), b / 2
+    while True:
+        yield from _steps_ahead(b, rng)
+
+
+def _steps_ahead(b: Array, rng: np.random.Generator) -> list[Callable[[Array], Array]]:
+    """As many steps as fill a block."""
+    n, rate, half = b.size, proposed_jumps(b, np.zeros(())), b / 2
+    steps = 1 + int(BLOCK / (n + rate.sum()))
+    chi, uniform = chi_square(steps * n, rng).reshape(steps, n) / b, rng.random((steps, n))
+    # With no finite bound on the rate, the jumps come in the order of their owners.
+    owner, jump = _jumps(np.tile(rate, steps), math.inf, np.array(0.5 / DECAY), steps * n, rng)
+    owner, jump = owner[jump > 0], jump[jump > 0]
+    place, starts = owner % n, np.searchsorted(owner, n * np.arange(steps + 1)).tolist()
+    limit = 2 * rng.standard_exponential(jump.size) / jump
 
     def draw(step: int, c: Array) -> Array:
         square, mine = c * c, slice(starts[step], starts[step + 1])
@@ -57,13 +69,7 @@ def drawn_ahead(b: Array, rng: np.random.Generator) -> Iterator[Callable[[Array]
         jumps = np.bincount(where, jump[mine] * (square[where] < limit[mine]), n)
         return jumps + pick_root(half * inverse, chi[step] * inverse, uniform[step])
 
-    while True:
-        chi, uniform = chi_square(steps * n, rng).reshape(steps, n) / b, rng.random((steps, n))
-        owner, jump = _jumps(np.tile(rate, steps), math.inf, np.array(0.5 / DECAY), steps * n, rng)
-        owner, jump = owner[jump > 0], jump[jump > 0]
-        place, starts = owner % n, np.searchsorted(owner, n * np.arange(steps + 1)).tolist()
-        limit = 2 * rng.standard_exponential(jump.size) / jump
-        yield from (partial(draw, step) for step in range(steps))
+    return [partial(draw, step) for step in range(steps)]
 
 
 def _jumps(rate: Array, top: float, spread: Array, n: int, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -72,13 +72,12 @@ def plane_chart(axes: Axes, now: Moment) -> Chart:
         across, up = np.moveaxis(plane.beta[..., pair], -1, 0)
         levels = plane.levels([0.99, 0.9, 0.7, 0.4])
         layers += shaded_levels(across, up, plane.log_density, levels, Ink(GREY), "exact", 0.2)
-        extent = plane.beta[plane.log_density >= levels[0]][:, pair]
+        extent = np.vstack([plane.beta[plane.log_density >= levels[0]][:, pair], draws[:1]])
     else:
         centre, spread = model.approximation
         sd = np.linalg.norm(model.basis.to_beta @ spread, axis=1)
         extent = (model.beta(centre.gamma) + np.array([[-3.5], [3.5]]) * sd)[:, pair]
         extent = np.vstack([extent, draws.min(0), draws.max(0)])  # a skewed posterior outgrows its approximation
-    extent = np.vstack([extent, draws[:1]])
     x, y = (
         axes.fit(name, now.symbol(j), min(ends), max(ends), room=0.08)
         for name, j, ends in zip(("across", "up"), pair, extent.T, strict=True)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from priors import Power, ScaleMixture
-from priors.arrays import Array
 from priors.hierarchy.posterior import ScalePosterior
 from priors.power import AnyLaw
 
@@ -83,14 +82,16 @@ def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     return Chart(title, x, down, layers, numbers=partial(_effect_columns, data, prior))
 
 
-def _effect_columns(data: Estimates, prior: Prior) -> dict[str, Array]:
+def _effect_columns(data: Estimates, prior: Prior) -> dict[str, list[object]]:
     """Every group, and not only those on show."""
-    columns = {"group": data.labels, data.meaning: data.groups.y, "standard error": data.groups.se}
-    if not prior.posterior:
-        return {name: np.array(column, object) for name, column in columns.items()}
-    after = np.column_stack([prior.posterior.law.effects(), prior.posterior.law.pooled()])
-    given = {name: np.array([*column, "" if i else POOLED], object) for i, (name, column) in enumerate(columns.items())}
-    return given | dict(zip((f"posterior mean, {prior.label}", "2.5%", "97.5%"), after, strict=True))
+    heads = ["group", data.meaning, "standard error"]
+    columns: list[list[object]] = [[*data.labels], data.groups.y.tolist(), data.groups.se.tolist()]
+    if prior.posterior:
+        for column, last in zip(columns, (POOLED, "", ""), strict=True):
+            column.append(last)
+        heads += [f"posterior mean, {prior.label}", "2.5%", "97.5%"]
+        columns += np.column_stack([prior.posterior.law.effects(), prior.posterior.law.pooled()]).tolist()
+    return dict(zip(heads, columns, strict=True))
 
 
 def predictive_chart(axes: Axes, data: Estimates, priors: list[Prior]) -> Chart:
