@@ -1,7 +1,7 @@
-"""Gibbs samplers for regression by data augmentation. `X` includes any intercept column.
+"""Samplers for regression. `X` includes any intercept column.
 
-Chains advance together as an array axis. They start scattered about the posterior mode,
-and the first `warmup` steps are discarded.
+Chains advance together as an array axis. They start scattered about the posterior, and the first `warmup` steps are
+discarded. Those steps also choose the moves, unless `method` is "augmentation": the plain Gibbs sampler.
 """
 
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from .chains import Chains as Chains
 from .lasso_model import Lasso as Lasso
 from .logistic_model import Logistic as Logistic
 from .logistic_model import NegativeBinomial as NegativeBinomial
+from .model import Method
 from .probit_model import Probit as Probit
 
 
@@ -23,9 +24,10 @@ def logistic(
     chains: int = 1,
     rng: Seed = None,
     warmup: int = 200,
+    method: Method = "auto",
 ) -> Chains:
-    """y successes in `trials`, with log odds Xβ and β_j ~ N(0, prior_sd²). By Pólya-Gamma augmentation."""
-    return Logistic(X, y, trials, prior_sd).sample(draws, chains, rng, warmup)
+    """y successes in `trials`, with log odds Xβ and β_j ~ N(0, prior_sd²)."""
+    return Logistic(X, y, trials, prior_sd).sample(draws, chains, rng, warmup, method)
 
 
 def probit(
@@ -37,9 +39,10 @@ def probit(
     chains: int = 1,
     rng: Seed = None,
     warmup: int = 200,
+    method: Method = "auto",
 ) -> Chains:
-    """y successes in `trials`, with probability Φ(Xβ) and β_j ~ N(0, prior_sd²). By latent truncated Normals."""
-    return Probit(X, y, trials, prior_sd).sample(draws, chains, rng, warmup)
+    """y successes in `trials`, with probability Φ(Xβ) and β_j ~ N(0, prior_sd²)."""
+    return Probit(X, y, trials, prior_sd).sample(draws, chains, rng, warmup, method)
 
 
 def negative_binomial(
@@ -51,9 +54,10 @@ def negative_binomial(
     chains: int = 1,
     rng: Seed = None,
     warmup: int = 200,
+    method: Method = "auto",
 ) -> Chains:
-    """Counts with mean m = exp(Xβ), variance m + m²/r and β_j ~ N(0, prior_sd²). By Pólya-Gamma augmentation."""
-    return NegativeBinomial(X, y, r, prior_sd).sample(draws, chains, rng, warmup)
+    """Counts with mean m = exp(Xβ), variance m + m²/r and β_j ~ N(0, prior_sd²)."""
+    return NegativeBinomial(X, y, r, prior_sd).sample(draws, chains, rng, warmup, method)
 
 
 def lasso(
@@ -65,6 +69,7 @@ def lasso(
     chains: int = 1,
     rng: Seed = None,
     warmup: int = 200,
+    method: Method = "auto",
 ) -> Chains:
     """y ~ N(Xβ, σ²) with β_j ~ Laplace(0, σ / lam). If `sigma` is None, it is sampled under p(σ) ∝ 1/σ."""
-    return Lasso(X, y, lam, sigma).sample(draws, chains, rng, warmup)
+    return Lasso(X, y, lam, sigma).sample(draws, chains, rng, warmup, method)

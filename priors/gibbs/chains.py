@@ -1,72 +1,70 @@
-"""A sampler's output, with the rank-normalised split diagnostics of Vehtari and others (2021)."""
+"""A sampler's output."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
-from ..arrays import Array
-
-FEWEST_DRAWS = 8  # per chain, below which the diagnostics are nan
+from ..arrays import Array, blocks
+from .diagnostics import Diagnostics, diagnose
 
 
 @dataclass(frozen=True, eq=False)
 class Chains:
     #: Of shape (chains, draws, coefficients).
-    beta: Array
+    beta: Array = field(repr=False)
     #: The noise scale, of shape (chains, draws). It is 1 except in the LASSO.
-    sigma: Array | float = 1.0
+    sigma: Array = field(repr=False)
+    #: How many moves of each kind make one draw.
+    moves: dict[str, float]
+    X: Array = field(repr=False)
+    _log_density: Callable[[Array], Array] = field(repr=False)
+
+    @property
+    def eta(self) -> Array:
+        """The linear predictors Xβ, of shape (chains, draws, rows)."""
+        return self.beta @ self.X.T
 
     @cached_property
+    def log_posterior(self) -> Array:
+        """Of β, up to a constant, of shape (chains, draws)."""
+        return np.array([self._log_density(chain) for chain in self.beta])
+
+    @property
     def ess(self) -> Array:
         """The bulk effective sample size of each coefficient, over all chains."""
-        return np.array([effective_size(draws) for draws in np.moveaxis(self.beta, -1, 0)])
+        return self._of_beta.ess
 
-    @cached_property
+    @property
     def rhat(self) -> Array:
         """R-hat of each coefficient. Above about 1.01, the chains have not yet mixed."""
-        return np.array([r_hat(draws) for draws in np.moveaxis(self.beta, -1, 0)])
+        return self._of_beta.rhat
 
+    @cached_property
+    def diagnostics(self) -> dict[str, Diagnostics]:
+        """Of `beta`, `eta`, `log_posterior`, and `sigma` if it was sampled.
 
-def effective_size(draws: Array) -> float:
-    """Of an array (chains, draws), by Geyer's initial monotone sequence."""
-    if not _enough(draws):
-        return np.nan
-    z = _scores(draws)
-    n = z.shape[1]
-    length = 2 ** (2 * n - 1).bit_length()
-    spectrum = np.abs(np.fft.rfft(z - z.mean(1, keepdims=True), length)) ** 2
-    covariance = np.fft.irfft(spectrum.mean(0), length)[: n - n % 2] / n
-    within, total = _variances(z)
-    correlation = np.append(1, 1 - (within - covariance[1:]) / total)
-    pairs = np.minimum.accumulate(correlation.reshape(-1, 2).sum(1))
-    return float(z.size / max(2 * pairs[pairs > 0].sum() - 1, 1 / np.log10(z.size)))
+        With more coefficients than rows, each mixes well where only the prior binds it. A stall then shows in the rest.
+        """
+        rows, back = np.unique(self.X, axis=0, return_inverse=True)
+        eta = np.hstack([diagnose(self.beta @ rows[part].T) for part in blocks(len(rows), 64)])
+        found = {
+            "beta": self._of_beta,
+            "eta": Diagnostics(*eta[:, back]),
+            "log_posterior": diagnose(self.log_posterior),
+        }
+        if np.ptp(self.sigma):
+            found["sigma"] = diagnose(self.sigma)
+        return found
 
+    @property
+    def worst(self) -> Diagnostics:
+        """The least ess and the greatest R-hat among the diagnostics. A row of zeros has none to give."""
+        found = self.diagnostics | {"eta": np.array(self.diagnostics["eta"])[:, self.X.any(1)]}
+        ess, rhat = np.hstack([np.reshape(each, (2, -1)) for each in found.values()])
+        return Diagnostics(ess.min(), rhat.max())
 
-def r_hat(draws: Array) -> float:
-    """Of an array (chains, draws): the larger of those for the location and for the spread."""
-    if not _enough(draws):
-        return np.nan
-    variances = (_variances(_scores(values)) for values in (draws, np.abs(draws - np.median(draws))))
-    return float(max(total / within if within else np.inf for within, total in variances) ** 0.5)
-
-
-def _enough(draws: Array) -> bool:
-    half = draws.shape[1] // 2
-    return draws.shape[1] >= FEWEST_DRAWS and bool(np.ptp(np.hstack([draws[:, :half], draws[:, -half:]])))
-
-
-def _scores(draws: Array) -> Array:
-    """Each chain cut in two, with every draw replaced by the Normal score of its rank."""
-    half = draws.shape[1] // 2
-    split = np.concatenate([draws[:, :half], draws[:, -half:]])
-    _, back, counts = np.unique(split, return_inverse=True, return_counts=True)
-    ranks = counts.cumsum() - (counts - 1) / 2
-    return special.ndtri((ranks - 0.375) / (split.size + 0.25))[back].reshape(split.shape)
-
-
-def _variances(z: Array) -> tuple[float, float]:
-    """Within the chains, and in all."""
-    n, within = z.shape[1], z.var(1, ddof=1).mean()
-    return within, within * (n - 1) / n + z.mean(1).var(ddof=1)
+    @cached_property
+    def _of_beta(self) -> Diagnostics:
+        return diagnose(self.beta)

@@ -7,7 +7,7 @@ are on one scale, so collinear columns and wild units leave the precision well c
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, svd
 
 from ..arrays import Array
 
@@ -19,11 +19,19 @@ class Basis:
 
     def __init__(self, X: Array, scales: Array) -> None:
         n, p = X.shape
-        left, singular, right = np.linalg.svd(X * scales, full_matrices=p > n)
-        # A direction at rounding level is collinearity, about which the data say nothing.
-        singular = np.pad(np.where(singular > 1e-14 * singular[0], singular, 0), (0, p - singular.size))
+        # Largest columns first, QR iteration keeps the digits of small singular values beside huge ones.
+        sizes = np.linalg.norm(X * scales, axis=0)
+        order = np.argsort(-sizes)
+        left, singular, right = svd((X * scales)[:, order], full_matrices=p > n, lapack_driver="gesvd")
+        right = right[:, np.argsort(order)]
+        # A direction in which its own columns cancel to rounding level is collinearity. The data say nothing of it.
+        real = singular > 1e-14 * (np.abs(right[: singular.size]) @ sizes)
+        #: The data speak of no coordinate beyond the first so many.
+        self.rank = 1 + int(np.flatnonzero(real).max(initial=0))
+        singular = np.pad(singular * real, (0, p - singular.size))
         shrink = 1 / np.hypot(1, singular)
         self.to_beta = scales[:, None] * right.T * shrink
+        self.to_gamma = right / scales / shrink[:, None]
         #: X T, whose columns are orthogonal. Stored by column, it is quicker to weight.
         self.design = np.asfortranarray(np.pad(left, ((0, 0), (0, p - left.shape[1]))) * (singular * shrink))
         #: Of γ: under the prior N(0, scales²), and from data of unit variance.

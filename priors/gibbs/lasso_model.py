@@ -14,7 +14,9 @@ from ..laws.inverse_gamma import InverseGamma
 from ..laws.inverse_gaussian import InverseGaussian
 from .data import SCALE, design, one_or_each
 from .gaussian import Basis, GaussianUpdate, draw_gaussian
-from .model import Model, State, Step
+from .lines import AugmentationWithLines
+from .model import Model
+from .sampler import Sampler, State, Step
 
 
 class Lasso(Model):
@@ -30,8 +32,8 @@ class Lasso(Model):
         self.update = GaussianUpdate(self.basis.data_precision, self.basis.to_beta)
         # The design's columns are orthogonal, so the residual sum splits into these and costs nothing per row.
         self._shift, weight = self.y @ self.basis.design, self.basis.data_precision
-        self._fit = np.divide(self._shift, weight, out=np.zeros(weight.size), where=weight > 0)
-        self._least = np.sum((self.y - self.basis.design @ self._fit) ** 2)
+        self.least_squares = np.divide(self._shift, weight, out=np.zeros(weight.size), where=weight > 0)
+        self._least = np.sum((self.y - self.basis.design @ self.least_squares) ** 2)
 
     def step(self, state: State, rng: np.random.Generator) -> Step:
         size = np.maximum(np.abs(self.beta(state.gamma)) * self.lam / state.sigma, 1e-100)
@@ -64,5 +66,8 @@ class Lasso(Model):
         sigma = np.sqrt(squares / self.y.size) if self.sigma is None else self.sigma
         return State(centre, sigma), sigma * np.eye(self._shift.size)
 
+    def _robust_sampler(self, start: State, rng: np.random.Generator) -> Sampler:
+        return AugmentationWithLines(self, start, rng)
+
     def _residual(self, gamma: Array) -> Array:
-        return self._least + (gamma - self._fit) ** 2 @ self.basis.data_precision
+        return self._least + (gamma - self.least_squares) ** 2 @ self.basis.data_precision

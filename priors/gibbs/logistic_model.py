@@ -14,19 +14,24 @@ from ..laws.polya_gamma import PolyaGamma
 from ..sampling.polya_gamma import drawn_ahead
 from .data import COUNT, SCALE, design, one_or_each, successes
 from .gaussian import draw_gaussian
-from .model import GeneralisedLinear, State, Step
+from .likelihood import LogisticLikelihood
+from .model import GeneralisedLinear
+from .sampler import State, Step
 
 FEW_JUMPS = 2000  # a step, draws included, up to which drawing ahead is quicker
 
 
 class PolyaGammaModel(GeneralisedLinear):
-    """a = y and ψ = Xβ + offset."""
+    """a = y, b = y + failures, and ψ = Xβ + offset."""
 
     latent = "ω"
 
-    def __init__(self, X: Array, y: Array, b: Array, offset: Array | float, prior_sd: Array) -> None:
+    def __init__(self, X: Array, y: Array, failures: Array, offset: Array | float, prior_sd: Array) -> None:
         super().__init__(X, y, prior_sd)
-        self.b, self.offset = b if np.ptp(b) else b[0], offset  # one b for all rows is quicker to draw with
+        self.likelihood = LogisticLikelihood.of(self.basis.design[:, self._informed], offset, y, failures)
+        b = y + failures
+        self.b = b if np.ptp(b) else b[0]  # one b for all rows is quicker to draw with
+        self.offset = offset
         self._shift = (y - b / 2)[None] @ self.basis.design
 
     def step(self, state: State, rng: np.random.Generator) -> Step:
@@ -49,20 +54,12 @@ class PolyaGammaModel(GeneralisedLinear):
             shift -= self.offset * omega @ self.basis.design
         return Step(omega, precision, shift, State(draw_gaussian(precision, shift, rng)))
 
-    def _log_likelihood(self, eta: Array) -> Array:
-        psi = eta + self.offset
-        return self.y * psi - self.b * (np.maximum(psi, 0) + np.log1p(np.exp(-np.abs(psi))))
-
-    def _slopes(self, eta: Array) -> tuple[Array, Array]:
-        chance = special.expit(eta + self.offset)
-        return self.y - self.b * chance, self.b * chance * special.expit(-eta - self.offset)
-
 
 class Logistic(PolyaGammaModel):
     def __init__(self, X: ArrayLike, y: ArrayLike, trials: ArrayLike = 1, prior_sd: ArrayLike = 10) -> None:
         X, y = design("logistic", X, y)
         sd = one_or_each("logistic", "prior_sd", prior_sd, SCALE, X.shape[1])
-        super().__init__(X, y, successes("logistic", y, trials), 0.0, sd)
+        super().__init__(X, y, successes("logistic", y, trials) - y, 0.0, sd)
 
     def response(self, eta: Array) -> Array:
         return special.expit(eta)
@@ -75,8 +72,9 @@ class NegativeBinomial(PolyaGammaModel):
         owner = "negative_binomial"
         X, y = design(owner, X, y)
         size = SCALE.check_one(owner, "r", r)
-        b = one_or_each(owner, "y", y, COUNT, y.size) + size
-        super().__init__(X, y, b, -np.log(size), one_or_each(owner, "prior_sd", prior_sd, SCALE, X.shape[1]))
+        one_or_each(owner, "y", y, COUNT, y.size)
+        sd = one_or_each(owner, "prior_sd", prior_sd, SCALE, X.shape[1])
+        super().__init__(X, y, np.full(y.size, size), -np.log(size), sd)
 
     def response(self, eta: Array) -> Array:
         return np.exp(eta)

@@ -1,39 +1,28 @@
-"""What the regression models share: a state, a step, and the loop."""
+"""What the regression models share: a step of augmentation, a rough Gaussian, and the loop."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Literal, TypeAlias
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ..arrays import Array, Seed, blocks
+from .approximation import Gaussian, approximate
 from .chains import Chains
 from .data import whole
 from .gaussian import Basis, GaussianUpdate
+from .hamiltonian import Hamiltonian
+from .likelihood import Likelihood
 from .metropolis import Metropolis
+from .sampler import Augmentation, Sampler, State, Step
 
+Method: TypeAlias = Literal["auto", "augmentation"]
 MOST_KEPT = 2 * 10**8  # numbers, which is 1.6 GB
-#: The posterior's variance over that given the latent draws. At this, a tenth of the draws are effective.
-STALLING = 5
-
-
-class State(NamedTuple):
-    """A row per chain: the coefficients in the coordinates of `Basis`, and the noise scale."""
-
-    gamma: Array
-    sigma: Array | float = 1.0
-
-
-class Step(NamedTuple):
-    """Both halves of one step: the latent draws, the Gaussian that they imply, and the state drawn from it."""
-
-    latent: Array
-    precision: Array
-    shift: Array
-    state: State
+SCATTER = 1.5  # of the chains' starts, in standard deviations
 
 
 class Model(ABC):
@@ -45,7 +34,7 @@ class Model(ABC):
 
     @abstractmethod
     def step(self, state: State, rng: np.random.Generator) -> Step:
-        """Advance every chain once."""
+        """Advance every chain once, by augmentation."""
 
     @abstractmethod
     def log_posterior(self, gamma: Array) -> Array:
@@ -60,6 +49,10 @@ class Model(ABC):
     def approximation(self) -> tuple[State, Array]:
         """A rough Gaussian: its centre, and a matrix that turns standard Normals into its deviations."""
 
+    @abstractmethod
+    def _robust_sampler(self, start: State, rng: np.random.Generator) -> Sampler:
+        """One that also mixes where augmentation stalls."""
+
     def beta(self, gamma: Array) -> Array:
         return gamma @ self.basis.to_beta.T
 
@@ -70,79 +63,79 @@ class Model(ABC):
 
     @cached_property
     def metropolis(self) -> Metropolis:
-        centre, spread = self.approximation
-        return Metropolis(self.log_posterior, centre.gamma, spread)
+        return Metropolis(self.log_posterior, self.approximation[1])
 
-    def sample(self, draws: int = 1000, chains: int = 1, rng: Seed = None, warmup: int = 200) -> Chains:
+    def sampler(self, chains: int, rng: np.random.Generator, method: Method = "auto") -> Sampler:
+        if method == "augmentation":
+            return Augmentation(self._stepper(chains, rng), self._start(chains, rng))
+        if method == "auto":
+            return self._robust_sampler(self._start(chains, rng), rng)
+        raise ValueError(f"gibbs: method must be 'auto' or 'augmentation', got {method!r}")
+
+    def sample(
+        self, draws: int = 1000, chains: int = 1, rng: Seed = None, warmup: int = 200, method: Method = "auto"
+    ) -> Chains:
         for name, value, least in (("draws", draws, 1), ("chains", chains, 1), ("warmup", warmup, 0)):
             whole("gibbs", name, value, least)
-        (centre, spread), generator = self.approximation, np.random.default_rng(rng)
-        if int(draws) * int(chains) * len(spread) > MOST_KEPT:
+        p = self.X.shape[1]
+        if int(draws) * int(chains) * p > MOST_KEPT:
             raise ValueError(f"gibbs: chains × draws × coefficients must be at most {MOST_KEPT:,}")
-        state = centre._replace(gamma=centre.gamma + 1.5 * generator.standard_normal((chains, len(spread))) @ spread.T)
-        kept, sigma = np.empty((chains, draws, len(spread))), np.empty((chains, draws, 1))
+        kept, sigma = np.empty((chains, draws, p)), np.empty((chains, draws, 1))
         with np.errstate(all="ignore"):
-            step, stalls = self._stepper(chains, generator), self._stalls(generator)
-            for i in range(-warmup, draws):
-                state = step(state).state
-                if stalls:
-                    state = State(self.metropolis.leap(state.gamma, generator))
-                if i >= 0:
-                    kept[:, i], sigma[:, i] = state
+            sampler = self.sampler(chains, np.random.default_rng(rng), method)
+            for step in range(warmup):
+                sampler.warm_up(step, warmup)
+            for i in range(draws):
+                kept[:, i], sigma[:, i] = sampler.advance()
         for chain in kept:
             chain[:] = self.beta(chain)
-        return Chains(kept, sigma[..., 0])
+        return Chains(kept, sigma[..., 0], sampler.moves, self.X, self._log_posterior_of_beta)
+
+    def _log_posterior_of_beta(self, beta: Array) -> Array:
+        return self.log_posterior(beta @ self.basis.to_gamma.T)
 
     def _stepper(self, chains: int, rng: np.random.Generator) -> Callable[[State], Step]:
         """`step`, for a long run of these chains."""
         return partial(self.step, rng=rng)
 
-    def _stalls(self, rng: np.random.Generator) -> bool:
-        """Whether augmentation alone would crawl, so that each step needs a Metropolis leap after it."""
-        return False
+    def _start(self, chains: int, rng: np.random.Generator) -> State:
+        """Scattered about the centre, but drawn back from beyond any wall."""
+        centre, spread = self.approximation
+        offsets = SCATTER * rng.standard_normal((chains, len(spread))) @ spread.T
+        lowest = self.log_posterior(centre.gamma) - SCATTER**2 * (len(spread) + 4)
+        for _ in range(30):
+            if not (far := self.log_posterior(centre.gamma + offsets) < lowest).any():
+                break
+            offsets[far] *= 0.7
+        return centre._replace(gamma=centre.gamma + offsets)
 
 
 class GeneralisedLinear(Model):
     """A log-concave likelihood in η = Xβ, under independent Normal priors."""
 
+    #: Of the coordinates that the data speak of. The rest are standard Normals, as under the prior.
+    likelihood: Likelihood
+
     def __init__(self, X: Array, y: Array, prior_sd: Array) -> None:
         self.X, self.y, self.basis = X, y, Basis(X, prior_sd)
         self.update = GaussianUpdate(self.basis.prior_precision, self.basis.design)
-
-    @abstractmethod
-    def _log_likelihood(self, eta: Array) -> Array:
-        """Of each observation."""
-
-    @abstractmethod
-    def _slopes(self, eta: Array) -> tuple[Array, Array]:
-        """Its first derivative, and minus its second."""
+        self._informed = slice(self.basis.rank)
 
     def log_posterior(self, gamma: Array) -> Array:
-        parts = (gamma[part] @ self.basis.design.T for part in blocks(len(gamma), 1 + 2**16 // self.y.size))
-        likelihood = np.concatenate([self._log_likelihood(eta).sum(-1) for eta in parts])
+        parts = blocks(len(gamma), 1 + 2**16 // self.y.size)
+        likelihood = np.concatenate([self.likelihood.total(gamma[part, self._informed]) for part in parts])
         return likelihood - gamma**2 @ self.basis.prior_precision / 2
-
-    def _stalls(self, rng: np.random.Generator) -> bool:
-        centre, spread = self.approximation
-        return bool(np.linalg.eigvalsh(spread.T @ self.step(centre, rng).precision[0] @ spread)[-1] > STALLING)
 
     @cached_property
     def approximation(self) -> tuple[State, Array]:
-        """Laplace's, by Newton's method with the step halved until it climbs."""
-        gamma = np.zeros((1, self.X.shape[1]))
-        height = self.log_posterior(gamma)
-        for _ in range(200):
-            slope, curvature = self._slopes(gamma @ self.basis.design.T)
-            gradient = slope @ self.basis.design - self.basis.prior_precision * gamma
-            hessian = self.update.precision(curvature)[0]
-            step = np.linalg.solve(hessian, gradient[0])
-            if gradient[0] @ step < 1e-6:
-                break
-            for _ in range(60):
-                if (there := self.log_posterior(gamma + step)) > height:
-                    break
-                step = step / 2
-            else:
-                break
-            gamma, height = gamma + step, there
-        return State(gamma), np.linalg.inv(np.linalg.cholesky(hessian)).T
+        centre, spread, _ = self._gaussian
+        rest = self.X.shape[1] - self.basis.rank
+        return State(np.pad(centre, (0, rest))[None]), block_diag(spread, np.eye(rest))
+
+    @cached_property
+    def _gaussian(self) -> Gaussian:
+        return approximate(self.likelihood, self.basis.prior_precision[self._informed])
+
+    def _robust_sampler(self, start: State, rng: np.random.Generator) -> Sampler:
+        prior_precision = self.basis.prior_precision[self._informed]
+        return Hamiltonian(self.likelihood, prior_precision, self._gaussian, start.gamma, rng)

@@ -9,7 +9,10 @@ from ..arrays import Array
 from .model import GeneralisedLinear, Model
 
 POINTS, WIDTH = 61, 5.5  # along each axis; standard deviations each way
-MANY_ROWS, FEW_POINTS = 1000, 11
+AXIS = np.linspace(-WIDTH, WIDTH, POINTS)
+MANY_ROWS = 300  # from which points are dear enough to try a spline between some of them
+SPLINE_ERROR = 1e-3  # as a share of the highest density
+BORDER, BORDER_MASS = 4, 5e-4  # points along each side, and the most that they may hold
 
 
 class Plane(NamedTuple):
@@ -23,20 +26,43 @@ class Plane(NamedTuple):
         held = np.exp(ordered).cumsum()
         return np.interp(masses, held / held[-1], ordered)
 
+    def moments(self) -> tuple[Array, Array]:
+        """The mean and the covariance."""
+        return _moments(self.beta, np.exp(self.log_density))
+
 
 def exact_plane(model: Model) -> Plane:
     state, spread = model.approximation
-    centre, axis = state.gamma[0], np.linspace(-WIDTH, WIDTH, POINTS)
-    # With many rows each point is dear, but the log density is then so near a quadratic that a spline is exact enough.
-    coarse = isinstance(model, GeneralisedLinear) and model.y.size > MANY_ROWS
-    known = np.linspace(-WIDTH, WIDTH, FEW_POINTS) if coarse else axis
-    for _ in range(6):  # refit the grid to the moments found on it, since a skewed posterior outgrows Laplace's
-        gamma, sampled = (centre + np.stack(np.meshgrid(u, u, indexing="ij"), -1) @ spread.T for u in (axis, known))
-        log = model.log_posterior(sampled.reshape(-1, 2)).reshape(known.size, -1)
-        log = RectBivariateSpline(known, known, log, kx=5, ky=5)(axis, axis) if coarse else log
+    centre, standard = state.gamma[0], np.stack(np.meshgrid(AXIS, AXIS, indexing="ij"), -1)
+    for _ in range(12):  # refit the grid to the moments found on it, until it holds the posterior and resolves it
+        gamma = centre + standard @ spread.T
+        log = _log_density(model, gamma)
         weights = np.exp(log - log.max())
-        if 1 - weights[4:-4, 4:-4].sum() / weights.sum() < 5e-4:
+        mean, covariance = _moments(standard, weights)
+        contained = weights[BORDER:-BORDER, BORDER:-BORDER].sum() > (1 - BORDER_MASS) * weights.sum()
+        if contained and np.linalg.eigvalsh(covariance)[0] > 0.25:
             break
-        centre = np.average(gamma.reshape(-1, 2), 0, weights.ravel())
-        spread = 1.1 * np.linalg.cholesky(np.cov(gamma.reshape(-1, 2).T, aweights=weights.ravel(), ddof=0))
+        centre = centre + spread @ mean
+        spread = spread @ np.linalg.cholesky(covariance + 0.01 * np.eye(2)) * 1.3
     return Plane(model.beta(gamma), log - log.max())
+
+
+def _log_density(model: Model, gamma: Array) -> Array:
+    """On the whole grid. A spline serves only if one with half its knots already predicts the other half."""
+    if isinstance(model, GeneralisedLinear) and model.y.size > MANY_ROWS:
+        knots, known = AXIS[::3], _on_grid(model, gamma[::3, ::3])
+        rough = RectBivariateSpline(knots[::2], knots[::2], known[::2, ::2], kx=5, ky=5)(knots, knots)
+        fine = RectBivariateSpline(knots, knots, known, kx=5, ky=5)(AXIS, AXIS)
+        top = max(rough.max(), fine.max())
+        if top < known.max() + 1 and np.abs(np.exp(rough - top) - np.exp(known - top)).max() < SPLINE_ERROR:
+            return fine
+    return _on_grid(model, gamma)
+
+
+def _on_grid(model: Model, gamma: Array) -> Array:
+    return model.log_posterior(gamma.reshape(-1, 2)).reshape(gamma.shape[:2])
+
+
+def _moments(points: Array, weights: Array) -> tuple[Array, Array]:
+    flat = points.reshape(-1, 2)
+    return np.average(flat, 0, weights.ravel()), np.cov(flat.T, aweights=weights.ravel(), ddof=0)

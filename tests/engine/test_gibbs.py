@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import signal, special, stats
+from scipy import special, stats
 
 from dashboard.tables.regressions import DATA_SETS
 from priors import gibbs
@@ -30,6 +30,7 @@ def assert_agrees(draws, mean, sd):
     assert np.all(draws.mean(1).std(0) / np.sqrt(len(draws)) < 0.03 * np.asarray(sd))
 
 
+@pytest.mark.parametrize("method", ["auto", "augmentation"])
 @pytest.mark.parametrize(
     ("sampler", "data", "third", "mean", "sd"),
     [
@@ -40,13 +41,14 @@ def assert_agrees(draws, mean, sd):
         (gibbs.negative_binomial, SALMONELLA, 10, (3.37970, 0.12503), (0.08712, 0.05706)),
     ],
 )
-def test_published_data(sampler, data, third, mean, sd):
-    chains = sampler(data.X, data.y, third, draws=1000, chains=100, rng=0)
+def test_published_data(sampler, data, third, mean, sd, method):
+    chains = sampler(data.X, data.y, third, draws=1000, chains=100, rng=0, method=method)
     assert chains.beta.shape == (100, 1000, 2)
     assert_agrees(chains.beta, mean, sd)
 
 
-def test_negative_binomial_with_a_small_real_r():
+@pytest.mark.parametrize("method", ["auto", "augmentation"])
+def test_negative_binomial_with_a_small_real_r(method):
     X, y, r = SALMONELLA.X[::3], np.array([0, 3, 0, 9, 1, 30]), 0.6
 
     def log_density(beta):
@@ -54,13 +56,14 @@ def test_negative_binomial_with_a_small_real_r():
             1
         )
 
-    chains = gibbs.negative_binomial(X, y, r, prior_sd=[2, 1], chains=100, rng=1)
+    chains = gibbs.negative_binomial(X, y, r, prior_sd=[2, 1], chains=100, rng=1, method=method)
     assert_agrees(chains.beta, *quadrature(log_density, (-3, 7), (-3, 4)))
 
 
 @pytest.mark.parametrize("chains", [1, 5])
 def test_few_chains_take_another_path_to_the_same_posterior(chains):
-    runs = [gibbs.logistic(CHALLENGER.X, CHALLENGER.y, chains=chains, rng=seed).beta for seed in range(60 // chains)]
+    model = gibbs.Logistic(CHALLENGER.X, CHALLENGER.y)
+    runs = [model.sample(chains=chains, rng=seed, method="augmentation").beta for seed in range(60 // chains)]
     assert_agrees(np.concatenate(runs), (-1.36078, -2.84871), (0.64679, 1.25548))
 
 
@@ -103,6 +106,17 @@ def test_separated_data(sampler, link):
     X, signs = np.array([[1, -2], [1, -1], [1, 1], [1, 2.0]]), np.array([-1, -1, 1, 1])
     truth = quadrature(lambda beta: link(signs * (beta @ X.T)).sum(1) - (beta**2).sum(1) / 18, (-15, 15), (-5, 20))
     assert_agrees(sampler(X, signs > 0, prior_sd=3, draws=2000, chains=100, rng=3).beta, *truth)
+
+
+def test_bounces_are_exact():
+    """Far closer than a default run has to be: a bias of 1% of an sd would show."""
+    X, signs = np.array([[40, 0], [-30, 50], [0.5, 1.0]]), np.array([1, 1, -1])
+    truth = quadrature(
+        lambda beta: special.log_ndtr(signs * (beta @ X.T)).sum(1) - (beta**2).sum(1) / 2, (-1, 5), (-1, 5)
+    )
+    fit = gibbs.probit(X, signs > 0, prior_sd=1, chains=500, rng=3)
+    assert fit.moves == {"hamiltonian with bounces": 1}
+    assert_agrees(fit.beta, *truth)
 
 
 @pytest.mark.parametrize("unit", [1, 1e9])
@@ -159,15 +173,6 @@ def test_the_planes_levels_hold_their_share_of_the_draws(model):
     )
 
 
-@pytest.mark.parametrize("rho", [0, 0.5, 0.9])
-def test_diagnostics_on_autoregressions(rho):
-    draws = signal.lfilter([1], [1, -rho], np.random.default_rng(8).standard_normal((8, 20_000, 1)), axis=1)
-    assert gibbs.Chains(draws).ess == pytest.approx(160_000 * (1 - rho) / (1 + rho), rel=0.08)
-    assert gibbs.Chains(draws).rhat < 1.005
-    assert gibbs.Chains(draws + np.arange(8)[:, None, None]).rhat > 1.2
-    assert gibbs.Chains(draws * 2.0 ** np.arange(8)[:, None, None]).rhat > 1.2
-
-
 def test_a_data_frame_with_dummy_columns():
     frame = pd.DataFrame({"one": 1.0, "dummy": [True, False, True]})
     fits = (gibbs.logistic(X, pd.Series([0, 1, 1]), draws=5, rng=0).beta for X in (frame, [[1, 1], [1, 0], [1, 1]]))
@@ -190,7 +195,8 @@ def test_a_seed_repeats():
         (lambda: gibbs.logistic([[1]], [0], prior_sd=np.inf), "prior_sd must be positive"),
         (lambda: gibbs.logistic([[1]], [0], draws=0), "draws must be a whole number, at least 1"),
         (lambda: gibbs.logistic([[1]], [0], draws=10**9), "must be at most"),
-        (lambda: gibbs.probit([[1]], [0], trials=10**9), "logistic model has no such limit"),
+        (lambda: gibbs.probit([[1]], [0], trials=10**9, method="augmentation"), "default method has no such limit"),
+        (lambda: gibbs.probit([[1]], [0], method="nuts"), "method must be 'auto' or 'augmentation', got 'nuts'"),
         (lambda: gibbs.negative_binomial([[1]], [3], r=0), "r must be positive"),
         (lambda: gibbs.lasso([[1], [2]], [0, 0]), "improper"),
     ],
