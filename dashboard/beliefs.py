@@ -47,7 +47,7 @@ def law_belief(form: Form, law: Law) -> None:
 
         shortest = _fewest_digits({name: fitted.values[name] for name in free}, miss)
         form.restart(shortest | {"from": values.min() if len(free) > 1 else -np.inf, "to": values.max()})
-    achieved = (f"{percent(mass)} below {number(x)}" for x, mass in zip(values, law.cdf(values), strict=True))
+    achieved = (f"{percent(mass)} below {number(x, 12)}" for x, mass in zip(values, law.cdf(values), strict=True))
     form.note("achieved", f"This law puts {', '.join(achieved)}.")
 
 

@@ -8,7 +8,7 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 from bokeh.document import Document
 from bokeh.embed import json_item
-from bokeh.models import BoxSelectTool, CustomJSTickFormatter, NoOverlap, Range1d
+from bokeh.models import BoxSelectTool, CustomJSHover, CustomJSTickFormatter, HoverTool, NoOverlap, Range1d
 from bokeh.models.annotations import Legend, LegendItem, Title
 from bokeh.models.widgets import Div
 
@@ -20,6 +20,12 @@ SHORT_TICK = """
 const value = Number(tick.toPrecision(14)), size = Math.max(...ticks.map(Math.abs))
 const text = value && (size < 1e-3 || size >= 1e6) ? value.toExponential() : String(value)
 return text.replace("e+", "e").replaceAll("-", "−")
+"""
+#: Bokeh's own would give 1006.77 as 1.007e+3, however narrow the axes.
+TIP = """
+const span = Math.min(x.end - x.start, y.end - y.start)
+const digits = Math.min(4 + Math.max(0, Math.ceil(Math.log10(Math.abs(value) / span))), 16)
+return String(Number(value.toPrecision(digits))).replace("-", "−")
 """
 
 
@@ -70,6 +76,10 @@ def figure_json(structure: Structure, export: str = "") -> str:
     for axis, log in zip((figure.xaxis, figure.yaxis), structure.log, strict=True):
         if not log:
             axis.formatter = CustomJSTickFormatter(code=SHORT_TICK)
+    tip = CustomJSHover(code=TIP, args={"x": figure.x_range, "y": figure.y_range})
+    for hover in figure.select(HoverTool):
+        hover.formatters = {field: tip for _, field in hover.tooltips}
+        hover.tooltips = [(name, f"{field}{{custom}}") for name, field in hover.tooltips]
     if export:
         figure.update(output_backend=export.replace("png", "canvas"), title=Title(text=" ", text_font_size="16px"))
         figure.update(background_fill_color="white", border_fill_color="white", min_border=16)

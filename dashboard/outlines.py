@@ -10,6 +10,7 @@ from priors.arrays import Array
 from priors.scalar import Scalar
 
 from .axes import Axes, Axis
+from .words import number
 
 #: The probabilities whose quantiles outline a law.
 LEVELS = (6e-6, 3e-4, 0.005, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.995, 1 - 3e-4, 1 - 6e-6)
@@ -28,6 +29,14 @@ class Outline(Generic[S]):
         self.spread, gap = right - left, min(left - self.lower, self.upper * (1 - 1e-13) - right)
         #: On an interval, with a quarter of the mass so close to one end that quantiles are no guide.
         self.piled = bool(np.isfinite(self.upper - self.lower) and gap <= 1e-6 * self.spread)
+
+    @property
+    def resolution(self) -> float:
+        """The spread, where the law lies so far from 0 that more digits are needed to show it."""
+        return self.spread if self.spread < abs(self.median) else np.inf
+
+    def spell(self, value: Array | float, digits: int = 3) -> str:
+        return number(value, digits, self.resolution)
 
     def span(self, log: bool = False) -> tuple[float, float]:
         """The central 99%, cut short where a heavy tail would squash the body. A near bound is included."""

@@ -29,13 +29,31 @@ def number(value: Array | float, digits: int = 4, beside: Array | float = math.i
     return mantissa.replace("-", "−")
 
 
+def estimate(mean: Array | float, sd: Array | float) -> str:
+    """mean ± sd, with two figures of the sd, and the mean to the same place."""
+    if not sd > 0:
+        return f"{number(mean)} ± 0"
+    place = math.floor(math.log10(rounded(sd, 2))) - 1
+    return f"{_to_place(mean, place)} ± {_to_place(sd, place)}"
+
+
+def _to_place(value: Array | float, place: int) -> str:
+    """Rounded to a multiple of 10 to that power."""
+    value = round(float(value), -place) + 0.0
+    if -7 <= place <= 4:
+        return f"{value:,.{max(-place, 0)}f}".replace("-", "−")
+    return number(value, min(math.floor(math.log10(abs(value))) - place + 1, 16)) if value else "0"
+
+
 def moment(value: Array | float, digits: int = 4, beside: Array | float = math.inf) -> str:
     return "infinite" if math.isinf(value) else number(value, digits, beside)
 
 
 def law_name(law: Distribution) -> str:
-    """Such as GIG(1.5, 2, 1)."""
-    digits = (number(value, 3 if abs(value) < 999 else 6) for value in law.values.values())  # never a comma in one
+    """Such as GIG(1.5, 2, 1). A location has the digits that its scale calls for."""
+    scales = {p.unit: law.values[p.name] for p in law.parameters if p.log}
+    values = ((law.values[p.name], math.inf if p.log else scales.get(p.unit, math.inf)) for p in law.parameters)
+    digits = (number(value, 3 if abs(value) < 999 else 6, scale) for value, scale in values)  # never a comma in one
     return f"{law.title}({', '.join(digits)})"
 
 

@@ -70,8 +70,8 @@ def show(form: Form, axes: Axes) -> Frame:
     ends = first.ppf([0.05, 0.95])
     width = max(np.ptp(ends), 1e-6)
     low, high = (number(x, 2, width) if x > 1e-9 else "almost 0" for x in ends)
-    opening = f"After {number(sum(counts))} counts, x₁" if counts else "x₁"
-    was = f" (it was {number(prior.marginal(0).moments().mean, 2)})" if counts else ""
+    opening = f"After {number(sum(counts), 12)} counts, x₁" if counts else "x₁"
+    was = f" (it was {number(prior.marginal(0).moments().mean, 2, width)})" if counts else ""
     sentence = (
         f"{opening} has mean {number(first.moments().mean, 2, width)}{was} and lies between {low} and {high} "
         f"nine times in ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."

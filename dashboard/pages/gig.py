@@ -110,7 +110,7 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     needs, where = ("p > 0", "zero") if limit.sign_of_p > 0 else ("p < 0", "infinity")
     sentence = (
         f"There is no {limit.title} limit at p = {number(p)}: it needs {needs}. As {limit.parameter} → 0 the mass "
-        f"escapes to {where}; {law_name(law)} has median {number(median, 3)}."
+        f"escapes to {where}; {law_name(law)} has median {outline.spell(median)}."
     )
     return Frame(sentence, cards, Grid(["density median"], "4fr 3fr"), formulas=FORMULAS, story=STORY)
 

@@ -21,7 +21,7 @@ from ..outlines import Outline, density_axis, value_axis
 from ..palette import TEXT, Ink, ink_of
 from ..pins import MOST_PINS, Pin, pin_controls
 from ..stops import round_step
-from ..words import moment, number, percent, rounded, subscript
+from ..words import moment, percent, rounded, subscript
 
 JOBS = {
     "constrain": "Constrain",
@@ -64,7 +64,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "moments": _moments(outline, draws),
         "quantiles": _quantiles(outline, draws),
     }
-    interval = f"{number(low, beside=_resolution(outline))} < {symbol} ≤ {number(high, beside=_resolution(outline))}"
+    interval = f"{outline.spell(low, 4)} < {symbol} ≤ {outline.spell(high, 4)}"
     inside = ((draws > low) | (low <= outline.lower)) & (draws <= high)  # a draw may be rounded onto the bound
     sentence = (
         f"P({interval}) is {percent(law.probability(low, high))} under this {whole.title}, "
@@ -137,18 +137,13 @@ def _steps(draws: Array, x: Axis) -> tuple[Array, Array]:
     return np.array([x.low, *draws[ranks].repeat(2), x.high]), np.append(0, (ranks + 1) / draws.size).repeat(2)
 
 
-def _resolution(outline: Outline[Law]) -> float:
-    """The spread, where the law lies so far from 0 that more digits are needed to show it."""
-    return outline.spread if outline.spread < abs(outline.median) else math.inf
-
-
 def _moments(outline: Outline[Law], draws: Array) -> Table:
     def row(name: str, mean: Array, var: Array, *shape: Array) -> list[str]:
         # Rounding leaves a symmetric law a mean or skewness of 1e-17, where a reader expects 0.
         mean = 0.0 if abs(mean) < 1e-13 * outline.spread else mean
         return [
             name,
-            moment(mean, beside=_resolution(outline)),
+            moment(mean, beside=outline.resolution),
             moment(var),
             *(moment(np.round(value, 11)) for value in shape),
         ]
@@ -161,7 +156,7 @@ def _moments(outline: Outline[Law], draws: Array) -> Table:
 def _quantiles(outline: Outline[Law], draws: Array) -> Table:
     def row(name: str, values: Array) -> list[str]:
         noise = 1e-13 * outline.spread * (outline.lower < 0)
-        return [name, *(number(0.0 if abs(x) < noise else x, 3, _resolution(outline)) for x in values)]
+        return [name, *(outline.spell(0.0 if abs(x) < noise else x) for x in values)]
 
     sample = draws[(np.array(QUANTILES) * draws.size).astype(int)]
     rows = [row("exact", [outline.quantile[q] for q in QUANTILES]), row("draws", sample)]

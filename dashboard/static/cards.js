@@ -24,7 +24,7 @@ class Code {
   library = element("select", {ariaLabel: "Library", onchange: () => this.#show()})
   copy = element("button", {onclick: () => this.#copy()}, "Copy")
   text = element("pre", {tabIndex: 0})
-  node = element("section", {className: "card code", id: "code"}, element("div", {}, this.title, this.library, this.copy), this.text)
+  node = element("section", {className: "card code"}, element("div", {}, this.title, this.library, this.copy), this.text)
 
   update(name, view) {
     const {title, snippets} = view.get(`card/${name}`)

@@ -83,7 +83,7 @@ export class Chart {
     const lines = at === null || !this.figure ? [] : this.spec.layers.flatMap(({kind, label, ink}, i) => {
       const {low, high, log} = this.spec.y, value = kind === "curve" && label ? interpolate(this.data[i], at, log) : NaN
       if (Number.isNaN(value)) return []
-      const shown = value > high ? `> ${figures(high)}` : value < low ? `< ${figures(low)}` : figures(value, 3)
+      const shown = value > high ? `> ${figures(high)}` : value < low ? `< ${figures(low)}` : figures(value, digitsOn(this.spec.y, value))
       return element("span", {}, swatch(ink), `${label}: ${shown}`)
     })
     this.readout.hidden = !lines.length

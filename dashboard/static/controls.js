@@ -93,7 +93,7 @@ const KINDS = {
     return {input: text, label: text, nodes: [text]}
   },
   jump(spec) {
-    const button = element("button", {type: "button", onclick: () => document.getElementById(spec.name).scrollIntoView({block: "center"})})
+    const button = element("button", {type: "button", onclick: () => document.querySelector(`[data-card="${spec.name}"]`).scrollIntoView({block: "center"})})
     return {input: button, label: button, nodes: [button]}
   },
   button(spec, set, send) {

@@ -1,15 +1,16 @@
 """The data of the gibbs page: the built-in sets, and a visitor's own table."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 
 from priors.arrays import Array
 from priors.gibbs.data import COUNT, MODERATE
+from priors.gibbs.defaults import fit_dispersion, rounded_normal_log_likelihood, weak_lam
 
-from ..words import number, subscript
+from ..words import number, rounded, subscript
 from . import headings
 from .picker import Picker
 from .reader import built_in
@@ -31,6 +32,18 @@ class Regression:
     intercept: bool = True
     #: For each column, the centre and the scale that give back its original units.
     units: tuple[Array | float, Array | float] = (0.0, 1.0)
+    #: Where the negative binomial's r and the LASSO's λ start. The simulated data are there to show shrinkage.
+    r: float = 10
+    lam: float = 4
+
+    @cached_property
+    def to_units(self) -> Array:
+        """The matrix that turns β into the coefficients of the original columns."""
+        centres, scales = np.transpose([self.units_of(j) for j in range(len(self.names))])
+        matrix = np.diag(1 / scales)
+        if self.intercept:
+            matrix[0] = np.append(1, -centres[1:] / scales[1:])
+        return matrix
 
     def units_of(self, j: int) -> tuple[float, float]:
         centre, scale = (np.broadcast_to(unit, len(self.names))[j] for unit in self.units)
@@ -39,7 +52,9 @@ class Regression:
     def meaning(self, j: int) -> str:
         """What coefficient j measures."""
         name, scale = self.names[j][:18], self.units_of(j)[1]
-        return name if scale == 1 or (self.intercept and j == 0) else f"per {number(scale, 3)} {name}"
+        if self.intercept and j == 0:
+            return f"{name} at the means" if np.ndim(self.units[0]) else name
+        return name if scale == 1 else f"per {number(scale, 3)} {name}"
 
 
 def _with_intercept(x: Array) -> Array:
@@ -121,13 +136,26 @@ def pick_regression(picker: Picker, forget: Iterable[str]) -> None:
         each = picker.numbers(trials, "the trials", COUNT) + (y if picker.roles[trials] == "Failures" else 0)
         picker.require(counts & (y <= each), response, "successes must be a whole number from 0 to the trials")
         picker.require((each % 1 == 0) & (each >= 1), trials, "trials must be a whole number, at least 1")
-    models: tuple[str, ...] = ("negative-binomial", "lasso") if counts.all() else ("lasso",)
-    if np.all(counts & (y <= each)):
-        models = ("logistic", "probit") if np.sum(each) <= MOST_PROBIT_TRIALS else ("logistic",)
     # One prior can suit every column only once they share a scale.
     centre, scale = X.mean(0), X.std(0)
     design, units = _with_intercept((X - centre) / scale), (np.append(0, centre), np.append(1, scale))
-    picker.finish(Regression(design, y, ["intercept", *names], name, models, each, units=units), forget)
+    data = Regression(design, y, ["intercept", *names], name, (), each, units=units)
+    picker.finish(_with_models(data, bool(counts.all())), forget)
+
+
+def _with_models(data: Regression, whole: bool) -> Regression:
+    """With the models that suit the response, and their settings."""
+    X, y = data.X, data.y
+    if whole and np.all(y <= data.trials):
+        few = np.sum(data.trials) <= MOST_PROBIT_TRIALS
+        return replace(data, models=("logistic", "probit") if few else ("logistic",))
+    data = replace(data, models=("lasso",), lam=max(rounded(weak_lam(X, y), 1), 1e-12))
+    if not whole:
+        return data
+    r, as_counts = fit_dispersion(X, y)
+    models = ("negative-binomial", "lasso")
+    measured = rounded_normal_log_likelihood(X, y) > as_counts  # as heights in whole centimetres are
+    return replace(data, models=models[::-1] if measured else models, r=rounded(r, 2))
 
 
 def _predictors(picker: Picker, skipped: list[int]) -> list[int]:

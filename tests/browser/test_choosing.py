@@ -16,8 +16,8 @@ def test_from_a_belief_to_copied_code(visit):
     type_in(page, "below1", "10")
     page.click("text=Set the sliders")
     expect(page.locator("#control-scale")).to_have_value("0.7870171")
-    page.select_option("#code select", "Stan")
-    page.click("#code button")
+    page.select_option("[data-card=code] select", "Stan")
+    page.click("[data-card=code] button")
     assert "x ~ cauchy(0, 0.7870171);" in page.evaluate("navigator.clipboard.readText()")
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from .driver import Tab
 
@@ -93,3 +94,10 @@ def test_thousands_of_groups_in_tiny_units():
     tau, density = tab.layer("tau", "Uniform")
     assert np.trapezoid(density, tau) == pytest.approx(1, abs=0.01)
     assert tau[np.argmax(density)] == pytest.approx(np.sqrt(y.var() - 1e-18), rel=0.005, abs=0)
+
+
+def test_a_narrow_posterior_keeps_its_digits():
+    y = 1006.77 * stats.zscore(np.random.default_rng(0).normal(size=40_000))
+    tab = Tab("page=posterior").upload("estimate,se\n" + "\n".join(f"{value:.4f},1" for value in y)).press("use")
+    exact = 1006.77 * np.sqrt(40_000 / stats.chi2.isf([0.05, 0.25, 0.5, 0.75, 0.95], 39_998))
+    assert tab.row("table", "Uniform")[1:6] == [f"{value:.5g}" for value in exact]

@@ -1,10 +1,10 @@
 """Augmented Gibbs samplers, half a step at a time, beside random-walk Metropolis."""
 
 import math
-
-import numpy as np
+import time
 
 from priors import gibbs
+from priors.gibbs.defaults import LARGEST_R, lam_with_free_intercept
 from priors.gibbs.model import Model
 
 from ...axes import Axes
@@ -14,9 +14,10 @@ from ...form import LEAVE, TICK, FieldError, Form, between
 from ...stops import log_stops
 from ...tables.picker import Picker, data_choice
 from ...tables.regressions import DATA_SETS, Regression, pick_regression
-from ...words import number
-from .charts import Moment, fit_chart, latent_chart, plane_chart, summary, trace_chart
+from .answer import Answer
+from .charts import Moment, fit_chart, latent_chart, plane_chart, trace_chart
 from .run import Run
+from .summaries import coefficients, summary, verdict
 
 MODELS = {
     "logistic": "Logistic",
@@ -27,6 +28,8 @@ MODELS = {
 MOST_STEPS = 10_000
 #: The controls whose choices depend on the data.
 PER_DATA = frozenset({"model", "across", "up"})
+#: Those that start from a visitor's own data, and so tell of them.
+FITTED = frozenset({"r", "lam"})
 WEIGHTED = r", \quad V^{-1} = X^\top \Omega X + I / 10^2"
 FORMULAS = {
     "logistic": (
@@ -51,17 +54,20 @@ STORY = (
     "draw them given β, then draw β from the Gaussian that they imply. The rings are that Gaussian, at one and two "
     "standard deviations. The shading holds 40, 70, 90 and 99% of the exact posterior, found by quadrature.",
     "The chain mixes well when the rings are nearly as wide as the posterior. With rare events they are far narrower, "
-    "and it crawls. Metropolis, here with a proposal shaped to the posterior, does not care, and wins.",
+    "and it crawls. Metropolis, here with a proposal shaped to the posterior, does not care, and wins. Both should "
+    "reach the Posterior row, found by quadrature or, with more coefficients, by a sampler that does not stall.",
     "In the simulated data only the first slope is not zero. Priors are N(0, 10²), or Laplace for the LASSO, whose "
     "noise σ is also sampled. The Challenger slope is per 10 °F from 70 °F; salmonella's log dose is log((dose + 10) "
-    "/ 100). In your own table each predictor is standardised and an intercept is added. Data: Dalal, Fowlkes and "
-    "Hoadley (1989); Racine and others (1986); Margolin, Kaplan and Zeiger (1981).",
+    "/ 100). In your own table each predictor is standardised and an intercept is added, and r or λ starts from the "
+    "data. Data: Dalal, Fowlkes and Hoadley (1989); Racine and others (1986); Margolin, Kaplan and Zeiger (1981).",
 )
 
 
 def show(form: Form, axes: Axes) -> Frame:
     if form.changed & {"data", "model"}:
         stale = PER_DATA if "data" in form.changed else frozenset()
+        if stale and "own" in form.memory:
+            stale |= FITTED
         form.restart({}, forget=stale - form.changed)
     source = data_choice(form, {key: label for key, (label, _) in DATA_SETS.items()})
     data: Regression = form.memory["own"] if source == "own" else DATA_SETS[source][1]()
@@ -72,36 +78,46 @@ def show(form: Form, axes: Axes) -> Frame:
     seed = seed_control(form, "New chain")
     if form.button("rare", "Show where it stalls"):
         form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=PER_DATA)
-    run, pair = _run(form, data, kind, seed), _pair(form, data)
+    run, answer = _run(form, data, kind, seed)
+    pair = _pair(form, data)
+    form.section("Results", aside=True)
+    form.add("jump", "coefficients", "All coefficients ↓")
     if picker := Picker.offer(form, "x1, x2, y"):
-        pick_regression(picker, forget=[*PER_DATA, "lam"])
+        pick_regression(picker, forget=PER_DATA | FITTED)
 
     # A slider has to answer at once, and a tick must not keep other visitors waiting, unless it is in a thread.
-    run.grow(math.ceil(target), 0.008 if form.pressed != TICK else 0.2 if source == "own" else 0.025)
+    deadline = time.perf_counter() + (0.008 if form.pressed != TICK else 0.2 if source == "own" else 0.025)
+    run.grow(math.ceil(target), deadline)
+    if form.pressed == TICK:
+        answer.grow(deadline)
     reached = form.memory["reached"] = min(target, run.steps)
     if playing or reached < target:
         form.relabel("play", "Pause")
     chain, walker = run.chains(math.floor(reached))
-    now = Moment(run, data, chain, walker if compare else None, run.step(math.ceil(reached)) if reached else None, pair)
-    plane, (table, sizes) = plane_chart(axes, now), summary(now)
+    step = run.step(math.ceil(reached)) if reached else None
+    now = Moment(run, answer, data, chain, walker if compare else None, step, pair)
+    diagnosed = now.steps if reached == target else 0  # on the way there, the time goes to the steps
+    diagnostics = [run.diagnostics(i, diagnosed, data.to_units[0]) for i in range(len(now.chains))]
+    plane = plane_chart(axes, now)
     cards: dict[str, Card] = {
         "latent": latent_chart(axes, now),
         "plane": plane,
         "fit": fit_chart(axes, now),
         "trace1": trace_chart(now, pair[0], plane.x),
         "trace2": trace_chart(now, pair[1], plane.y),
-        "table": picker.preview() if picker else table,
+        "table": picker.preview() if picker else summary(now, diagnostics),
     }
     return Frame(
-        _sentence(run.model.latent, reached, target, sizes),
+        _sentence(run.model.latent, reached, target, verdict(now, diagnostics)),
         cards,
         Grid(["latent plane trace1", "fit plane trace2", "table table table"], "1fr 1.45fr 1fr", "1fr 1fr auto"),
         projected=Grid(["latent plane", "trace2 plane"], "4fr 5fr", "1fr 1fr"),
+        extras={"coefficients": coefficients(now, diagnostics[0])},
         formulas=FORMULAS[kind],
         story=STORY,
         draws={now.symbol(j): column[1:] for j, column in enumerate(chain.T)},
-        progress=reached / target if reached < target else reached / MOST_STEPS if playing else None,
-        pause_ms=0 if reached < target else 40,
+        progress=reached / target if reached < target else reached / MOST_STEPS if playing else answer.progress,
+        pause_ms=40 if playing and reached == target else 0,
     )
 
 
@@ -123,27 +139,26 @@ def _transport(form: Form) -> tuple[float, bool]:
     return target, playing
 
 
-def _run(form: Form, data: Regression, kind: str, seed: int) -> Run:
+def _run(form: Form, data: Regression, kind: str, seed: int) -> tuple[Run, Answer]:
     """The visitor's run, kept until the posterior or the seed changes."""
     value = 0.0
     if kind in ("negative-binomial", "lasso"):
         form.section("Model")
-        # The simulated data are there to show shrinkage. A visitor's own should start with almost none.
-        lam = 0.1 if form.secret_axes else 4
-        name, label, default = ("lam", "λ, shrinkage", lam) if kind == "lasso" else ("r", "r, dispersion", 10)
-        value = form.number(name, label, default, log_stops(0.1, 100), between(0.001, 10_000))
-    if form.memory.get("key") != (key := (data, kind, value, seed)):
-        form.memory |= {"key": key, "run": Run(_model(data, kind, value), seed)}
-    run: Run = form.memory["run"]
-    return run
+        name, label, start = ("lam", "λ, shrinkage", data.lam) if kind == "lasso" else ("r", "r, dispersion", data.r)
+        stops = log_stops(min(start, 0.1), max(start, 100))
+        with form.private(form.secret_axes):
+            value = form.number(name, label, start, stops, between(1e-12, LARGEST_R))
+    if form.memory.get("key") != (key := (data, kind, value)):
+        form.memory |= {"key": key, "answer": Answer(_model(data, kind, value)), "run": None}
+    answer: Answer = form.memory["answer"]
+    if not form.memory["run"] or form.memory["run"].seed != seed:
+        form.memory["run"] = Run(answer.model, seed)
+    return form.memory["run"], answer
 
 
 def _model(data: Regression, kind: str, value: float) -> Model:
     if kind == "lasso":
-        lam = np.full(data.X.shape[1], value)
-        if data.intercept:  # which should not be shrunk, wherever y lies
-            lam[0] = 1e-3 / (1 + abs(data.y.mean()) / (data.y.std() or 1))
-        return gibbs.Lasso(data.X, data.y, lam)
+        return gibbs.Lasso(data.X, data.y, lam_with_free_intercept(value, data.X, data.y) if data.intercept else value)
     if kind == "negative-binomial":
         return gibbs.NegativeBinomial(data.X, data.y, value)
     return (gibbs.Logistic if kind == "logistic" else gibbs.Probit)(data.X, data.y, data.trials)
@@ -161,7 +176,7 @@ def _pair(form: Form, data: Regression) -> tuple[int, int]:
     return across, up
 
 
-def _sentence(latent: str, reached: float, target: float, sizes: list[float]) -> str:
+def _sentence(latent: str, reached: float, target: float, worth: str) -> str:
     steps = math.floor(reached)
     if reached < target:
         return f"Running: {steps:,} of {math.floor(target):,} steps. Pause stops it here."
@@ -172,13 +187,7 @@ def _sentence(latent: str, reached: float, target: float, sizes: list[float]) ->
         )
     if not steps:
         return f"The chain starts at the large dot. Step draws {latent} given β, and then β given {latent}."
-    said = f"Step {steps:,}, second half: β is drawn from the Gaussian that {latent} fixed."
-    if not np.isfinite(sizes).all():
-        return said
-    worth = [number(round(size), 6) for size in sizes]
-    return f"{said} So far the chain is worth {worth[0]} independent draws" + (
-        f"; Metropolis's, {worth[1]}." if worth[1:] else "."
-    )
+    return f"Step {steps:,}, second half: β is drawn from the Gaussian that {latent} fixed. {worth}".strip()
 
 
 PAGE = Page("gibbs", "Gibbs", "How does a latent variable make sampling easy?", show)

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from priors.arrays import Array
-from priors.gibbs.chains import effective_size, r_hat
-from priors.gibbs.model import Step
+from priors.gibbs.sampler import Step
 
 from ...axes import Axes, Axis
-from ...cards import Chart, Table
+from ...cards import Chart
 from ...contours import shaded_levels
 from ...layers import band, curve, dots, labels, strokes
 from ...palette import BLUE, GOLD, GREY, ORANGE, PURPLE, TEAL, TEXT, Ink
 from ...tables.regressions import Regression
-from ...words import number, subscript
+from ...words import subscript
+from .answer import Answer
 from .run import Run
 
 GIBBS, METROPOLIS, GAUSSIAN = Ink(BLUE), Ink(ORANGE), Ink(GOLD)
@@ -27,6 +27,7 @@ class Moment(NamedTuple):
     """A run as it stands after some whole steps, and perhaps the first half of the next."""
 
     run: Run
+    answer: Answer
     data: Regression
     gibbs: Array
     metropolis: Array | None
@@ -38,19 +39,31 @@ class Moment(NamedTuple):
     def steps(self) -> int:
         return len(self.gibbs) - 1
 
+    @property
+    def chains(self) -> list[Array]:
+        """The draws of each sampler on show, without its start."""
+        return [chain[1:] for chain in (self.gibbs, self.metropolis) if chain is not None]
+
     def symbol(self, j: int) -> str:
         return f"β{subscript(j + (not self.data.intercept))}"
 
 
 def _some(rows: Array, most: int = MOST_DOTS) -> Array:
-    """At most so many, evenly spaced."""
+    """At most so many steps of a chain, evenly spaced."""
     return rows[:: math.ceil(len(rows) / most) or 1]
+
+
+def _representative(values: Array, most: int) -> Array:
+    """At most so many indices, evenly spaced in the order of `values`. A stride could meet a table's own pattern."""
+    shuffled = np.random.default_rng(0).permutation(values.size)
+    ranked = shuffled[np.argsort(values[shuffled], kind="stable")]
+    return np.sort(ranked[np.linspace(0, values.size - 1, min(values.size, most)).round().astype(int)])
 
 
 def latent_chart(axes: Axes, now: Moment) -> Chart:
     symbol, typical = now.run.model.latent, now.run.typical_latent
     log, ink = symbol == "1/v", LATENT_INKS[symbol]
-    places = _some(np.arange(1, typical.size + 1), 300) if now.step else np.empty(0, int)
+    places = 1 + _representative(typical, 300) if now.step else np.empty(0, int)
     values = now.step.latent[0, places - 1] if now.step else np.empty(0)
     # The axis is set once for the run: one that chased each step's extremes would never rest.
     reach = 1.3 * np.abs(typical).max()
@@ -66,7 +79,7 @@ def latent_chart(axes: Axes, now: Moment) -> Chart:
 
 
 def plane_chart(axes: Axes, now: Moment) -> Chart:
-    model, plane, pair = now.run.model, now.run.plane, list(now.pair)
+    model, plane, pair = now.run.model, now.answer.plane, list(now.pair)
     layers, draws = [], now.gibbs[:, pair]
     if plane:
         across, up = np.moveaxis(plane.beta[..., pair], -1, 0)
@@ -135,26 +148,11 @@ def fit_chart(axes: Axes, now: Moment) -> Chart:
     bottom, top = min(observed.min(), 0), observed.max() or 1.0
     binary = data.models[0] == "logistic" and top > 0.2
     y = Axis(data.response, -0.05, 1.05) if binary else axes.fit("response", data.response, bottom, max(top, 0))
+    shown = _representative(observed, MOST_DOTS)
     layers = [
         band(grid, low, high, GIBBS, "90% band"),
         curve(grid, middle, GIBBS, "fit"),
-        dots(_some(column), _some(observed), TEXT, size=6, alpha=0.6),
+        dots(column[shown], observed[shown], TEXT, size=6, alpha=0.6),
     ]
-    return Chart("Fit over the data", x, y, layers)
-
-
-def summary(now: Moment) -> tuple[Table, list[float]]:
-    """The table, and each sampler's smaller effective size."""
-    rows, sizes = [], []
-    for name, chain in (("Gibbs", now.gibbs), ("Metropolis", now.metropolis)):
-        if chain is not None:
-            draws = [chain[None, min(now.steps, 1) :, j] for j in now.pair]
-            effective = [effective_size(one) for one in draws]
-            diagnostics = [*(number(round(size, 0), 6) for size in effective), f"{max(map(r_hat, draws)):.2f}"]
-            known = np.isfinite(effective).all()
-            means = [number(one.mean(), 3) + f" ± {number(one.std(), 2)}" * (one.size > 1) for one in draws]
-            rows.append([name, *means, *([text.replace("inf", "∞") for text in diagnostics] if known else ["…"] * 3)])
-            sizes.append(min(effective) if known else np.nan)
-    head = ["mean ± sd", *(f"{now.symbol(j)}, {now.data.meaning(j)}" for j in now.pair)]
-    head += [*(f"effective draws, {now.symbol(j)}" for j in now.pair), "R-hat"]
-    return Table("", head, rows, [GIBBS, METROPOLIS]), sizes
+    title = "Fit over the data" if shown.size == observed.size else f"Fit over {shown.size} of {observed.size:,} rows"
+    return Chart(title, x, y, layers)

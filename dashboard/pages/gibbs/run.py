@@ -6,8 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from priors.arrays import Array
-from priors.gibbs.model import Model, State, Step
-from priors.gibbs.plane import Plane, exact_plane
+from priors.gibbs.diagnostics import Diagnostics, diagnose
+from priors.gibbs.model import Model
+from priors.gibbs.sampler import State, Step
+
+FEWEST_STEPS = 8  # to diagnose
 
 
 class Run:
@@ -21,19 +24,16 @@ class Run:
         #: For each step: the Gibbs γ, the Metropolis γ, and σ.
         self._history = np.hstack([start, start, [[centre.sigma]]])
         self._height, self.steps = model.log_posterior(start), 0
-
-    @cached_property
-    def plane(self) -> Plane | None:
-        return exact_plane(self.model) if self.model.X.shape[1] == 2 else None
+        self._diagnosed: dict[tuple[int, int], Diagnostics] = {}
 
     @cached_property
     def typical_latent(self) -> Array:
         """One draw of the latent variables, given β at the centre of the posterior."""
         return self.model.step(self.model.approximation[0], self._rng(0)).latent[0]
 
-    def grow(self, target: int, seconds: float) -> None:
-        """Towards `target` steps, for about this long at most."""
-        deadline, p = time.perf_counter() + seconds, self.model.X.shape[1]
+    def grow(self, target: int, deadline: float) -> None:
+        """Towards `target` steps, until about that time at the latest."""
+        p = self.model.X.shape[1]
         while self.steps < target and time.perf_counter() < deadline:
             if self.steps + 1 == len(self._history):
                 self._history = np.concatenate([self._history, self._history])
@@ -51,6 +51,16 @@ class Run:
         """β of the Gibbs sampler and of Metropolis: the start, then a row for each step."""
         gibbs, walker = np.hsplit(self._history[: steps + 1, :-1], 2)
         return self.model.beta(gibbs), self.model.beta(walker)
+
+    def diagnostics(self, sampler: int, steps: int, also: Array) -> Diagnostics:
+        """Of each β of one of the `chains`, and then of the combination `also`. The latest are kept."""
+        if steps < FEWEST_STEPS:
+            return Diagnostics(*np.full((2, also.size + 1), np.nan))
+        if (sampler, steps) not in self._diagnosed:
+            beta = self.chains(steps)[sampler][1:]
+            self._diagnosed = {key: found for key, found in self._diagnosed.items() if key[1] == steps}
+            self._diagnosed[sampler, steps] = diagnose(np.column_stack([beta, beta @ also])[None])
+        return self._diagnosed[sampler, steps]
 
     def _state(self, steps: int) -> State:
         return State(self._history[None, steps, : self.model.X.shape[1]], self._history[steps, -1])

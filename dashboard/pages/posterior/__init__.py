@@ -25,7 +25,7 @@ from ...palette import PURPLE, TEXT, Ink, ink_of
 from ...stops import log_stops
 from ...tables.estimates import Estimates, pick_estimates, schools
 from ...tables.picker import Picker, data_choice
-from ...words import number, rounded
+from ...words import rounded
 from .charts import QUANTILES, Prior, groups_chart, predictive_chart, quantile_table, tau_chart
 
 PRIORS = {
@@ -152,9 +152,11 @@ def _posterior(groups: Groups, law: AnyLaw | None) -> Outline[ScalePosterior] | 
 
 
 def _sentence(data: Estimates, priors: list[Prior]) -> str:
-    medians, said = sorted((prior.posterior.median, prior.label) for prior in priors if prior.posterior), []
+    outlines = {prior.label: prior.posterior for prior in priors if prior.posterior}
+    medians = sorted((outline.median, label) for label, outline in outlines.items())
+    said = []
     if medians:
-        ends = (f"{number(median, 3)} under the {label}" for median, label in sorted({medians[0], medians[-1]}))
+        ends = (f"{outlines[label].spell(x)} under the {label}" for x, label in sorted({medians[0], medians[-1]}))
         said.append(f"With {data.groups.y.size:,} groups, the posterior median of τ is {' and '.join(ends)}.")
     for label, _, _, posterior in priors:
         if not posterior:

@@ -113,7 +113,8 @@ def quantile_table(priors: list[Prior]) -> Table:
     for label, _, law, posterior in priors:
         after = ["improper"] * (len(QUANTILES) + 1)
         if posterior:
-            after = [*(number(posterior.quantile[q], 3) for q in QUANTILES), moment(posterior.law.mean(), digits=3)]
+            after = [posterior.spell(posterior.quantile[q]) for q in QUANTILES]
+            after.append(moment(posterior.law.mean(), 3, posterior.resolution))
         rows.append([label, number(law.ppf(0.5), 3) if law else "improper", *after])
     head = ["τ", "prior median", f"posterior {percent(QUANTILES[0])}", *map(percent, QUANTILES[1:]), "mean"]
     return Table("", head, rows, [prior.ink for prior in priors])
