@@ -5,7 +5,7 @@ import numpy as np
 from priors import Dirichlet
 from priors.distribution import Distribution
 from priors.parameters import EXTENDED_REAL
-from priors.snippets import LIBRARIES, snippet
+from priors.snippets import LIBRARIES, brms, snippet
 
 from .axes import Axis, Span
 from .cards import Code
@@ -14,6 +14,8 @@ from .stops import linear_stops, log_stops
 from .words import subscript
 
 MOST_DRAWS, MOST_SEED = 100_000, 10**9
+NO_ROLE = "none"
+ROLE_LABELS = {kind: role.label for kind, role in brms.ROLES.items()}
 
 
 def alpha_controls(form: Form, k: int) -> Dirichlet:
@@ -49,8 +51,15 @@ def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "")
     return low, high
 
 
-def code_card(form: Form, law: Distribution, name: str) -> dict[str, Code]:
-    """Goes below the plots, with a link to it among the controls."""
+def code_card(form: Form, law: Distribution, name: str, role: str = "") -> dict[str, Code]:
+    """Goes below the plots, with a link to it among the controls. If the page knows no `role`, the visitor gives it."""
     form.section("Take it away", aside=True)
+    role = role or form.choice("role", "In brms, it is for", {NO_ROLE: "(choose)"} | ROLE_LABELS)
     form.add("jump", "code", f"Code for this {law.title} ↓")
-    return {"code": Code(f"This {law.title} in your model", {key: snippet(law, key, name) for key in LIBRARIES})}
+    snippets = {key: snippet(law, key, name) for key in LIBRARIES}
+    if role != NO_ROLE:
+        try:
+            snippets["brms"] = snippet(law, "brms", name, role)
+        except ValueError as error:  # the law may yet be slid into range, so the choice stays
+            snippets["brms"] = f"# Choose another role: {str(error).removeprefix('snippet: ')}."
+    return {"code": Code(f"This {law.title} in your model", snippets)}

@@ -43,6 +43,10 @@ class Law(Distribution, Scalar):
         """The lower and upper end."""
         return 0.0, math.inf
 
+    def raised(self, exponent: float) -> Self | None:
+        """The law of X ** exponent, if it is of this family."""
+        return None
+
     @property
     def _table_from(self) -> float:
         """The number of draws from which a table of strips beats `_draw`."""
@@ -83,15 +87,18 @@ class Law(Distribution, Scalar):
         shape = draws_shape(type(self).__name__, size, self.batch_shape)
         generator, n, flat = np.random.default_rng(rng), math.prod(shape), self._flat(shape)
         with np.errstate(all="ignore"):
-            if not self.batch_shape and n >= self._table_from and (strips := Strips.under(self, n)):
-                out = strips.draw(n, generator)
-            elif 0 < n <= BLOCK:
-                out = flat._draw(n, generator)
-            else:
-                out = np.empty(n)
-                for part in blocks(n):
-                    out[part] = flat._at(part)._draw(part.stop - part.start, generator)
-        return out.reshape(shape)[()]
+            return flat._draw_many(n, generator).reshape(shape)[()]
+
+    def _draw_many(self, n: int, rng: np.random.Generator) -> Array:
+        """From a table where one pays, and else a block at a time."""
+        if not self.batch_shape and n >= self._table_from and (strips := Strips.under(self, n)):
+            return strips.draw(n, rng)
+        if 0 < n <= BLOCK:
+            return self._draw(n, rng)
+        out = np.empty(n)
+        for part in blocks(n):
+            out[part] = self._at(part)._draw(part.stop - part.start, rng)
+        return out
 
     @abstractmethod
     def _moments(self) -> tuple[Array | float, ...]: ...

@@ -1,5 +1,6 @@
 """Normal scale mixtures: β | v ~ N(0, v), with a law for the variance v."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,18 +11,20 @@ from scipy import special
 from .arrays import Array, Seed, Size, blocks, draws_shape, floats
 from .identities.gig_limits import as_gig
 from .laws.gig import GIG
-from .numerics.quadrature import gauss_legendre
+from .numerics.adaptive import Panels, Unresolved
 from .numerics.special import LOG_ROOT_2PI
 from .power import AnyLaw
+from .quadrature import DIVERGENT, Integrator
 
-LOGITS = np.array([1.2, 2.5, 4.5, 7, 11, 16, 23, 32, 45, 65, 90, 125, 170, 230, 300, 400, 520, 680])
-LARGEST_LOG = 690.0
-SHARP = 0.25  # the share of an integral at one node from which its panel is too wide
+AT_ONCE = 48  # values of β that share their panels
+#: The first edges of panels: how far apart, and how many steps from the log v that best explains each β.
+SPACING, BENDS = 1.5, np.arange(-3, 3)
+LARGEST_Y = 1e150  # by which the share of y that is kept has long settled
 
 
 @dataclass(frozen=True)
 class ScaleMixture:
-    """The law of β when v ~ `variance`. Its integrals run over log v, on panels set by v's quantiles."""
+    """The law of β when v ~ `variance`."""
 
     variance: AnyLaw
 
@@ -31,16 +34,21 @@ class ScaleMixture:
 
     def pdf(self, beta: ArrayLike) -> Array:
         """The marginal density of β."""
-        beta = floats(beta)
         with np.errstate(all="ignore"):
-            density = np.exp(self._integrate(beta, noise=0.0)[0])
-        return np.where(self._at_pole(beta), np.inf, density)[()]
+            return np.exp(self.logpdf(beta))
+
+    def logpdf(self, beta: ArrayLike) -> Array:
+        """Its log."""
+        beta = floats(beta)
+        log = np.select([self._at_pole(beta), np.isinf(beta)], [np.inf, -np.inf], np.nan)
+        inside = np.isnan(log) & ~np.isnan(beta)
+        log[inside] = _by_size(self._log_marginal, beta[inside])
+        return log[()]
 
     def posterior_mean(self, y: ArrayLike) -> Array:
         """E[β | y] for one observation y | β ~ N(β, 1)."""
         y = floats(y)
-        with np.errstate(all="ignore"):
-            return y * self._integrate(y, noise=1.0)[1]
+        return y * _by_size(self._share_kept, np.fmin(np.abs(y), LARGEST_Y))
 
     def shrinkage_pdf(self, kappa: ArrayLike) -> Array:
         """The prior density of κ = 1 / (1 + v), the share of y that E[β | y, v] gives up; 0 outside (0, 1)."""
@@ -61,7 +69,7 @@ class ScaleMixture:
             raise ValueError("ScaleMixture: the density of β is infinite at 0, so v has no law given β = 0")
         with np.errstate(all="ignore"):
             log = self.variance.logpdf(v) - (np.log(v) + beta**2 / v) / 2 - LOG_ROOT_2PI
-            return np.where(v <= 0, 0.0, np.exp(log - self._integrate(beta, 0.0)[0]))[()]
+            return np.where(v <= 0, 0.0, np.exp(log - self.logpdf(beta)))[()]
 
     def rvs(self, size: Size = None, rng: Seed = None) -> tuple[Array, Array]:
         """Draws of v, and the β that each produced."""
@@ -72,66 +80,50 @@ class ScaleMixture:
         return v, np.sqrt(v) * normals
 
     def _at_pole(self, beta: Array) -> Array:
-        """0 is a pole if E[1/√v] diverges, which shows in how v's density behaves near 0."""
-        if not (zero := beta == 0).any():
-            return zero
-        tiny, small = self.variance.logpdf([1e-280, 1e-250])
-        return zero & (tiny > -np.inf and (small - tiny) / np.log(1e30) < -0.5 + 1e-9)
+        """0 is a pole if E[1/√v] diverges."""
+        return (beta == 0) & (self.variance.support[0] == 0 and self.variance.tail_indices[0] < 0.5 + DIVERGENT)
 
     @cached_property
-    def _marks(self) -> Array:
-        tails = special.expit(-LOGITS)
-        marks = np.log(np.concatenate([self.variance.ppf([*tails, 0.5]), self.variance.isf(tails)]))
-        return np.unique(marks.clip(-LARGEST_LOG, LARGEST_LOG))
+    def _integrator(self) -> Integrator:
+        return Integrator(self.variance)
 
-    def _integrate(self, x: Array, noise: float) -> Array:
-        """For x | v ~ N(0, v + noise): log p(x), and E[v / (v + noise) | x]."""
-        squares, back = np.unique(x**2, return_inverse=True)
-        # Unit panels wherever the Normal kernel bends, and wider ones while it is a plain power of v.
-        bends = np.log(np.append(squares[(squares > 0) & (squares < np.inf)] + noise, noise or []))
-        low, high = (bends.min(), bends.max()) if bends.size else (0, 0)
-        outer = 6 * 1.25 ** np.arange(23)
-        extra = np.concatenate([low - outer, np.arange(low - 5, high + 6), high + outer])
-        v, prior = self._nodes(np.union1d(self._marks, extra.clip(*self._marks[[0, -1]])))
-        # The mass beyond the last marks sits at the two ends.
-        ends = np.exp(self._marks[[0, -1]])
-        prior, v = np.append(prior, np.log([self.variance.cdf(ends[0]), self.variance.sf(ends[1])])), np.append(v, ends)
-        out = np.empty((2, squares.size))
-        for part in blocks(squares.size, 32):
-            out[:, part], shares = _sums(squares[part], v, prior, noise)
-            # Far out in a light tail, the v that explain x lie in a narrow peak, and perhaps beyond the marks.
-            outside = (shares[:, -1] > 1e-15) & (self._marks[-1] < LARGEST_LOG)
-            for i in part.start + np.flatnonzero(
-                (outside | (shares[:, :-2].max(1) > SHARP)) & (squares[part] < np.inf)
-            ):
-                out[:, i] = self._integrate_peak(squares[i : i + 1], noise)
-        return out[:, back.reshape(x.shape)]
+    def _log_marginal(self, log_squares: Array) -> Array:
+        line = self._integrator.line
+        return self._panels(lambda t: _log_normal(log_squares, line.log_distance(t)), log_squares).log_totals
 
-    def _integrate_peak(self, square: Array, noise: float) -> Array:
-        """The same for one x, on panels that close in on its peak."""
-        low, high = self._marks[0], np.minimum(np.log(self.variance.support[1]), LARGEST_LOG)
-        for _ in range(12):
-            v, prior = self._nodes(np.linspace(low, high, 25))
-            sums, (shares,) = _sums(square, v, prior, noise)
-            if shares.max() < SHARP / 2:
-                break
-            first, last = np.flatnonzero(shares > 1e-20)[[0, -1]]
-            low, high = np.concatenate([[low], np.log(v), [high]])[[first, last + 2]]
-        return sums[:, 0]
+    def _share_kept(self, log_squares: Array) -> Array:
+        """E[v / (1 + v) | y]. Its numerator has to be resolved as well as its denominator, p(y)."""
+        line = self._integrator.line
 
-    def _nodes(self, edges: Array) -> tuple[Array, Array]:
-        """Values of v on panels of log v, and the log of the prior mass that each stands for."""
-        nodes, weights = gauss_legendre(10)
-        t = (edges[:-1, None] + np.outer(np.diff(edges), nodes)).ravel()
-        return np.exp(t), self.variance.logpdf(np.exp(t)) + t + np.log(np.outer(np.diff(edges), weights)).ravel()
+        def log_weights(t: Array) -> Array:
+            log_v = line.log_distance(t)
+            log_total = np.logaddexp(log_v, 0)
+            likelihood = _log_normal(log_squares, log_total)
+            return np.vstack([likelihood, likelihood + (log_v - log_total)])
+
+        panels = self._panels(log_weights, np.append(np.logaddexp(log_squares, 0), 0))
+        # A ratio of the two totals would lose its digits where their logs are huge.
+        shares = panels._replace(logs=panels.logs[: log_squares.size]).shares()
+        return np.tensordot(shares, special.expit(line.log_distance(panels.nodes)))
+
+    def _panels(self, log_weights: Callable[[Array], Array], bends: Array) -> Panels:
+        marks = SPACING * np.unique(np.round(bends / SPACING)[:, None] + BENDS)
+        try:
+            return self._integrator.panels(log_weights, self._integrator.line.position_of_log(marks))
+        except Unresolved as error:
+            raise ValueError(f"ScaleMixture: {error}") from None
 
 
-def _sums(squares: Array, v: Array, prior: Array, noise: float) -> tuple[Array, Array]:
-    """The two rows of `_integrate` over these nodes, and each node's share of each integral."""
-    total = v + noise
-    logs = prior - np.log(total) / 2 - LOG_ROOT_2PI - np.multiply.outer(squares, 0.5 / total)
-    top = np.maximum(logs.max(1), -1e300)
-    masses = np.exp(np.maximum(logs - top[:, None], -100))
-    mass = masses.sum(1)
-    masses /= mass[:, None]
-    return np.array([top + np.log(mass), masses @ (v / total)]), masses
+def _log_normal(log_squares: Array, log_variances: Array) -> Array:
+    """The log density of N(0, variance), with a row for each x²."""
+    return -0.5 * np.exp(log_squares[:, None] - log_variances) - (log_variances / 2 + LOG_ROOT_2PI)
+
+
+def _by_size(function: Callable[[Array], Array], x: Array) -> Array:
+    """A function of log x², taken once for each size of x, with like sizes together."""
+    sizes, back = np.unique(np.abs(x), return_inverse=True)
+    out = np.empty(sizes.size)
+    with np.errstate(all="ignore"):
+        for part in blocks(sizes.size, AT_ONCE):
+            out[part] = function(2 * np.log(sizes[part]))
+    return out[back.reshape(x.shape)]

@@ -33,7 +33,7 @@ JOBS = {
 EVERY_LAW: list[type[Distribution]] = [*LAWS.values(), Dirichlet]
 FAMILIES = [family for job in JOBS for family in EVERY_LAW if family.job == job]
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
-KEPT_ACROSS_LAWS = {"law", "draws", "seed", "logx", "logy", *(f"pin{i + 1}" for i in range(MOST_PINS))}
+KEPT_ACROSS_LAWS = {"law", "draws", "seed", "logx", "logy", "role", *(f"pin{i + 1}" for i in range(MOST_PINS))}
 
 
 class Subject(NamedTuple):

@@ -53,7 +53,7 @@ class Regression:
         """What coefficient j measures."""
         name, scale = self.names[j][:18], self.units_of(j)[1]
         if self.intercept and j == 0:
-            return f"{name} at the means" if np.ndim(self.units[0]) else name
+            return "at the means" if np.ndim(self.units[0]) else name
         return name if scale == 1 else f"per {number(scale, 3)} {name}"
 
 

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..law import Law
 from ..laws.dirichlet import Dirichlet
 from ..numerics.quadrature import gauss_legendre
-from ..snippets.scipy import CALLS
+from ..snippets import scipy
 from .check import STANDARD_ERRORS, Check, relative_error
 from .peers import in_scipy
 
@@ -27,7 +27,7 @@ def examples() -> list[Law | Dirichlet]:
 
 def law_checks(seed: int) -> Iterator[Check]:
     for law in examples():
-        if type(law).__name__ in CALLS:
+        if scipy.write(law, "law"):
             yield Check(GROUPS[0], law.title, "relative", 1e-8, partial(_against_scipy, law))
     for law in examples():
         yield Check(GROUPS[1], law.title, "relative", 1e-10, partial(_against_integral, law))

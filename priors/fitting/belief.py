@@ -24,6 +24,7 @@ class Belief:
         probabilities = np.array([PROBABILITY.check_one(owner, "a probability", q) for q in statements])
         values = np.array([REAL.check_one(owner, "a value", x) for x in statements.values()])
         order = np.argsort(probabilities)
+        self.owner = owner
         self.probabilities, self.values = probabilities[order], values[order]
         if np.any(np.diff(self.values) <= 0):
             raise ValueError(f"{owner}: a larger probability needs a larger value, got {self}")
@@ -41,6 +42,13 @@ class Belief:
         """How far `law` is from statement i, relative to the tail that it speaks of."""
         q, x = self.probabilities[i], self.values[i]
         return law.cdf(x) / q - 1 if q <= 0.5 else 1 - law.sf(x) / (1 - q)
+
+    def inside(self, bound: str) -> tuple[Array, Belief]:
+        """The stated value nearest the "lower" or "upper" bound, and the belief given that X is inside it."""
+        q, x = self.probabilities, self.values
+        if bound == "lower":
+            return x[0], Belief(self.owner, dict(zip((q[1:] - q[0]) / (1 - q[0]), x[1:], strict=True)))
+        return x[-1], Belief(self.owner, dict(zip(q[:-1] / q[-1], x[:-1], strict=True)))
 
     def is_met_by(self, law: Law) -> bool:
         return all(abs(self.miss(law, i)) < TOLERANCE for i in range(len(self)))

@@ -1,4 +1,9 @@
-"""Solve for a law's free parameters from quantiles, or say why that cannot be done."""
+"""Solve for a law's free parameters from quantiles, or say why that cannot be done.
+
+Two members of one of our families that differ in k parameters, bounds apart, have densities that cross at most k
+times, and so CDFs that meet at most k - 1 times. Then k quantiles have one solution at most, for k of 2 or more.
+A single parameter may have several, and is scanned for all of them. Bounds are taken out first.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +14,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..numerics.roots import all_roots
-from ..parameters import EXTENDED_REAL
+from ..parameters import EXTENDED_REAL, Parameter
 from .belief import TOLERANCE, Belief
 from .newton import closest_fit
 from .space import FARTHEST, UNBOUNDED, Space
@@ -47,27 +52,40 @@ def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: M
         raise ValueError(f"{name}: the values must lie between {lower:g} and {upper:g}, got {belief}")
 
     with np.errstate(all="ignore"):
-        space = Space(family, free, fixed, belief)
-        theta = _only_solution(space, belief) if len(free) == 1 else closest_fit(space, belief)
-        law = space.law(theta)
-        if not belief.is_met_by(law):
-            near = belief.spell(law.cdf(belief.values))
+        candidates = _candidates(family, free, fixed, belief)
+        solutions = [law for law in candidates if belief.is_met_by(law)]
+        if not solutions:
+            near = belief.spell(candidates[0].cdf(belief.values))
             raise ValueError(f"{name}: no choice of {names} was found that gives {belief}. The closest has {near}")
-    return law.values
-
-
-def _only_solution(space: Space, belief: Belief) -> Array:
-    """One free parameter: scan its whole range, since a quantile need not be monotone in it."""
-    name, parameter = space.family.__name__, space.free[0].name
-    misses = np.array([belief.miss(space.law(SCAN[None]), i) for i in range(len(belief))])
-    telling = np.flatnonzero((np.abs(misses) > TOLERANCE).any(1))
-    if not telling.size:
-        raise ValueError(f"{name}: the belief leaves the law undetermined, since every {parameter} gives {belief}")
-    roots = all_roots(lambda theta: belief.miss(space.law(theta[None]), telling[-1]), SCAN)
-    worst = np.nan_to_num(np.abs(misses).max(0), nan=np.inf)
-    candidates = np.array(roots or [SCAN[np.argmin(worst)]])[:, None]
-    solutions = [theta for theta in candidates if belief.is_met_by(space.law(theta))]
     if len(solutions) > 1:
-        found = " and ".join(f"{parameter} = {space.values(theta)[parameter]:.6g}" for theta in solutions)
-        raise ValueError(f"{name}: the belief leaves the law undetermined, since {found} all meet it")
-    return solutions[0] if solutions else candidates[0]
+        found = [", ".join(f"{p.name} = {law.values[p.name]:.6g}" for p in free) for law in solutions]
+        reason = f"many choices of {names} give {belief}" if found[4:] else f"{' and '.join(found)} all meet it"
+        raise ValueError(f"{name}: the belief leaves the law undetermined, since {reason}")
+    return solutions[0].values
+
+
+def _candidates(family: type[Law], free: list[Parameter], fixed: Mapping[str, Array], belief: Belief) -> list[Law]:
+    """Laws among which are all that meet the belief. If none does, the first comes close."""
+    if len(free) == 1:
+        return _scan(Space(family, free, fixed, belief), belief)
+    bound = next((parameter for parameter in free if parameter.domain is EXTENDED_REAL), None)
+    if bound is None:
+        space = Space(family, free, fixed, belief)
+        return [space.law(closest_fit(space, belief))]
+    # Inside the stated value nearest to it, a bound has no say in the law's shape. So the rest can be solved first.
+    cut, inside = belief.inside(bound.name)
+    shapes = _candidates(family, [p for p in free if p is not bound], {**fixed, bound.name: cut}, inside)
+    return [law for shape in shapes for law in _candidates(family, [bound], shape.values, belief)]
+
+
+def _scan(space: Space, belief: Belief) -> list[Law]:
+    """One free parameter, over its whole range, since a quantile need not be monotone in it."""
+    misses = np.array([belief.miss(space.law(SCAN[None]), i) for i in range(len(belief))])
+    sizes = np.nan_to_num(np.abs(misses).clip(max=1))
+    if sizes.max() < TOLERANCE:  # any value will do
+        found = list(SCAN[::5])
+    else:
+        telling = int(sizes.max(1).argmax())
+        roots = all_roots(lambda theta: belief.miss(space.law(theta[None]), telling), SCAN)
+        found = roots or [SCAN[np.nan_to_num(np.abs(misses).max(0), nan=np.inf).argmin()]]
+    return [space.law(np.array([theta])) for theta in found]

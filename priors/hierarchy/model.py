@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, blocks
 from ..numerics.piecewise import Piecewise, panel_nodes
 from ..parameters import Domain
-from ..power import AnyLaw
+from ..scalar import Scalar
 from .posterior import ScalePosterior
 
 #: Squares and their reciprocals have to stay within the range of floats.
@@ -51,7 +51,7 @@ class Groups:
             Piecewise(edges, row.reshape(nodes.shape)) for row in sums
         )
 
-    def posterior(self, prior: AnyLaw | None) -> ScalePosterior:
+    def posterior(self, prior: Scalar | None) -> ScalePosterior:
         """The posterior of τ. None stands for the uniform prior on (0, ∞)."""
         return ScalePosterior(self, prior)
 
@@ -81,7 +81,7 @@ class Groups:
         return np.array([(np.log(weights).sum(1) - np.log(precision) - misfit) / 2, mu, -np.log(precision)])
 
 
-def scale_posterior(y: ArrayLike, se: ArrayLike, prior: AnyLaw | None, mu_sd: float = math.inf) -> ScalePosterior:
+def scale_posterior(y: ArrayLike, se: ArrayLike, prior: Scalar | None, mu_sd: float = math.inf) -> ScalePosterior:
     """The exact posterior of τ in y_j ~ N(θ_j, se_j²), θ_j ~ N(μ, τ²), μ ~ N(0, mu_sd²).
 
     `prior` is a law for τ, `Power(law, 0.5)` for a law on τ², or None for the uniform prior on (0, ∞).

@@ -1,10 +1,12 @@
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
 from ..law import SolvedLaw
-from ..numerics.special import beta_tails
+from ..numerics.special import beta_tails, log_dirichlet_at_mean, log_power
 from ..parameters import POSITIVE, Parameter
 
 
@@ -24,6 +26,10 @@ class Beta(SolvedLaw):
     def support(self) -> tuple[float, float]:
         return 0.0, 1.0
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return self.a, self.b
+
     def _moments(self) -> tuple[Array, ...]:
         total = self.a + self.b
         mean, lean = self.a / total, (self.b - self.a) / total
@@ -32,8 +38,15 @@ class Beta(SolvedLaw):
         exkurt = 6 * (lean**2 * (total + 1) / (product * (total + 2)) - 1) / (total + 3)
         return mean, product / (total + 1), skew, exkurt
 
+    @cached_property
+    def _log_at_mean(self) -> Array:
+        return log_dirichlet_at_mean(np.array(np.broadcast_arrays(self.a, self.b)))
+
     def _logpdf(self, x: Array) -> Array:
-        return special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x) - special.betaln(self.a, self.b)
+        a, b = self.a, self.b
+        mean, rest = a / (a + b), b / (a + b)
+        gap = np.where(a < b, x - mean, rest - (1 - x))  # from the share that keeps its digits
+        return self._log_at_mean + log_power(x, mean, a - 1, gap) + log_power(1 - x, rest, b - 1, -gap)
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
         return self._logpdf(x), *beta_tails(self.a, self.b, x)

@@ -9,7 +9,7 @@ from scipy import special
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
 from ..distribution import Distribution, Moments
 from ..numerics.roots import all_roots
-from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
+from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
 from .beta import Beta
 from .gamma import Gamma
@@ -97,12 +97,8 @@ class Dirichlet(Distribution):
         slack = ON_SIMPLEX_SINGLE if np.asarray(x).dtype == np.float32 else ON_SIMPLEX
         x, alpha = self._components("x", floats(x)), self.alpha
         with np.errstate(all="ignore"):
-            total = alpha.sum(-1)
-            mean = alpha / total[..., None]
-            # Stirling's formula about the mean, where the large terms of log Γ cancel on paper.
-            at_mean = (alpha.shape[-1] - 1) * (np.log(total) / 2 - LOG_ROOT_2PI) + stirling_error(total)
-            at_mean -= (np.log(mean) / 2 + stirling_error(alpha)).sum(-1)
-            factors = log_power(x, mean, alpha - 1)
+            at_mean = log_dirichlet_at_mean(np.moveaxis(alpha, -1, 0))
+            factors = log_power(x, alpha / alpha.sum(-1, keepdims=True), alpha - 1)
             outside = ((x < 0) | (factors == -np.inf)).any(-1) | (np.abs(x.sum(-1) - 1) > slack)
             logpdf = np.where(outside, -np.inf, at_mean + factors.sum(-1))
             return np.where(np.isnan(x).any(-1), np.nan, logpdf)[()]

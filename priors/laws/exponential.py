@@ -17,6 +17,10 @@ class Exponential(Law):
     def __init__(self, rate: ArrayLike) -> None:
         super().__init__(rate)
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return 1.0, np.inf
+
     def _moments(self) -> tuple[Array | float, ...]:
         return 1 / self.rate, self.rate**-2.0, 2.0, 6.0
 

@@ -11,6 +11,8 @@ from ..parameters import POSITIVE, Parameter, scale_parameter
 from .gig import GIG
 
 LARGE_SHAPE = 5000
+#: Below this, rate × x is near underflow. The cdf there is a plain power of x, which is worked in logs.
+TINY = 1e-290
 
 
 class Gamma(Law):
@@ -26,6 +28,10 @@ class Gamma(Law):
     def __init__(self, shape: ArrayLike, rate: ArrayLike) -> None:
         super().__init__(shape, rate)
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return self.shape, np.inf
+
     def _moments(self) -> tuple[Array, ...]:
         mean = self.shape / self.rate
         return mean, mean / self.rate, 2 / np.sqrt(self.shape), 6 / self.shape
@@ -36,19 +42,34 @@ class Gamma(Law):
         return at_mean + log_power(x, mean, shape - 1) - self.rate * (x - mean)
 
     def _tail(self, x: Array, upper: bool) -> Array:
-        tail = (special.gammaincc if upper else special.gammainc)(self.shape, self.rate * x)
-        return self._mended(tail, lambda law, x: law._tail(x, upper), x)
+        z = self.rate * x
+        tail = (special.gammaincc if upper else special.gammainc)(self.shape, z)
+        if (tiny := z < TINY).any():
+            log_cdf = self._log_cdf_at_tiny() + self.shape * (np.log(self.rate) + np.log(x) - np.log(TINY))
+            tail = np.where(tiny, -np.expm1(log_cdf) if upper else np.exp(log_cdf), tail)
+        return self._at_large_shapes(tail, lambda law, x: law._tail(x, upper), x)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
-        x = (special.gammainccinv if upper else special.gammaincinv)(self.shape, q) / self.rate
-        return self._mended(x, lambda law, q: law._quantile(q, upper), q)
+        z = (special.gammainccinv if upper else special.gammaincinv)(self.shape, q)
+        x = self._scaled(z, lambda: self._log_cdf_at_tiny() - (np.log1p(-q) if upper else np.log(q)))
+        return self._at_large_shapes(x, lambda law, q: law._quantile(q, upper), q)
 
-    def _mended(self, out: Array, formula: Callable[[GIG, Array], Array], at: Array) -> Array:
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return self._scaled(rng.standard_gamma(self.shape, n), lambda: rng.standard_exponential(n))
+
+    def _log_cdf_at_tiny(self) -> Array:
+        above = special.gammaincc(self.shape, TINY)
+        return np.where(above < 0.5, np.log1p(-above), self.shape * np.log(TINY) - special.gammaln(self.shape + 1))
+
+    def _scaled(self, z: Array, fall: Callable[[], Array]) -> Array:
+        """z / rate. For a tiny z, `fall` gives the e-folds by which its cdf is below that of TINY."""
+        if z.min() >= TINY:
+            return z / self.rate
+        return np.where(z < TINY, np.exp(np.log(TINY) - fall() / self.shape - np.log(self.rate)), z / self.rate)
+
+    def _at_large_shapes(self, out: Array, formula: Callable[[GIG, Array], Array], at: Array) -> Array:
         """SciPy's incomplete Gamma functions lose their tails at large shapes, where the GIG's integral does not."""
         if self.shape.max() <= LARGE_SHAPE:
             return out
         large = np.broadcast_to(self.shape > LARGE_SHAPE, at.shape)
         return self._fill(out, large, lambda law, at: formula(GIG(law.shape, 2 * law.rate, 0), at), at)
-
-    def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return rng.standard_gamma(self.shape, n) / self.rate

@@ -37,6 +37,10 @@ class GIG(SolvedLaw):
             self._require((self.a > 0) | (self.p < 0), "a = 0 needs p < 0")
             self._require((self.b > 0) | (self.p > 0), "b = 0 needs p > 0")
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.where(self.b > 0, np.inf, self.p), np.where(self.a > 0, np.inf, -self.p)
+
     def _mode_for(self, p: Array) -> Array:
         """Where x^p exp(-(a x + b/x) / 2) peaks: the mode of log X, as a value of X."""
         root = np.hypot(p, np.sqrt(self.a) * np.sqrt(self.b)) + np.abs(p)
@@ -62,8 +66,7 @@ class GIG(SolvedLaw):
         A, B = self._weights(self._mode)
         pairs = zip(self._moments_by_quadrature(A, B), self._moments_from_raw(), strict=True)
         mean, var, skew, exkurt = (np.where(A + B > CONCENTRATED, *pair) for pair in pairs)
-        tail_index = np.where(self.a > 0, np.inf, -self.p)
-        return finite_moments(tail_index, mean * self._mode, var * self._mode * self._mode, skew, exkurt)
+        return finite_moments(self.tail_indices[1], mean * self._mode, var * self._mode * self._mode, skew, exkurt)
 
     def _moments_by_quadrature(self, A: Array, B: Array) -> tuple[Array, ...]:
         """Of X / mode."""

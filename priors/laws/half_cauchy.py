@@ -18,9 +18,14 @@ class HalfCauchy(Law):
         "the data can overrule. Watch the sample mean: it never settles."
     )
     scale = scale_parameter("s", "scale and median")
+    _table_from = 250_000
 
     def __init__(self, scale: ArrayLike) -> None:
         super().__init__(scale)
+
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return 1.0, 1.0
 
     def _moments(self) -> tuple[float, ...]:
         return math.inf, math.inf, math.nan, math.nan

@@ -8,7 +8,6 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import scale_parameter
-from ..sampling.gaussian import normal
 
 
 class HalfNormal(Law):
@@ -25,6 +24,10 @@ class HalfNormal(Law):
     def __init__(self, sigma: ArrayLike) -> None:
         super().__init__(sigma)
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return 1.0, np.inf
+
     def _moments(self) -> tuple[Array | float, ...]:
         pi = math.pi
         skew, exkurt = ROOT_2 * (4 - pi) / (pi - 2) ** 1.5, 8 * (pi - 3) / (pi - 2) ** 2
@@ -40,4 +43,10 @@ class HalfNormal(Law):
         return self.sigma * ROOT_2 * (special.erfcinv if upper else special.erfinv)(q)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return self.sigma * np.abs(normal(n, rng))
+        out = rng.standard_normal(n)
+        np.abs(out, out=out)
+        out *= self.sigma
+        return out
+
+    def _draw_many(self, n: int, rng: np.random.Generator) -> Array:
+        return self._draw(n, rng)  # which works in place, and so gains nothing from blocks

@@ -27,6 +27,10 @@ class HalfStudentT(SolvedLaw):
         super().__init__(sigma, nu)
 
     @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return 1.0, self.nu
+
+    @property
     def _log_peak(self) -> Array:
         """The log density at 0, for sigma = 1."""
         nu = self.nu

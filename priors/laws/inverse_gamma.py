@@ -21,6 +21,10 @@ class InverseGamma(Law):
     def __init__(self, shape: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(shape, scale)
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.inf, self.shape
+
     def _moments(self) -> tuple[Array, ...]:
         a = self.shape
         mean, skew = self.scale / (a - 1), 4 * np.sqrt(a - 2) / (a - 3)
@@ -29,13 +33,17 @@ class InverseGamma(Law):
     def _logpdf(self, x: Array) -> Array:
         shape, centre = self.shape, self.scale / self.shape
         at_centre = np.log(shape) / 2 - np.log(centre) - LOG_ROOT_2PI - stirling_error(shape)
-        return at_centre - (shape + 1) * log_ratio(x, centre) + shape * ((x - centre) / x)
+        pull = np.where(2 * x < centre, shape - self.scale / x, shape * ((x - centre) / x))
+        return at_centre - (shape + 1) * log_ratio(x, centre) + pull
 
     def _tail(self, x: Array, upper: bool) -> Array:
-        return Gamma(self.shape, 1.0)._tail_anywhere(self.scale / x, not upper)
+        return self._reciprocal()._tail_anywhere(1 / x, not upper)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
-        return self.scale / Gamma(self.shape, 1.0)._quantile(q, not upper)
+        return 1 / self._reciprocal()._quantile(q, not upper)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return self.scale / rng.standard_gamma(self.shape, n)
+        return 1 / self._reciprocal()._draw(n, rng)
+
+    def _reciprocal(self) -> Gamma:
+        return Gamma._unchecked({"shape": self.shape, "rate": self.scale})

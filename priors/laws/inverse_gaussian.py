@@ -31,6 +31,10 @@ class InverseGaussian(SolvedLaw):
     def __init__(self, mu: ArrayLike, lam: ArrayLike) -> None:
         super().__init__(mu, lam)
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.inf, np.inf
+
     def _moments(self) -> tuple[Array, ...]:
         ratio = self.mu / self.lam
         return self.mu, self.mu**2 * ratio, 3 * np.sqrt(ratio), 15 * ratio

@@ -24,6 +24,10 @@ class Laplace(Law):
     def support(self) -> tuple[float, float]:
         return -math.inf, math.inf
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.inf, np.inf
+
     def _moments(self) -> tuple[Array | float, ...]:
         return self.mu, 2 * self.scale**2, 0.0, 3.0
 

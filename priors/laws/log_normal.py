@@ -21,13 +21,26 @@ class LogNormal(Law):
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
         super().__init__(mu, sigma)
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.inf, np.inf
+
+    def raised(self, exponent: float) -> "LogNormal":
+        return LogNormal(exponent * self.mu, abs(exponent) * self.sigma)
+
+    def unconstrained_logpdf(self, t: Array) -> Array:
+        return -(((t - self.mu) / self.sigma) ** 2) / 2 - np.log(self.sigma) - LOG_ROOT_2PI
+
     def _moments(self) -> tuple[Array, ...]:
-        mean, e = np.exp(self.mu + self.sigma**2 / 2), np.expm1(self.sigma**2)
-        return mean, mean**2 * e, (e + 3) * np.sqrt(e), e * (16 + e * (15 + e * (6 + e)))
+        square = self.sigma**2
+        # One exponential each, since a factor may leave the range of floats where the product does not.
+        var = np.exp(2 * (self.mu + square) + np.log(-np.expm1(-square)))
+        e = np.expm1(square)
+        return np.exp(self.mu + square / 2), var, (e + 3) * np.sqrt(e), e * (16 + e * (15 + e * (6 + e)))
 
     def _logpdf(self, x: Array) -> Array:
         log = np.log(x)
-        return -(((log - self.mu) / self.sigma) ** 2) / 2 - log - np.log(self.sigma) - LOG_ROOT_2PI
+        return self.unconstrained_logpdf(log) - log
 
     def _tail(self, x: Array, upper: bool) -> Array:
         return special.ndtr((np.log(x) - self.mu) / (-self.sigma if upper else self.sigma))

@@ -26,6 +26,10 @@ class Normal(Law):
     def support(self) -> tuple[float, float]:
         return -math.inf, math.inf
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.inf, np.inf
+
     def _moments(self) -> tuple[Array | float, ...]:
         return self.mu, self.sigma**2, 0.0, 0.0
 

@@ -2,15 +2,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from ..law import SolvedLaw
-from ..numerics.polya_gamma_series import series_logpdf
+from ..law import Law, SolvedLaw
+from ..numerics.polya_gamma_series import series_cdf, series_logpdf
 from ..numerics.polya_gamma_transform import invert, log_laplace, unit_cumulants, unit_mean
 from ..numerics.special import normal_score
 from ..parameters import POSITIVE, REAL, Parameter
-from ..sampling.polya_gamma import draw_polya_gamma, proposed_jumps
+from ..sampling.polya_gamma import draw_polya_gamma, lost_to_tilt, proposed_jumps
 
 MOST_JUMPS = 200  # per draw; beyond this, inverting the CDF is cheaper
 JUMPS_PER_INVERSION = 30_000  # what one call of the solver costs, however few its points
+SERIES_ERROR = 5e-13  # relative, up to which the series stands in for inversion
+TILT_FROM, LEAST_KEPT = 400_000, 0.55  # the draws, and the share of them kept, that pay for a table at c = 0
 
 
 class PolyaGamma(SolvedLaw):
@@ -35,6 +37,10 @@ class PolyaGamma(SolvedLaw):
         super().__init__(b, c)
 
     @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.inf, np.inf
+
+    @property
     def _table_from(self) -> float:
         return float(80_000 / (0.5 + min(proposed_jumps(self.b, self.c), MOST_JUMPS)))
 
@@ -55,6 +61,11 @@ class PolyaGamma(SolvedLaw):
         logpdf, sound = series_logpdf(x, self.b, np.abs(self.c))
         return self._fill(logpdf, ~sound, lambda law, x: law._evaluate(x)[0], x)
 
+    def _tail(self, x: Array, upper: bool) -> Array:
+        cdf, error = series_cdf(x, self.b, np.abs(self.c))
+        tail = 1 - cdf if upper else cdf
+        return self._fill(tail, ~(error < SERIES_ERROR * tail), lambda law, x: SolvedLaw._tail(law, x, upper), x)
+
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
         return invert(x, self.b, np.abs(self.c))
 
@@ -64,6 +75,16 @@ class PolyaGamma(SolvedLaw):
         spread = np.sqrt(2 / (self.b * np.hypot(c, 3)))
         score = normal_score(logit) - spread / 2
         return self.b * unit_mean(c) * np.exp(2 * np.arcsinh(score * spread / 2))
+
+    def _draw_many(self, n: int, rng: np.random.Generator) -> Array:
+        """With one b and many small c, each element first tries a draw from a table of PG(b, 0)."""
+        many = n >= TILT_FROM and self.c.ndim and not self.b.ndim
+        if not many or np.mean(np.cosh(self.c[:: n // 997] / 2) ** -self.b) < LEAST_KEPT:
+            return super()._draw_many(n, rng)
+        out = PolyaGamma(self.b)._draw_many(n, rng)
+        missed = lost_to_tilt(out, self.c, rng)
+        out[missed] = Law._draw_many(self._at(missed), missed.size, rng)
+        return out
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         rate = proposed_jumps(self.b, self.c)

@@ -43,6 +43,10 @@ class TruncatedNormal(SolvedLaw):
     def support(self) -> tuple[Array, Array]:
         return self.lower, self.upper
 
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return np.where(self.lower > -np.inf, 1.0, np.inf), np.where(self.upper < np.inf, 1.0, np.inf)
+
     @cached_property
     def _peak(self) -> Array:
         return np.clip(self.mu, self.lower, self.upper)

@@ -57,4 +57,8 @@ class Piecewise:
         """Beyond the edges, the value at the nearer one."""
         panel = np.searchsorted(self.edges[1:-1], t)
         u = np.clip((t - self.edges[panel]) / self.half[panel] - 1, -1, 1)
+        if u.size < 100:  # where the recurrence is all overhead
+            return panel, np.vecdot(
+                np.cos(np.arccos(u)[..., None] * np.arange(len(coefficients.T))), coefficients[panel]
+            )
         return panel, chebyshev.chebval(u, coefficients.T[:, panel], tensor=False)

@@ -18,16 +18,26 @@ def stirling_error(a: Array) -> Array:
     return np.where(a > 15, series, special.gammaln(a) - (a - 0.5) * np.log(a) + a - LOG_ROOT_2PI)
 
 
-def log_ratio(x: Array, centre: Array) -> Array:
-    """log(x / centre), with full relative accuracy near the centre and no overflow far from it."""
+def log_ratio(x: Array, centre: Array, gap: Array | None = None) -> Array:
+    """log(x / centre), with full relative accuracy near the centre and no overflow far from it.
+
+    `gap` is x - centre, where that is known better than x is.
+    """
     log = np.log(x / centre)
     log = np.where(np.abs(log) < 700, log, np.log(x) - np.log(centre))
-    return np.where(np.abs(log) < 0.5, np.log1p((x - centre) / centre), log)
+    return np.where(np.abs(log) < 0.5, np.log1p((x - centre if gap is None else gap) / centre), log)
 
 
-def log_power(x: Array, centre: Array, exponent: Array) -> Array:
+def log_power(x: Array, centre: Array, exponent: Array, gap: Array | None = None) -> Array:
     """log((x / centre)^exponent), with 0^0 = 1."""
-    return np.where(exponent == 0, 0.0, exponent * log_ratio(x, centre))
+    return np.where(exponent == 0, 0.0, exponent * log_ratio(x, centre, gap))
+
+
+def log_dirichlet_at_mean(alpha: Array) -> Array:
+    """With components on the first axis. By Stirling's formula, in which the large terms of log Γ cancel on paper."""
+    total = alpha.sum(0)
+    log = (len(alpha) - 1) * (np.log(total) / 2 - LOG_ROOT_2PI) + stirling_error(total)
+    return log - (np.log(alpha / total) / 2 + stirling_error(alpha)).sum(0)
 
 
 def normal_score(logit: Array) -> Array:

@@ -7,12 +7,11 @@ Only r is computed, from positive terms, so the smaller root cannot cancel to ze
 import numpy as np
 
 from ..arrays import Array
-from .gaussian import chi_square
 
 
 def draw_inverse_gaussian(mu: Array, ratio: Array, n: int, rng: np.random.Generator) -> Array:
     """`ratio` is μ / λ."""
-    return pick_root(mu, chi_square(n, rng) * (0.5 * ratio), rng.random(n))
+    return pick_root(mu, np.square(rng.standard_normal(n)) * (0.5 * ratio), rng.random(n))
 
 
 def pick_root(mu: Array, y: Array, uniform: Array) -> Array:

@@ -17,12 +17,11 @@ from functools import cache, partial
 import numpy as np
 
 from ..arrays import BLOCK, Array, blocks, pick
-from .gaussian import chi_square
 from .inverse_gaussian import draw_inverse_gaussian, pick_root
 
 HEIGHT, DECAY = math.pi**2 / (4 * math.sqrt(2 * math.pi)), 2.3
 CROSSOVER = 1 / (2 * math.pi)  # where θ's two series converge equally fast
-BINS_PER_UNIT, LAST_BIN = 256, 2048
+BINS_PER_UNIT, LAST_BIN = 1024, 8192
 
 
 def proposed_jumps(b: Array, c: Array) -> Array:
@@ -36,10 +35,19 @@ def draw_polya_gamma(b: Array, c: Array, rate: Array, n: int, rng: np.random.Gen
     inverse = 1 / np.sqrt(square + np.pi**2)
     out = draw_inverse_gaussian(0.5 * b * inverse, 2 / b * inverse, n, rng)
     spread, top = 1 / (square + 2 * DECAY), float(rate.max())
-    for part in blocks(n, int(BLOCK / max(top, 1.0)) + 1):
+    for part in blocks(n, int(2 * BLOCK / max(top, 2.0)) + 1):
         size = part.stop - part.start
         out[part] += np.bincount(*_jumps(pick(rate, part), top, pick(spread, part), size, rng), size)
     return out
+
+
+def lost_to_tilt(x: Array, c: Array, rng: np.random.Generator) -> Array:
+    """Keep each draw of PG(b, 0) with chance e^(-c²x/2), which makes it one of PG(b, c). The places of the rest."""
+    lost = []
+    for part in blocks(x.size):
+        fall = 0.5 * np.square(c[part]) * x[part]
+        lost.append(part.start + np.flatnonzero(fall > rng.standard_exponential(fall.size)))
+    return np.concatenate(lost)
 
 
 def drawn_ahead(b: Array, rng: np.random.Generator) -> Iterator[Callable[[Array], Array]]:
@@ -56,7 +64,7 @@ def _steps_ahead(b: Array, rng: np.random.Generator) -> list[Callable[[Array], A
     """As many steps as fill a block."""
     n, rate, half = b.size, proposed_jumps(b, np.zeros(())), b / 2
     steps = 1 + int(BLOCK / (n + rate.sum()))
-    chi, uniform = chi_square(steps * n, rng).reshape(steps, n) / b, rng.random((steps, n))
+    chi, uniform = np.square(rng.standard_normal((steps, n))) / b, rng.random((steps, n))
     # With no finite bound on the rate, the jumps come in the order of their owners.
     owner, jump = _jumps(np.tile(rate, steps), math.inf, np.array(0.5 / DECAY), steps * n, rng)
     owner, jump = owner[jump > 0], jump[jump > 0]
@@ -81,7 +89,7 @@ def _jumps(rate: Array, top: float, spread: Array, n: int, rng: np.random.Genera
     else:
         owner = np.arange(n).repeat(rng.poisson(rate, None if rate.ndim else n))
         chance = rng.random(owner.size)
-    jump = chi_square(owner.size, rng) * pick(spread, owner)
+    jump = np.square(rng.standard_normal(owner.size)) * pick(spread, owner)
     return owner, jump * _kept(jump, chance)
 
 

@@ -2,6 +2,8 @@
 
 import keyword
 import re
+from collections.abc import Callable
+from functools import partial
 
 from ..distribution import Distribution
 from . import brms, numpyro, pymc, r, scipy, stan
@@ -13,7 +15,7 @@ def _own(law: Distribution, name: str) -> str:
     return fill(f"from priors import {family}\n\n$name = {family}({arguments})", law, name)
 
 
-LIBRARIES = {
+LIBRARIES: dict[str, Callable[[Distribution, str], str]] = {
     "priors": _own,
     "SciPy": scipy.write,
     "PyMC": pymc.write,
@@ -27,10 +29,11 @@ PYTHON_TAKEN = {*keyword.kwlist, "pm", "dist", "jnp", "numpyro"}
 TAKEN = {"stan": stan.RESERVED, "r": set(), "brms": set()}
 
 
-def snippet(law: Distribution, library: str, name: str = "tau") -> str:
+def snippet(law: Distribution, library: str, name: str = "tau", role: str | None = None) -> str:
     """Code that gives `name` this law as its prior, or a comment saying that the library lacks it.
 
-    `library` is priors, SciPy, PyMC, NumPyro, Stan, brms or R, in any letter case.
+    `library` is priors, SciPy, PyMC, NumPyro, Stan, brms or R, in any letter case. `role` is the class of the
+    parameter in brms, such as Intercept or sd. The other libraries need none.
     """
     writers = {key.casefold(): writer for key, writer in LIBRARIES.items()}
     if library.casefold() not in writers:
@@ -41,6 +44,7 @@ def snippet(law: Distribution, library: str, name: str = "tau") -> str:
         )
     if not isinstance(law, Distribution) or law.batch_shape:
         raise ValueError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
+    writers["brms"] = partial(brms.write, role=role)
     comment = "//" if library.casefold() == "stan" else "#"
     return (
         writers[library.casefold()](law, name)

@@ -12,9 +12,15 @@ def _folded(log_density: str, draws: str) -> tuple[str, str]:
     return f"ifelse(x < 0, -Inf, log(2) + {log_density})", f"abs({draws})"
 
 
-TRUNCATED = "a = $lower, b = $upper, mean = $mu, sd = $sigma"
+#: The truncnorm package's density fails from 8 sd out, where the difference of Normal CDFs cancels.
+TRUNCATED_DENSITY = """{
+  ends <- (c($lower, $upper) - $mu) / $sigma
+  tails <- sort(pnorm(ends, lower.tail = ends[1] < 0, log.p = TRUE))
+  log_mass <- tails[2] + log(-expm1(tails[1] - tails[2]))
+  ifelse(x < $lower | x > $upper, -Inf, dnorm(x, $mu, $sigma, log = TRUE) - log_mass)
+}"""
 CALLS = {
-    "TruncatedNormal": (f"log(truncnorm::dtruncnorm(x, {TRUNCATED}))", f"truncnorm::rtruncnorm(n, {TRUNCATED})"),
+    "TruncatedNormal": (TRUNCATED_DENSITY, "truncnorm::rtruncnorm(n, a = $lower, b = $upper, mean = $mu, sd = $sigma)"),
     "HalfNormal": _folded(*_built_in("norm", "sd = $sigma")),
     "HalfCauchy": _folded(*_built_in("cauchy", "scale = $scale")),
     "HalfStudentT": _folded("dt(x / $sigma, df = $nu, log = TRUE) - log($sigma)", "$sigma * rt(n, df = $nu)"),

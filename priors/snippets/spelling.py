@@ -9,6 +9,9 @@ from ..law import Law
 from ..laws.gamma import Gamma
 from ..laws.gig import GIG
 from ..laws.inverse_gamma import InverseGamma
+from ..laws.truncated_normal import TruncatedNormal
+
+FAR = 5  # standard deviations; single precision gives out soon after
 
 
 def fill(template: str, law: Distribution, name: str, infinity: str = 'float("inf")', vector: str = "[{}]") -> str:
@@ -29,6 +32,11 @@ def named_form(law: Distribution) -> Distribution:
     if isinstance(law, GIG) and law.a == 0:
         return InverseGamma(-law.p, law.b / 2)
     return law
+
+
+def is_far_out(law: Distribution) -> bool:
+    """Whether it is a Normal cut so far out that other libraries lose the mass that they divide by."""
+    return isinstance(law, TruncatedNormal) and bool(max(law.lower - law.mu, law.mu - law.upper) > FAR * law.sigma)
 
 
 def finite_bounds(law: Distribution, lower: str, upper: str) -> list[str]:

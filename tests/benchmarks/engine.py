@@ -72,7 +72,7 @@ def report_other_work():
          lambda: stats.geninvgauss.rvs(p, omega, random_state=rng)),
         ("GIG cdf, 400 points", "SciPy", 5, lambda: GIG(1.5, 2, 2).cdf(x), lambda: stats.geninvgauss.cdf(x, 1.5, 2)),
         ("GIG ppf, 50 points", "SciPy", 10, lambda: GIG(1.5, 2, 2).ppf(q), lambda: stats.geninvgauss.ppf(q, 1.5, 2)),
-        ("PG(2.5, 1) cdf, 400 points", "polyagamma", 1, lambda: PolyaGamma(2.5, 1).cdf(x),
+        ("PG(2.5, 1) cdf, 400 points", "polyagamma", 2, lambda: PolyaGamma(2.5, 1).cdf(x),
          lambda: polyagamma_cdf(x, 2.5, 1)),
     ]:  # fmt: skip
         ours, theirs = best_seconds(*works)

@@ -8,6 +8,7 @@ from scipy import special
 
 from dashboard.tables.regressions import DATA_SETS
 from priors import gibbs
+from priors.gibbs.diagnostics import diagnose
 
 from .timing import print_head, print_row
 
@@ -22,7 +23,7 @@ def plain_loop(X, y, draws, chains, rng):
         for i in range(len(chain)):
             covariance = np.linalg.inv(X.T * random_polyagamma(1, X @ beta, random_state=rng) @ X + prior)
             chain[i] = beta = covariance @ shift + np.linalg.cholesky(covariance) @ rng.standard_normal(beta.size)
-    return gibbs.Chains(out[:, WARMUP:])
+    return out[:, WARMUP:]
 
 
 def batched_loop(X, y, draws, chains, rng):
@@ -33,18 +34,18 @@ def batched_loop(X, y, draws, chains, rng):
         covariance = np.linalg.inv(X.T * random_polyagamma(1, beta @ X.T, random_state=rng)[:, None] @ X + prior)
         noise = np.linalg.cholesky(covariance) @ rng.standard_normal((*beta.shape, 1))
         out[i] = beta = covariance @ shift + noise[..., 0]
-    return gibbs.Chains(out[WARMUP:].swapaxes(0, 1))
+    return out[WARMUP:].swapaxes(0, 1)
 
 
 def ours(X, y, draws, chains, rng):
-    return gibbs.logistic(X, y, draws=draws, chains=chains, rng=rng, warmup=WARMUP)
+    return gibbs.logistic(X, y, draws=draws, chains=chains, rng=rng, warmup=WARMUP).beta
 
 
 def rate(sampler, *arguments):
     start = time.perf_counter()
     chains = sampler(*arguments, np.random.default_rng(0))
     seconds = time.perf_counter() - start
-    return chains.ess.mean() / seconds
+    return diagnose(chains).ess.min() / seconds
 
 
 def main():

@@ -1,5 +1,7 @@
 """Parameter values drawn from each law's own declarations."""
 
+import itertools
+
 import numpy as np
 
 from priors import GIG, LAWS, Dirichlet, TruncatedNormal
@@ -27,7 +29,26 @@ DISTINCT = [
     GIG(-1.7, 0, 2.3),
     Dirichlet([0.7, 2.3, 1.9]),
 ]
+#: Every corner of each law's sliders. A Truncated Normal's bounds are open, far out, or a step apart.
+AT_ENDS = [
+    *(
+        law(*corner)
+        for law in LAWS.values()
+        if law is not TruncatedNormal
+        for corner in itertools.product(*(parameter.typical for parameter in law.parameters))
+    ),
+    *(
+        TruncatedNormal(mu, sigma, *ends)
+        for mu, sigma in itertools.product(TruncatedNormal.mu.typical, TruncatedNormal.sigma.typical)
+        for ends in [(10, np.inf), (-np.inf, -10), (9.9, 10), (-10, 10)]
+    ),
+    TruncatedNormal(0, 1, 8.5),
+    Dirichlet([1000, 0.05, 1000]),
+    Dirichlet([1000] * 3),
+]
 
 
 def points_of(law):
-    return law.rvs(4, rng=0) if isinstance(law, Dirichlet) else law.ppf([0.05, 0.3, 0.6, 0.95])
+    if isinstance(law, Dirichlet):
+        return law.rvs(4, rng=0)
+    return np.minimum(law.ppf([0.05, 0.3, 0.6, 0.95]), law.support[1] - 1e-9)  # short of a pole at a bound

@@ -18,6 +18,7 @@ from .cases import example, typical_values
 
 LEVELS = special.expit(np.linspace(-8, 8, 33))
 TABLED = {repr(law): law for row in read_rows() if (law := getattr(priors, row["law"])(**row["params"]))}
+WITHIN_FLOATS = [law for law in TABLED.values() if not isinstance(law, Dirichlet) and law.ppf(0.99) != 0]
 
 
 def by_element(law, n):
@@ -27,14 +28,14 @@ def by_element(law, n):
 
 def assert_follows(law, draws):
     edges = np.unique(law.ppf(LEVELS))
-    edges = edges[(np.abs(edges) > 1e-300) & (edges < law.support[1] * (1 - 1e-9))]
+    edges = edges[(np.abs(edges) > 1e-300) & (edges < law.support[1] * (1 - 1e-13))]
     expected = np.diff([0, *law.cdf(edges), 1]) * draws.size
     counts = np.bincount(np.searchsorted(edges, draws), minlength=edges.size + 1)
     assert np.all((law.support[0] <= draws) & (draws <= law.support[1]))
     assert stats.chisquare(counts, expected).pvalue > 1e-5
 
 
-@pytest.mark.parametrize("law", [law for law in TABLED.values() if not isinstance(law, Dirichlet)], ids=repr)
+@pytest.mark.parametrize("law", WITHIN_FLOATS, ids=repr)
 def test_draws_follow_the_cdf_at_every_tabled_setting(law):
     assert_follows(law, law.rvs(300_000, rng=1))
     assert_follows(law, by_element(law, 40_000).rvs(rng=2))
@@ -81,6 +82,14 @@ def test_polya_gamma_on_both_sides_of_inversion(b):
     draws = by_element(law, 600_000).rvs(rng=5)
     assert abs(draws.var() / (b / 24) - 1) < 4 * np.sqrt(2 / draws.size)
     assert_follows(law, draws)
+
+
+@pytest.mark.parametrize("b", [0.3, 1, 2.5])
+def test_polya_gamma_tilted_from_a_table(b):
+    c = np.tile([0, -0.5, 1, 2, 7], 120_000)
+    draws = PolyaGamma(b, c).rvs(rng=0)
+    for i in range(5):
+        assert_follows(PolyaGamma(b, c[i]), draws[i::5])
 
 
 def test_polya_gamma_drawn_ahead():

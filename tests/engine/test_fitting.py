@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from priors import (
     TruncatedNormal,
 )
 
-from .cases import example
+from .cases import example, typical_values
 
 LEVELS = {1: [0.2], 2: [0.1, 0.9], 3: [0.05, 0.5, 0.95]}
 
@@ -97,7 +98,7 @@ def test_fits_meet_the_belief_by_scipys_cdf():
     ("family", "belief", "fixed", "message"),
     [
         (HalfStudentT, {0.95: 10}, {}, "undetermined. Solving for sigma and nu takes 2 quantiles, got 1"),
-        (Normal, {0.5: 3}, {"mu": 3}, "undetermined, since every sigma gives"),
+        (Normal, {0.5: 3}, {"mu": 3}, "undetermined, since many choices of sigma give"),
         (InverseGaussian, {0.95: 2}, {"mu": 1}, r"undetermined, since lam = 0\.0\d+ and lam = 3\.\d+ all meet it"),
         (HalfStudentT, {0.5: 1, 0.95: 1.5}, {}, "no choice of sigma and nu was found that gives .* The closest has"),
         (
@@ -106,6 +107,14 @@ def test_fits_meet_the_belief_by_scipys_cdf():
             {"sigma": 1},
             r"no choice of nu was found that gives .* closest has P\(X ≤ 1.9\) = 0.9425",
         ),
+        (
+            TruncatedNormal,
+            {0.025: -2, 0.25: -0.7},
+            {"mu": 0, "upper": np.inf},
+            r"undetermined, since sigma = 1\.05\d+, lower = -2\.\d+ and sigma = 2\.\d+, lower = -2\.\d+ all meet it",
+        ),
+        (TruncatedNormal, {0.75: 0.7, 0.975: 2}, {"mu": 0, "lower": -np.inf}, "undetermined, since sigma = 1.05"),
+        (TruncatedNormal, {0.1: -1, 0.5: 0, 0.9: 1}, {"mu": 0}, "many choices of sigma and lower and upper"),
         (HalfNormal, {0.5: 1, 0.95: 10}, {}, "no choice of sigma was"),
         (PolyaGamma, {0.1: 10, 0.9: 1000}, {}, "no choice of b and c"),
         (HalfNormal, {0.95: -1}, {}, "must lie between 0 and inf"),
@@ -121,6 +130,49 @@ def test_fits_meet_the_belief_by_scipys_cdf():
 def test_refusals_give_the_reason(family, belief, fixed, message):
     with pytest.raises(ValueError, match=message):
         family.from_quantiles(belief, **fixed)
+
+
+def test_two_solutions_are_seen_however_close():
+    """With mean 1, P(X ≤ 2) dips to a least value as lam varies."""
+    lam = np.geomspace(0.1, 3, 100_001)
+    least = stats.invgauss.cdf(2, 1 / lam, scale=lam).min()
+    with pytest.raises(ValueError, match="undetermined"):
+        InverseGaussian.from_quantiles({least + 1e-7: 2}, mu=1)
+
+
+@pytest.mark.parametrize("free", [("sigma", "lower"), ("sigma", "upper"), ("sigma", "lower", "upper"), ("mu", "lower")])
+def test_a_fit_with_free_bounds_is_the_true_law_or_is_refused(free):
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(40):
+        truth = {"mu": 0.0, "sigma": rng.lognormal(), "lower": -rng.uniform(0.5, 3), "upper": rng.uniform(0.5, 3)}
+        truth |= {bound: truth[bound] * truth["sigma"] for bound in ("lower", "upper")}
+        q = np.sort(rng.uniform(0.02, 0.98, len(free)))
+        x = stats.truncnorm.ppf(q, *(truth[bound] / truth["sigma"] for bound in ("lower", "upper")), 0, truth["sigma"])
+        try:
+            fixed = {name: value for name, value in truth.items() if name not in free}
+            law = TruncatedNormal.from_quantiles(dict(zip(q, x, strict=True)), **fixed)
+        except ValueError as error:
+            refused += 1
+            assert re.search(f"undetermined.*sigma = {truth['sigma']:.3g}"[:-1], str(error))  # noqa: PT017
+        else:
+            assert_allclose(list(law.values.values()), list(truth.values()), rtol=1e-3, atol=1e-5)
+    assert refused < 40 * ("sigma" in free) + 1
+
+
+@pytest.mark.parametrize("family", LAWS.values(), ids=LAWS)
+def test_no_family_folds_over_in_several_parameters(family):
+    """Fits take such a solution to be the only one. A second needs the map to the quantiles' chances to change sign."""
+    rng = np.random.default_rng(0)
+    shapes = [p.name for p in family.parameters if p.name not in ("lower", "upper")]
+    for free in (names for count in (2, 3) for names in itertools.combinations(shapes, count)):
+        values = {name: value[:, None] for name, value in typical_values(family, rng, 200).items()}
+        values |= {p.name: np.abs(values[p.name]) for p in family.parameters if p.even}
+        x = family(**values).ppf(np.sort(rng.uniform(0.02, 0.98, (200, len(free)))))
+        nudged = ({name: values[name] + side * 1e-4 * np.abs(values[name])} for name in free for side in (1, -1))
+        chances = np.array([family(**values | nudge).cdf(x) for nudge in nudged])
+        jacobians = np.moveaxis(chances[::2] - chances[1::2], 0, 1)
+        clear = np.linalg.svd(jacobians, compute_uv=False)[:, -1] > 1e-10
+        assert len(set(np.sign(np.linalg.det(jacobians[clear])))) == 1, free
 
 
 def test_a_dirichlet_from_its_mean_and_an_interval():

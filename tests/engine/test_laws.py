@@ -13,7 +13,7 @@ from scipy import integrate, special
 from priors import GIG, LAWS, Beta, HalfNormal, TruncatedNormal
 
 from .cases import example, typical_values
-from .truth import true_logpdf
+from .truth import true_values
 
 METHODS = ("pdf", "logpdf", "cdf", "sf", "ppf", "isf")
 INF, NAN = np.inf, np.nan
@@ -37,7 +37,7 @@ def integral(function, edges):
 def test_density_matches_mpmath(cases):
     for law in cases:
         x = law.ppf([1e-6, 0.2, 0.8])
-        assert_allclose(law.logpdf(x), [true_logpdf(law, v) for v in x], rtol=1e-10, atol=1e-10)
+        assert_allclose(law.logpdf(x), [true_values(law, v)[0] for v in x], rtol=1e-10, atol=1e-10)
 
 
 def test_cdf_is_the_integral_of_the_density(cases):
@@ -96,7 +96,7 @@ def test_wild_parameters_give_numbers(family):
     rng, q = np.random.default_rng(3), np.array([[1e-12], [0.01], [0.5], [0.99]])
     values = typical_values(family, rng, 200)
     for parameter in family.parameters:
-        if parameter.name not in ("lower", "upper") and family.job != "companion":
+        if parameter.name not in ("lower", "upper"):
             values[parameter.name] = values[parameter.name] * 10 ** rng.uniform(-6, 6, 200)
     law = family(**values)
     x, draws = law.ppf(q), law.rvs(rng=rng)

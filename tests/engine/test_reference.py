@@ -5,7 +5,7 @@ import pytest
 from mpmath import mp
 from numpy.testing import assert_allclose
 
-from priors import GIG, Gamma, HalfStudentT, InverseGamma, InverseGaussian, PolyaGamma, TruncatedNormal
+from priors import GIG, Beta, Gamma, HalfStudentT, InverseGamma, InverseGaussian, LogNormal, PolyaGamma, TruncatedNormal
 
 from ..reference.rows import engine_value, meets, read_rows
 from .truth import true_values
@@ -38,6 +38,10 @@ def test_meets_every_reference_row(name):
         PolyaGamma(1e8, 0),
         PolyaGamma(1e7, 40),
         PolyaGamma(3, 1e5),
+        Beta(2.5e7, 3e9),
+        Beta(3, 1e13),
+        Gamma(0.13, 1e-100),
+        InverseGamma(0.13, 1e-100),
     ],
     ids=repr,
 )
@@ -48,6 +52,23 @@ def test_corners_beyond_the_tables(law):
         logpdf, cdf, sf = true_values(law, x)
         assert_allclose(law.logpdf(x), logpdf, rtol=1e-10, atol=1e-10)
         assert_allclose([law.cdf(x), law.sf(x)], [cdf, sf], rtol=1e-9)
+
+
+def test_the_polya_gamma_cdf_across_the_reach_of_its_series():
+    rng = np.random.default_rng(0)
+    for b, c, spread in zip(*10 ** rng.uniform([-2, -2, -1], [1.7, 1.7, 0.7], (40, 3)).T, strict=True):
+        law = PolyaGamma(b, c)
+        x = law.moments().mean * spread
+        assert_allclose([law.cdf(x), law.sf(x)], true_values(law, x)[1:], rtol=1e-11)
+
+
+def test_values_whose_factors_leave_the_range_of_floats():
+    assert Beta(1e12, 1e12).pdf(0.5) == pytest.approx(2 * (1e12 / np.pi) ** 0.5, rel=1e-12)
+    assert LogNormal(-1000, 30).moments().var == pytest.approx(np.exp(-200), rel=1e-12, abs=0)
+    for law, x in ((Gamma(1e-8, 1e-90), 1e-300), (InverseGamma(1e-3, 1e-90), 1e300)):
+        tails = true_values(law, x)[1:]
+        assert_allclose([law.cdf(x), law.sf(x)], tails, rtol=1e-11)
+        assert_allclose((law.rvs(10**6, rng=0) > x).mean(), tails[1], atol=5e-3 * tails[1] ** 0.5)
 
 
 @pytest.mark.parametrize("p", [1e-3, 0.5, 1, 7, 3e3])

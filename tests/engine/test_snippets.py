@@ -1,12 +1,12 @@
 """The snippets that need nothing more installed. tests/libraries runs the rest."""
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from priors import HalfNormal, snippet
-from priors.snippets.scipy import CALLS
+from priors import Beta, Dirichlet, HalfNormal, HalfStudentT, Normal, PolyaGamma, TruncatedNormal, snippet
 
-from .cases import DISTINCT, points_of
+from .cases import AT_ENDS, DISTINCT, points_of
 
 
 @pytest.mark.parametrize("library", ["priors", "SciPy"])
@@ -14,7 +14,7 @@ from .cases import DISTINCT, points_of
 def test_running_the_code_gives_the_same_log_density(law, library):
     code, scope = snippet(law, library, "prior"), {}
     exec(code, scope)
-    if library == "SciPy" and type(law).__name__ not in CALLS:
+    if library == "SciPy" and isinstance(law, PolyaGamma):
         assert code == f"# SciPy has no {law.title} law that Priors can write code for."
     else:
         assert_allclose([scope["prior"].logpdf(x) for x in points_of(law)], law.logpdf(points_of(law)), rtol=1e-10)
@@ -28,6 +28,11 @@ def test_running_the_code_gives_the_same_log_density(law, library):
         ((HalfNormal(1), "pymc", "lambda"), "no keyword"),
         ((HalfNormal(1), "Stan", "real"), "no keyword of Stan"),
         ((HalfNormal([1, 2]), "R"), "a single law"),
+        ((Normal(0, 1), "brms", "sigma"), "impossible for the residual standard deviation"),
+        ((Normal(0, 1), "brms", "x", "sd"), "impossible for the standard deviation between groups"),
+        ((Dirichlet([1, 2]), "brms", "x", "b"), "impossible for every slope"),
+        ((Beta(1, 2), "brms", "b_age"), "cannot bound a single slope"),
+        ((Normal(0, 1), "brms", "x", 'b_a"); evil("'), "role must be one of Intercept, b, sd"),
     ],
 )
 def test_bad_input_is_named(arguments, message):
@@ -37,3 +42,44 @@ def test_bad_input_is_named(arguments, message):
 
 def test_a_keyword_of_python_is_a_name_in_stan():
     assert "lambda ~ normal(0, 1.0);" in snippet(HalfNormal(1), "Stan", "lambda")
+
+
+@pytest.mark.filterwarnings("ignore::scipy.integrate.IntegrationWarning")
+@pytest.mark.parametrize(
+    "law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, Dirichlet | PolyaGamma)], ids=repr
+)
+def test_every_scipy_law_has_the_usual_methods(law):
+    exec(snippet(law, "SciPy", "prior"), scope := {})
+    frozen, q = scope["prior"], np.array([0.05, 0.5, 0.9])
+    x = law.ppf(q)
+    assert_allclose(frozen.logpdf(x), law.logpdf(x), atol=1e-7)
+    assert_allclose([frozen.cdf(x), frozen.sf(x)], [law.cdf(x), law.sf(x)], rtol=1e-5)
+    assert_allclose([frozen.ppf(q), frozen.isf(1 - q)], [x, x], rtol=1e-6, atol=1e-9 * np.ptp(x))
+    assert_allclose((frozen.rvs((2000, 1), random_state=0) <= x).mean(0), q, atol=0.05)
+
+
+def test_scipys_half_t_keeps_its_tails_and_its_moments():
+    exec(snippet(law := HalfStudentT(2, 2.5), "SciPy", "prior"), scope := {})
+    frozen = scope["prior"]
+    assert_allclose([frozen.ppf(1e-12), frozen.isf(1e-12)], [law.ppf(1e-12), law.isf(1e-12)], rtol=1e-8)
+    assert_allclose([frozen.mean(), frozen.var(), frozen.moment(3)], [*law.moments()[:2], np.inf])
+
+
+@pytest.mark.parametrize(
+    ("law", "given", "place"),
+    [
+        (Normal(0, 1), {"name": "Intercept"}, 'class = "Intercept")'),
+        (HalfNormal(1), {"name": "intercept"}, 'class = "Intercept", lb = 0.0)'),
+        (HalfNormal(1), {"name": "sigma"}, 'class = "sigma")'),
+        (HalfNormal(1), {}, 'class = "sd")'),
+        (Beta(2, 3), {}, 'class = "sd", lb = 0.0, ub = 1.0)'),
+        (Beta(2, 3), {"role": "zi"}, 'class = "zi")'),
+        (Normal(0, 1), {"name": "b_age"}, 'class = "b", coef = "age")'),
+        (TruncatedNormal(0, 1, -1), {"role": "b"}, 'class = "b", lb = -1.0)'),
+        (Normal(0, 1), {}, "class = class, ...)"),
+        (Beta(2, 3), {"name": "p"}, "class = class, lb = 0.0, ub = 1.0, ...)"),
+        (HalfNormal(1), {"name": "rate"}, "class = class, lb = 0.0, ...)"),
+    ],
+)
+def test_the_role_in_brms_is_given_or_named_and_never_guessed(law, given, place):
+    assert snippet(law, "brms", **given).endswith(place)

@@ -8,7 +8,7 @@ from numpyro.infer.util import log_density
 
 from priors import PolyaGamma, snippet
 
-from ..engine.cases import DISTINCT, points_of
+from ..engine.cases import AT_ENDS, DISTINCT, points_of
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 numpyro.enable_x64()
@@ -25,7 +25,7 @@ def assert_same_density(code, law, found):
     assert_allclose(gaps, gaps[0] if "up to a constant" in code else 0, atol=1e-7)
 
 
-@pytest.mark.parametrize("law", DISTINCT, ids=repr)
+@pytest.mark.parametrize("law", DISTINCT + AT_ENDS, ids=repr)
 def test_pymc(law):
     from pymc.model.transform.conditioning import remove_value_transforms
 
@@ -34,7 +34,7 @@ def test_pymc(law):
     assert_same_density(code, law, [logp({"tau": x}) for x in points_of(law)])
 
 
-@pytest.mark.parametrize("law", [law for law in DISTINCT if not isinstance(law, PolyaGamma)], ids=repr)
+@pytest.mark.parametrize("law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, PolyaGamma)], ids=repr)
 def test_numpyro(law):
     code = snippet(law, "NumPyro")
     assert_same_density(code, law, [log_density(model_of(code), (), {}, {"tau": x})[0] for x in points_of(law)])

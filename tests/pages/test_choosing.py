@@ -65,3 +65,11 @@ def test_downloads_hold_the_numbers_and_the_draws():
     head, *draws = tab.download("density", "draws")
     assert (head, len(draws)) == (["x"], 500)
     assert np.array(draws, float).mean() == pytest.approx(float(tab.row("moments", "draws")[0]), rel=1e-3)
+
+
+def test_the_visitor_gives_the_role_in_brms():
+    tab = Tab("page=laws&law=Normal")
+    assert "function(class, ...)" in tab.card("code").snippets["brms"]
+    assert 'class = "Intercept"' in Tab(tab.set(role="Intercept").visit.link).card("code").snippets["brms"]
+    assert tab.set(role="sd").card("code").snippets["brms"].startswith("# Choose another role: this Normal takes")
+    assert 'class = "sd"' in tab.set(law="HalfNormal").card("code").snippets["brms"]

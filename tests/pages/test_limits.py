@@ -24,7 +24,8 @@ for query in ("laws&draws=1e12", "dirichlet&draws=1e9", "dirichlet&k=1000000", "
     print(Tab("page=" + query).visit.notice)
 long_word = "x,y\n" + "w" * 100_000 + ",1\n" + "a,0\na,1\n" * 10_000
 print(Tab("page=gibbs&steps=0").upload(long_word).press("use").values["data"])
-for call in (lambda: gibbs.logistic([[1]], [1], chains=10**6, draws=10**6), lambda: gibbs.probit([[1]], [1], 10**11)):
+for call in (lambda: gibbs.logistic([[1]], [1], chains=10**6, draws=10**6),
+             lambda: gibbs.probit([[1]], [1], 10**11, method="augmentation")):
     try:
         call()
     except ValueError as error:

@@ -1,6 +1,6 @@
 """Write high-precision reference values for the prior laws as JSON Lines.
 
-Usage: python -m tests.reference.generate --seed N OUT.jsonl
+Usage: python -m tests.reference.generate --seed N [--companions] OUT.jsonl
 
 A result passes when |got - value| <= atol + rtol * |value|, elementwise for lists;
 "inf", "-inf" and "nan" must match exactly. Tolerances are 1e-10, widened to 50 eps
@@ -21,6 +21,7 @@ from typing import Any
 
 from mpmath import inf, mp, mpf
 
+from . import companions
 from .laws import (
     GIG,
     HalfCauchy,
@@ -69,7 +70,10 @@ def scalar_cases(cls: type[Law], params: Params) -> Iterator[Case]:
         return [sum(abs(o[i] - v) for o in others) / delta if mp.isfinite(v) else 0 for i, v in enumerate(base)]
 
     moments = law.moments()
-    sens, signed = sensitivity(moments, [n.moments() for n in nudged]), cls is TruncatedNormal
+    sens, signed = (
+        sensitivity(moments, [n.moments() for n in nudged]),
+        issubclass(cls, TruncatedNormal | companions.Located),
+    )
     with mp.workdps(40):
         checks = law.check_moments()
     atols = (signed * widen(sens[0], 1e-12 * moments[1] ** 0.5), 0.0, widen(sens[2]), widen(sens[3]))
@@ -81,7 +85,10 @@ def scalar_cases(cls: type[Law], params: Params) -> Iterator[Case]:
     root = median = law.start()
     for method, q, keep in QUANTILES:
         side = 1 if method == "ppf" else 2
-        root = law.quantile((3 - 2 * side) * mp.log(q / (1 - mpf(q))), median if q == 0.1 else root)
+        try:
+            root = law.quantile((3 - 2 * side) * mp.log(q / (1 - mpf(q))), median if q == 0.1 else root)
+        except ArithmeticError:  # it lies far beyond the range of floats
+            continue
         median = root if q == 0.5 else median
         edge = min(law.lower, law.upper, key=lambda e: abs(root - e))
         x = float(edge + r6(root - edge)) if abs(root - edge) < abs(root) / 10 else r6(root)
@@ -231,6 +238,26 @@ def parameter_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Param
     yield None, {"alpha": [lu(1e-3, 2e-3), lu(5e4, 1e5)]}
 
 
+def companion_sets(rng: random.Random) -> Iterator[tuple[type[Law] | None, Params]]:
+    def lu(lo: float, hi: float) -> float:
+        return r6(lo * (hi / lo) ** rng.random())
+
+    shapes = ((1e-3, 1e-2), (0.05, 0.9), (1.05, 4), (4.5, 100), (1e3, 1e5), (1e6, 1e9), (1e11, 1e12))
+    for cls, name in ((companions.Gamma, "rate"), (companions.InverseGamma, "scale")):
+        for ends in shapes:
+            yield cls, {"shape": lu(*ends), name: lu(1e-3, 1e3)}
+        yield cls, {"shape": lu(0.07, 0.09), name: lu(1e-100, 1e-90)}
+    for i, j in ((0, 0), (1, 1), (1, 3), (2, 2), (3, 0), (0, 6), (2, 5), (6, 3), (4, 4), (5, 6), (6, 6)):
+        yield companions.Beta, {"a": lu(*shapes[i]), "b": lu(*shapes[j])}
+    for mu, sigma in ((1, 0.5), (-3, 2), (5, 10), (0.01, 1e-7), (-1000, 30), (400, 1e-3), (-360, 19)):
+        yield companions.LogNormal, {"mu": r6(mu * lu(0.9, 1.1)), "sigma": r6(sigma * lu(0.9, 1.1))}
+    for ends in ((0.2, 25), (1e-100, 1e-6), (1e6, 1e100)):
+        yield companions.Exponential, {"rate": lu(*ends)}
+        for cls, name in ((companions.Normal, "sigma"), (companions.Laplace, "scale")):
+            scale = lu(*ends)
+            yield cls, {"mu": r6(rng.choice((-1, 1)) * scale * lu(0.1, 1e4)), name: scale}
+
+
 def agree(a: Any, b: Any, rtol: float, atol: float) -> bool:
     if isinstance(a, tuple):
         return all(agree(i, j, rtol, atol) for i, j in zip(a, b, strict=False))
@@ -250,11 +277,12 @@ def encode(v: Any) -> Any:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--companions", action="store_true", help="their rows, in place of the main laws'")
     parser.add_argument("out")
     args = parser.parse_args()
     rng, kept, dropped = random.Random(args.seed), Counter[str](), 0
     with open(args.out, "w", encoding="utf-8", buffering=1) as out:
-        for cls, params in list(parameter_sets(rng)):
+        for cls, params in list((companion_sets if args.companions else parameter_sets)(rng)):
             name = cls.__name__ if cls else "Dirichlet"
             for method, x, value, other, rtol, atol in (
                 scalar_cases(cls, params) if cls else dirichlet_cases(params, rng)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priors.arrays import Array
+from priors.gibbs import Lasso
 from priors.gibbs.sampler import Step
 
 from ...axes import Axes, Axis
@@ -145,9 +146,11 @@ def fit_chart(axes: Axes, now: Moment) -> Chart:
     rows[:, j] = (grid - centre) / scale
     curves = np.sort(now.run.model.response(_some(now.gibbs[min(now.steps, 1) :], 400) @ rows.T), axis=0)
     low, middle, high = curves[(np.array([0.05, 0.5, 0.95]) * len(curves)).astype(int)]
-    bottom, top = min(observed.min(), 0), observed.max() or 1.0
+    measured = isinstance(now.run.model, Lasso) and np.ptp(observed) > 0  # and so need not start from 0
+    bottom = observed.min() if measured else min(observed.min(), 0)
+    top = observed.max() if measured else max(observed.max() or 1.0, 0)
     binary = data.models[0] == "logistic" and top > 0.2
-    y = Axis(data.response, -0.05, 1.05) if binary else axes.fit("response", data.response, bottom, max(top, 0))
+    y = Axis(data.response, -0.05, 1.05) if binary else axes.fit("response", data.response, bottom, top)
     shown = _representative(observed, MOST_DOTS)
     layers = [
         band(grid, low, high, GIBBS, "90% band"),

@@ -51,7 +51,7 @@ def verdict(now: Moment, diagnostics: list[Diagnostics]) -> str:
     sizes = [ess.min() for ess, _ in diagnostics]
     if not np.isfinite(sizes).all():
         return ""
-    said = f"So far the chain is worth {_size(sizes[0])} independent draws"
+    said = f"So far the chain is worth {_size(sizes[0])} independent draw{'' if round(sizes[0]) == 1 else 's'}"
     said += f"; Metropolis's, {_size(sizes[1])}." if sizes[1:] else "."
     if now.steps >= FAIR_TRIAL and sizes[0] < STALLED * now.steps:
         said += " It has stalled, so trust the Posterior row."

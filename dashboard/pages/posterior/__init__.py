@@ -96,7 +96,7 @@ def show(form: Form, axes: Axes) -> Frame:
         _sentence(data, priors),
         cards,
         Grid(["tau groups predictive", "table table table"], "5fr 4fr 3.6fr", "1fr auto"),
-        extras=code_card(form, chosen.law, "tau") if isinstance(chosen.law, Law) else {},
+        extras=code_card(form, chosen.law, "tau", "sd") if isinstance(chosen.law, Law) else {},
         formulas=FORMULAS,
         story=STORY,
         projected=Grid(["tau groups"], "5fr 4fr"),
@@ -161,7 +161,7 @@ def _sentence(data: Estimates, priors: list[Prior]) -> str:
     for label, _, _, posterior in priors:
         if not posterior:
             said.append(f"The {label} prior gives an improper posterior: it needs at least three groups.")
-        elif posterior.law.tail_index <= 1:
+        elif posterior.law.tail_indices[1] <= 1:
             said.append(f"Under the {label} prior its mean is infinite.")
     return " ".join(said)
 
