@@ -7,7 +7,7 @@ from bokeh.server.views.ws import WSHandler
 
 def on_server_loaded(server_context: object) -> None:
     # Bokeh loads this file before it runs __init__.py, which finds the engine.
-    from .shell import render_every_page
+    from dashboard.hosts.server.shell import render_every_page
 
     _send_without_delay()
     render_every_page()

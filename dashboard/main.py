@@ -1,5 +1,5 @@
 """Runs once for each visitor; everything that it imports is loaded once for all of them."""
 
-from .shell import open_visit
+from dashboard.hosts.server.shell import open_visit
 
 open_visit()

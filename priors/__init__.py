@@ -1,10 +1,12 @@
 """The distributions that make Bayesian computation work."""
 
 from . import gibbs as gibbs
+from .derived.power import Power as Power
+from .derived.scale_mixture import ScaleMixture as ScaleMixture
 from .distribution import Moments as Moments
-from .hierarchy.model import Groups as Groups
-from .hierarchy.model import scale_posterior as scale_posterior
-from .hierarchy.posterior import ImproperPosterior as ImproperPosterior
+from .inference.groups import Groups as Groups
+from .inference.groups import scale_posterior as scale_posterior
+from .inference.scale_posterior import ImproperPosterior as ImproperPosterior
 from .law import Law as Law
 from .laws.beta import Beta as Beta
 from .laws.dirichlet import Dirichlet as Dirichlet
@@ -21,8 +23,6 @@ from .laws.log_normal import LogNormal as LogNormal
 from .laws.normal import Normal as Normal
 from .laws.polya_gamma import PolyaGamma as PolyaGamma
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
-from .mixture import ScaleMixture as ScaleMixture
-from .power import Power as Power
 from .snippets import snippet as snippet
 
 #: Every scalar law imported above, by name. The dashboard and the generic tests read this.

@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .errors import InputError
+
 #: A float array, or a NumPy scalar where there are no axes. NumPy types most such results as Any.
 Array: TypeAlias = NDArray[Any] | Any
 Size: TypeAlias = int | Sequence[int] | None
@@ -43,8 +45,8 @@ def draws_shape(name: str, size: Size, batch_shape: tuple[int, ...]) -> tuple[in
         return batch_shape
     shape = tuple(size) if isinstance(size, Sequence | np.ndarray) else (size,)
     if not all(isinstance(n, int | np.integer) and n >= 0 for n in shape):
-        raise ValueError(f"{name}: size must be whole numbers, none negative, got {size!r}")
+        raise InputError(f"{name}: size must be whole numbers, none negative, got {size!r}")
     pairs = zip(batch_shape[::-1], shape[::-1], strict=False)
     if len(batch_shape) > len(shape) or any(have not in (1, want) for have, want in pairs):
-        raise ValueError(f"{name}: parameters of shape {batch_shape} do not fit size {size!r}")
+        raise InputError(f"{name}: parameters of shape {batch_shape} do not fit size {size!r}")
     return shape

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, flatten
+from .errors import InputError
 from .parameters import Parameter
 
 
@@ -22,7 +23,7 @@ class Distribution:
     """An immutable set of declared parameters, with the words that introduce it."""
 
     title: ClassVar[str]
-    job: ClassVar[str] = "companion"
+    category: ClassVar[str] = "companion"
     formula: ClassVar[str]  # LaTeX
     story: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
@@ -44,7 +45,7 @@ class Distribution:
             state["batch_shape"] = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
         except ValueError:
             listed = ", ".join(f"{key} {value.shape}" for key, value in self.values.items())
-            raise ValueError(f"{name}: parameter shapes do not broadcast: {listed}") from None
+            raise InputError(f"{name}: parameter shapes do not broadcast: {listed}") from None
 
     @property
     def values(self) -> dict[str, Array]:
@@ -56,7 +57,7 @@ class Distribution:
         if np.count_nonzero(holds) < holds.size:
             first = np.argmin(flatten(holds, self.batch_shape))
             got = ", ".join(f"{k} = {flatten(v, self.batch_shape)[first]:g}" for k, v in self.values.items())
-            raise ValueError(f"{type(self).__name__}: {rule}, got {got}")
+            raise InputError(f"{type(self).__name__}: {rule}, got {got}")
 
     def __setattr__(self, name: str, value: Any) -> NoReturn:
         raise AttributeError(f"{type(self).__name__} is immutable; make a new one to change {name}")

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, floats
+from .errors import InputError
 
 LARGEST = sys.float_info.max
 
@@ -35,18 +36,18 @@ class Domain:
             objects = values.dtype == object and (values.ndim or isinstance(given, Number))
             values = values.astype(float, casting="unsafe" if objects else "same_kind")
         except (TypeError, ValueError):
-            raise ValueError(f"{owner}: {name} must be {self.words}, got {reprlib.repr(given)}") from None
+            raise InputError(f"{owner}: {name} must be {self.words}, got {reprlib.repr(given)}") from None
         valid = (values >= self.low) & (values <= self.high)
         if np.count_nonzero(valid) < valid.size:
             where = f" at index {', '.join(map(str, np.argwhere(~valid)[0]))}" if values.ndim else ""
-            raise ValueError(f"{owner}: {name} must be {self.words}, got {values[~valid][0]:g}{where}")
+            raise InputError(f"{owner}: {name} must be {self.words}, got {values[~valid][0]:g}{where}")
         values.setflags(write=False)
         return values if values.ndim else values[()]
 
     def check_one(self, owner: str, name: str, given: ArrayLike) -> Array:
         """The same, where an array will not do."""
         if (value := self.check(owner, name, given)).ndim:
-            raise ValueError(f"{owner}: {name} must be a single number, got {reprlib.repr(given)}")
+            raise InputError(f"{owner}: {name} must be a single number, got {reprlib.repr(given)}")
         return value
 
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array
+from .display import Displayed
 from .numerics.line import Line
 
 
-class Scalar(ABC):
+class Scalar(Displayed, ABC):
     """The distribution of one real number."""
 
     @property

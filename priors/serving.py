@@ -10,6 +10,8 @@ from pathlib import Path
 import psutil
 import segno
 
+from .errors import InputError
+
 MOST_PROCESSES = 4
 
 
@@ -28,7 +30,7 @@ def serve(port: int, show: bool, classroom: bool, lessons: Path | None) -> None:
     addresses = network_addresses() if classroom else []
     if classroom:
         if not addresses:
-            raise ValueError("--classroom needs a network, and this machine has no address on one")
+            raise InputError("--classroom needs a network, and this machine has no address on one")
         os.environ["PRIORS_JOIN"] = join = f"http://{addresses[0]}:{port}/dashboard"
         segno.make(join).terminal(compact=True)
         print(f"Students join at {join}")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from dashboard.lessons import check_folder
+from dashboard.visitor.lessons import check_folder
 
 from .browser.harness import ROOT
 

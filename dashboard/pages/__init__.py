@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from ..cards import Page
+from dashboard.kit.cards import Page
 
 #: In the order of the tabs.
 MODULES = ("tails", "laws", "gig", "polya_gamma", "dirichlet", "mixtures", "posterior", "gibbs", "checks")

@@ -4,17 +4,16 @@ from itertools import zip_longest
 
 import numpy as np
 
+from dashboard.controls.common import seed_control
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
+from dashboard.kit.form import LEAVE, TICK, Form, yes_or_no
+from dashboard.kit.layers import bars, labels
+from dashboard.kit.palette import BLUE, GREY, TEXT, Ink
+from dashboard.kit.words import number
 from priors.checks import Check, Result, all_checks
 from priors.checks.laws import GROUPS, examples
 from priors.checks.timings import DRAWS, Timing, time_sampler
-
-from ..axes import Axes, Axis
-from ..cards import Card, Chart, Frame, Grid, Page, Table
-from ..controls import seed_control
-from ..form import LEAVE, TICK, Form, yes_or_no
-from ..layers import bars, labels
-from ..palette import BLUE, GREY, TEXT, Ink
-from ..words import number
 
 FORMULAS = (
     r"F(b) - F(a) = \int_a^b p(x) \, dx",

@@ -3,21 +3,20 @@
 import numpy as np
 from scipy import special
 
+from dashboard.controls.beliefs import dirichlet_belief
+from dashboard.controls.common import alpha_controls, code_card, draw_controls
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.cards import Chart, Frame, Grid, Page
+from dashboard.kit.contours import shaded_levels
+from dashboard.kit.form import FieldError, Form
+from dashboard.kit.layers import bars, curve, dots, histogram, labels, strokes
+from dashboard.kit.outlines import QuantileSummary
+from dashboard.kit.palette import CYCLE, GUIDE, TEAL, TEXT, Ink
+from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.words import law_name, number, rounded, subscript
 from priors import Beta, Dirichlet
 from priors.arrays import Array
 from priors.parameters import NON_NEGATIVE, POSITIVE, Domain
-
-from ..axes import Axes, Axis
-from ..beliefs import dirichlet_belief
-from ..cards import Chart, Frame, Grid, Page
-from ..contours import shaded_levels
-from ..controls import alpha_controls, code_card, draw_controls
-from ..form import FieldError, Form
-from ..layers import bars, curve, dots, histogram, labels, strokes
-from ..outlines import Outline
-from ..palette import CYCLE, GUIDE, TEAL, TEXT, Ink
-from ..stops import linear_stops, log_stops
-from ..words import law_name, number, rounded, subscript
 
 MOST_COMPONENTS, BARS = 20, 30
 PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
@@ -150,7 +149,7 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
 
 
 def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draws: Array) -> Chart:
-    x, ink, outline = Axis(name, 0, 1), Ink(CYCLE[i]), Outline(law)
+    x, ink, outline = Axis(name, 0, 1), Ink(CYCLE[i]), QuantileSummary(law)
     grid = outline.grid(x)
     counted = histogram(draws, x, ink, "")
     # Where the density has a pole, the tallest bar sets the height instead.

@@ -4,19 +4,18 @@ from functools import lru_cache
 
 import numpy as np
 
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.cards import Chart, Frame, Grid, Page
+from dashboard.kit.form import Form, between
+from dashboard.kit.layers import band, curve, dots, level
+from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
+from dashboard.kit.palette import TEXT, ink_of
+from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.words import law_name, number
 from priors import GIG
 from priors.arrays import Array
 from priors.identities.gig_limits import LIMITS, Limit, cdf_distance
 from priors.parameters import POSITIVE
-
-from ..axes import Axes, Axis
-from ..cards import Chart, Frame, Grid, Page
-from ..form import Form, between
-from ..layers import band, curve, dots, level
-from ..outlines import Outline, density_axis, value_axis
-from ..palette import TEXT, ink_of
-from ..stops import linear_stops, log_stops
-from ..words import law_name, number
 
 CHOICES = {key: limit.title[0].upper() + limit.title[1:] for key, limit in LIMITS.items()}
 PATH = np.array([*np.arange(0, 0.9, 0.1), 0.9, 0.94, 0.97, 0.99, 1.0])
@@ -56,7 +55,7 @@ def show(form: Form, axes: Axes) -> Frame:
 
     law, target = limit.walk(p, a, b, walk), limit.law(p, a, b)
     # The axes cover the whole walk, so that they stay still during it.
-    ends = [Outline(GIG(p, a, b)), Outline(target)]
+    ends = [QuantileSummary(GIG(p, a, b)), QuantileSummary(target)]
     x, y = value_axis(axes, "x", "x", ends), density_axis(axes, "density", "p(x)", ends)
     grid = np.union1d(ends[0].grid(x), ends[1].grid(x))[1:]
     density, aim, ink = law.pdf(grid), target.pdf(grid), ink_of(law)
@@ -97,8 +96,8 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     """Show where the mass goes instead. The end of the walk is no law, so stop just short of it."""
     walk = min(walk, PATH[-2])
     law, medians = limit.walk(p, a, b, walk), limit.walk(p, a, b, PATH[:-1]).ppf(0.5)
-    outline, ink = Outline(law), ink_of(law)
-    x = value_axis(axes, "x", "x", [Outline(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
+    outline, ink = QuantileSummary(law), ink_of(law)
+    x = value_axis(axes, "x", "x", [QuantileSummary(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
     grid, median = outline.grid(x), outline.median
     density = outline.height(grid, log=True)
     y = axes.fit("mass", "p(log x)", 0, density.max())

@@ -6,22 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.controls.beliefs import dirichlet_belief, law_belief
+from dashboard.controls.common import alpha_controls, code_card, draw_controls, range_controls
+from dashboard.controls.pins import MOST_PINS, Pin, pin_controls
+from dashboard.kit.axes import Axes, Axis, Span
+from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
+from dashboard.kit.form import Form
+from dashboard.kit.layers import band, curve, histogram, shape
+from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
+from dashboard.kit.palette import TEXT, Ink, ink_of
+from dashboard.kit.stops import round_step
+from dashboard.kit.words import moment, percent, rounded, subscript
 from priors import LAWS, Dirichlet, Law
 from priors.arrays import Array
 from priors.distribution import Distribution
 from priors.numerics.quadrature import weighted_moments
-
-from ..axes import Axes, Axis, Span
-from ..beliefs import dirichlet_belief, law_belief
-from ..cards import Card, Chart, Frame, Grid, Page, Table
-from ..controls import alpha_controls, code_card, draw_controls, range_controls
-from ..form import Form
-from ..layers import band, curve, histogram, shape
-from ..outlines import Outline, density_axis, value_axis
-from ..palette import TEXT, Ink, ink_of
-from ..pins import MOST_PINS, Pin, pin_controls
-from ..stops import round_step
-from ..words import moment, percent, rounded, subscript
 
 JOBS = {
     "constrain": "Constrain",
@@ -31,7 +30,7 @@ JOBS = {
     "companion": "Companions",
 }
 EVERY_LAW: list[type[Distribution]] = [*LAWS.values(), Dirichlet]
-FAMILIES = [family for job in JOBS for family in EVERY_LAW if family.job == job]
+FAMILIES = [family for category in JOBS for family in EVERY_LAW if family.category == category]
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 KEPT_ACROSS_LAWS = {"law", "draws", "seed", "logx", "logy", "role", *(f"pin{i + 1}" for i in range(MOST_PINS))}
 
@@ -48,7 +47,7 @@ class Subject(NamedTuple):
 def show(form: Form, axes: Axes) -> Frame:
     whole, law, symbol, draw = _subject(form)
     pins = pin_controls(form, law)
-    outline = Outline(law, QUANTILES)
+    outline = QuantileSummary(law, QUANTILES)
     outlines = [outline, *(pin.outline for pin in pins)]
     form.section("View")
     logx = form.toggle("logx", "Log x", disabled=any(each.lower < 0 for each in outlines))
@@ -83,7 +82,7 @@ def show(form: Form, axes: Axes) -> Frame:
 
 
 def _subject(form: Form) -> Subject:
-    titles, jobs = {f.__name__: f.title for f in FAMILIES}, {f.__name__: JOBS[f.job] for f in FAMILIES}
+    titles, jobs = {f.__name__: f.title for f in FAMILIES}, {f.__name__: JOBS[f.category] for f in FAMILIES}
     name = form.choice("law", "Law", titles, "TruncatedNormal", jobs)
     if "law" in form.changed:
         form.restart({}, forget=form.given.keys() - KEPT_ACROSS_LAWS - form.changed)
@@ -98,7 +97,9 @@ def _subject(form: Form) -> Subject:
     return Subject(joint, joint.marginal(i - 1), f"x{subscript(i)}", lambda n, seed: joint.rvs(n, seed)[:, i - 1])
 
 
-def _charts(outline: Outline[Law], pins: list[Pin], draws: Array, x: Axis, y: Axis, interval: Span) -> dict[str, Chart]:
+def _charts(
+    outline: QuantileSummary[Law], pins: list[Pin], draws: Array, x: Axis, y: Axis, interval: Span
+) -> dict[str, Chart]:
     law, (low, high) = outline.law, interval
     ink, grid = Ink(ink_of(law).color), np.union1d(outline.grid(x), np.clip(interval, x.low, x.high))
     density, inside, (below, above) = outline.height(grid, x.log), (grid >= low) & (grid <= high), law.cdf(interval)
@@ -123,7 +124,7 @@ def _charts(outline: Outline[Law], pins: list[Pin], draws: Array, x: Axis, y: Ax
     }
 
 
-def _interval(form: Form, outline: Outline[Law], x: Axis) -> tuple[float, float]:
+def _interval(form: Form, outline: QuantileSummary[Law], x: Axis) -> tuple[float, float]:
     """It starts near the quartiles."""
     left, right = (0, 0.5) if outline.piled else (outline.quantile[0.25], outline.quantile[0.75])
     step = round_step(max((right - left) / 10, 1e-28))
@@ -137,7 +138,7 @@ def _steps(draws: Array, x: Axis) -> tuple[Array, Array]:
     return np.array([x.low, *draws[ranks].repeat(2), x.high]), np.append(0, (ranks + 1) / draws.size).repeat(2)
 
 
-def _moments(outline: Outline[Law], draws: Array) -> Table:
+def _moments(outline: QuantileSummary[Law], draws: Array) -> Table:
     def row(name: str, mean: Array, var: Array, *shape: Array) -> list[str]:
         # Rounding leaves a symmetric law a mean or skewness of 1e-17, where a reader expects 0.
         mean = 0.0 if abs(mean) < 1e-13 * outline.spread else mean
@@ -153,7 +154,7 @@ def _moments(outline: Outline[Law], draws: Array) -> Table:
     return Table("", ["", "mean", "variance", "skewness", "ex. kurtosis"], rows)
 
 
-def _quantiles(outline: Outline[Law], draws: Array) -> Table:
+def _quantiles(outline: QuantileSummary[Law], draws: Array) -> Table:
     def row(name: str, values: Array) -> list[str]:
         noise = 1e-13 * outline.spread * (outline.lower < 0)
         return [name, *(outline.spell(0.0 if abs(x) < noise else x) for x in values)]

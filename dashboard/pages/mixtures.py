@@ -4,20 +4,19 @@ import math
 
 import numpy as np
 
+from dashboard.controls.common import draw_controls, range_controls
+from dashboard.kit.axes import Axes, Axis, Span
+from dashboard.kit.cards import Chart, Frame, Grid, Page
+from dashboard.kit.form import LARGEST, SMALLEST, Form, between
+from dashboard.kit.layers import band, curve, histogram, strokes
+from dashboard.kit.outlines import QuantileSummary, value_axis
+from dashboard.kit.palette import GREEN, GUIDE, PURPLE, TEXT, Ink, ink_of
+from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.words import law_name, number, percent, rounded
 from priors import GIG, Exponential, Gamma, HalfCauchy, InverseGamma, InverseGaussian, Normal, Power, ScaleMixture
 from priors.arrays import Array
+from priors.derived.power import AnyLaw
 from priors.parameters import POSITIVE
-from priors.power import AnyLaw
-
-from ..axes import Axes, Axis, Span
-from ..cards import Chart, Frame, Grid, Page
-from ..controls import draw_controls, range_controls
-from ..form import LARGEST, SMALLEST, Form, between
-from ..layers import band, curve, histogram, strokes
-from ..outlines import Outline, value_axis
-from ..palette import GREEN, GUIDE, PURPLE, TEXT, Ink, ink_of
-from ..stops import linear_stops, log_stops
-from ..words import law_name, number, percent, rounded
 
 #: For each prior on β: its name, and the law of v in words.
 PRIORS = {
@@ -51,7 +50,7 @@ def show(form: Form, axes: Axes) -> Frame:
     if "prior" in form.changed:
         form.restart({}, forget=form.given.keys() - {"draws", "seed", "logy", "beta"} - form.changed)
     mixture = ScaleMixture(law := _variance(form, kind))
-    outline, ink = Outline(law), Ink(ink_of(law).color)
+    outline, ink = QuantileSummary(law), Ink(ink_of(law).color)
     v_axis = value_axis(axes, "v", "v", [outline], log=True)
     form.section("Select a range of v")
     low, high = range_controls(form, v_axis, rounded(np.clip(outline.quantile[0.75], SMALLEST, LARGEST), 1), math.inf)
@@ -118,7 +117,7 @@ def _reverse(mixture: ScaleMixture, beta: float) -> str:
 
 
 def _mixing(
-    axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], x: Axis, ink: Ink, selected: Span, beta: float
+    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[AnyLaw], x: Axis, ink: Ink, selected: Span, beta: float
 ) -> Chart:
     grid = np.union1d(outline.grid(x), np.clip(selected, x.low, x.high))
     prior, reverse = outline.height(grid, log=True), grid * mixture.variance_pdf_given(grid, beta)
@@ -133,7 +132,7 @@ def _mixing(
 
 
 def _marginal(
-    axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], ink: Ink, beta: Array, chosen: Array, log: bool
+    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[AnyLaw], ink: Ink, beta: Array, chosen: Array, log: bool
 ) -> Chart:
     reach = 2.2 * math.sqrt(outline.quantile[0.9 if log else 0.75])
     x = axes.fit("beta", "β", -reach, reach, room=0.15)
@@ -151,7 +150,7 @@ def _marginal(
     return Chart("The coefficient β", x, y, layers)
 
 
-def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: Outline[AnyLaw], ink: Ink, selected: Span) -> Chart:
+def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[AnyLaw], ink: Ink, selected: Span) -> Chart:
     v = np.concatenate([outline.grid(Axis("", 1e-4, 1e4, log=True)), np.maximum(selected, 0)])
     grid = np.union1d(KAPPA.spaced(101), 1 / (1 + v)).clip(1e-4, 1 - 1e-4)
     density = mixture.shrinkage_pdf(grid)

@@ -2,20 +2,19 @@
 
 import numpy as np
 
+from dashboard.controls.common import draw_controls
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.cards import Chart, Frame, Grid, Page
+from dashboard.kit.form import Form, between
+from dashboard.kit.layers import band, curve, dots, histogram, strokes
+from dashboard.kit.outlines import QuantileSummary, density_axis
+from dashboard.kit.palette import GOLD, LAW_INKS, TEXT, Ink
+from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.words import number, percent
 from priors import PolyaGamma
 from priors.arrays import Array
 from priors.identities import logistic
 from priors.parameters import NON_NEGATIVE
-
-from ..axes import Axes, Axis
-from ..cards import Chart, Frame, Grid, Page
-from ..controls import draw_controls
-from ..form import Form, between
-from ..layers import band, curve, dots, histogram, strokes
-from ..outlines import Outline, density_axis
-from ..palette import GOLD, LAW_INKS, TEXT, Ink
-from ..stops import linear_stops, log_stops
-from ..words import number, percent
 
 INK, CUT = LAW_INKS["PolyaGamma"], Ink(GOLD)
 PSI = Axis("ψ, log odds", -6, 6)
@@ -89,7 +88,7 @@ def _left_side(a: float, b: float) -> str:
 
 
 def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:
-    outline = Outline(law)
+    outline = QuantileSummary(law)
     x = axes.fit("omega", "ω", 0, outline.span()[1])
     grid = outline.grid(x)
     layers = [histogram(draws, x, INK), curve(grid, law.pdf(grid), INK, "exact")]

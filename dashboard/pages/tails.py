@@ -4,20 +4,19 @@ import math
 
 import numpy as np
 
+from dashboard.controls.beliefs import PER_CENT
+from dashboard.controls.common import code_card, epsilon_control
+from dashboard.kit.axes import Axes
+from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
+from dashboard.kit.form import Form
+from dashboard.kit.layers import curve, dots, upright
+from dashboard.kit.outlines import QuantileSummary, density_axis
+from dashboard.kit.palette import ink_of
+from dashboard.kit.stops import log_stops
+from dashboard.kit.words import chances, number, percent
 from priors import HalfCauchy, HalfNormal, HalfStudentT, InverseGamma, Law, Power
+from priors.derived.power import AnyLaw
 from priors.parameters import POSITIVE
-from priors.power import AnyLaw
-
-from ..axes import Axes
-from ..beliefs import PER_CENT
-from ..cards import Card, Chart, Frame, Grid, Page, Table
-from ..controls import code_card, epsilon_control
-from ..form import Form
-from ..layers import curve, dots, upright
-from ..outlines import Outline, density_axis
-from ..palette import ink_of
-from ..stops import log_stops
-from ..words import chances, number, percent
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999)
 CHANCES = (60, 70, 75, 80, 85, 90, 95, 97.5, 99, 99.5, 99.9)
@@ -87,7 +86,7 @@ def _matched(form: Form, nu: float) -> list[Law]:
 
 
 def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]:
-    outlines = {name: Outline(law) for name, law in priors.items()}
+    outlines = {name: QuantileSummary(law) for name, law in priors.items()}
     # The axes follow the two laws that ν does not move.
     normal, cauchy = outlines["Half-Normal"], outlines["Half-Cauchy"]
     x = axes.fit("tau", "τ", 0, 1.4 * normal.span()[1])

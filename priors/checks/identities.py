@@ -7,12 +7,12 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Array
+from ..derived.scale_mixture import ScaleMixture
 from ..identities import logistic
 from ..identities.gig_limits import LIMITS, Limit, cdf_distance
 from ..laws.exponential import Exponential
 from ..laws.laplace import Laplace
 from ..laws.polya_gamma import PolyaGamma
-from ..mixture import ScaleMixture
 from ..numerics.quadrature import gauss_legendre
 from .check import STANDARD_ERRORS, Check, relative_error
 

@@ -21,7 +21,7 @@ GROUPS = ("Against SciPy", "CDF by quadrature", "Draws, std errors")
 
 def examples() -> list[Law | Dirichlet]:
     """Each main law at the values that it declares as its example."""
-    scalar = (law(*(p.example for p in law.parameters)) for law in LAWS.values() if law.job != "companion")
+    scalar = (law(*(p.example for p in law.parameters)) for law in LAWS.values() if law.category != "companion")
     return [*scalar, Dirichlet([2, 3, 4])]
 
 

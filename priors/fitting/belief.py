@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
+from ..errors import InputError
 from ..parameters import REAL, Domain
 
 if TYPE_CHECKING:
@@ -20,14 +21,14 @@ TOLERANCE = 1e-7  # relative to the smaller of each probability and its compleme
 class Belief:
     def __init__(self, owner: str, statements: Mapping[float, float]) -> None:
         if not statements:
-            raise ValueError(f"{owner}: the belief is empty; give at least one {{probability: value}}")
+            raise InputError(f"{owner}: the belief is empty; give at least one {{probability: value}}")
         probabilities = np.array([PROBABILITY.check_one(owner, "a probability", q) for q in statements])
         values = np.array([REAL.check_one(owner, "a value", x) for x in statements.values()])
         order = np.argsort(probabilities)
         self.owner = owner
         self.probabilities, self.values = probabilities[order], values[order]
         if np.any(np.diff(self.values) <= 0):
-            raise ValueError(f"{owner}: a larger probability needs a larger value, got {self}")
+            raise InputError(f"{owner}: a larger probability needs a larger value, got {self}")
 
     def __len__(self) -> int:
         return len(self.values)

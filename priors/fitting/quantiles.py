@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
+from ..errors import InputError
 from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import TOLERANCE, Belief
@@ -31,7 +32,7 @@ def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: M
     name, declared = family.__name__, {parameter.name: parameter for parameter in family.parameters}
     belief = Belief(name, dict(statements))
     if unknown := given.keys() - declared.keys():
-        raise ValueError(f"{name} has no parameter {min(unknown)}; it has {', '.join(declared)}")
+        raise InputError(f"{name} has no parameter {min(unknown)}; it has {', '.join(declared)}")
     fixed = {key: declared[key].domain.check_one(name, key, value) for key, value in given.items()}
     if len(declared) - len(fixed) > len(belief):  # a bound that nothing speaks of is no bound
         bounds = [key for key, p in declared.items() if p.domain is EXTENDED_REAL and key not in fixed]
@@ -40,27 +41,27 @@ def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: M
     free = [parameter for key, parameter in declared.items() if key not in fixed]
     names = " and ".join(parameter.name for parameter in free)
     if not free:
-        raise ValueError(f"{name}: every parameter is fixed, so there is nothing to solve for")
+        raise InputError(f"{name}: every parameter is fixed, so there is nothing to solve for")
     if len(free) > len(belief):
-        raise ValueError(
+        raise InputError(
             f"{name}: the belief leaves the law undetermined. Solving for {names} takes {len(free)} quantiles, "
             f"got {len(belief)}; state another, or fix a parameter"
         )
     widest = {key: np.float64(UNBOUNDED.get(key, parameter.example)) for key, parameter in declared.items()}
     lower, upper = family._unchecked(widest | fixed).support
     if not lower < belief.values[0] <= belief.values[-1] < upper:
-        raise ValueError(f"{name}: the values must lie between {lower:g} and {upper:g}, got {belief}")
+        raise InputError(f"{name}: the values must lie between {lower:g} and {upper:g}, got {belief}")
 
     with np.errstate(all="ignore"):
         candidates = _candidates(family, free, fixed, belief)
         solutions = [law for law in candidates if belief.is_met_by(law)]
         if not solutions:
             near = belief.spell(candidates[0].cdf(belief.values))
-            raise ValueError(f"{name}: no choice of {names} was found that gives {belief}. The closest has {near}")
+            raise InputError(f"{name}: no choice of {names} was found that gives {belief}. The closest has {near}")
     if len(solutions) > 1:
         found = [", ".join(f"{p.name} = {law.values[p.name]:.6g}" for p in free) for law in solutions]
         reason = f"many choices of {names} give {belief}" if found[4:] else f"{' and '.join(found)} all meet it"
-        raise ValueError(f"{name}: the belief leaves the law undetermined, since {reason}")
+        raise InputError(f"{name}: the belief leaves the law undetermined, since {reason}")
     return solutions[0].values
 
 

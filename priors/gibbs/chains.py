@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, blocks
+from ..display import Displayed
 from .diagnostics import Diagnostics, diagnose
 
 
 @dataclass(frozen=True, eq=False)
-class Chains:
+class Chains(Displayed):
     #: Of shape (chains, draws, coefficients).
     beta: Array = field(repr=False)
     #: The noise scale, of shape (chains, draws). It is 1 except in the LASSO.

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..errors import InputError
 from ..parameters import Domain
 
 MODERATE = Domain(-1e50, 1e50, "a number between -1e50 and 1e50")
@@ -14,11 +15,11 @@ COUNT = Domain(0, 1e12, "a whole number from 0 to 1e12")
 def design(owner: str, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     matrix, response = MODERATE.check(owner, "X", X), MODERATE.check(owner, "y", y)
     if matrix.ndim != 2 or not matrix.size:
-        raise ValueError(
+        raise InputError(
             f"{owner}: X must have a row per observation and a column per coefficient, got shape {matrix.shape}"
         )
     if response.shape != matrix.shape[:1]:
-        raise ValueError(
+        raise InputError(
             f"{owner}: y must have one value for each of X's {len(matrix)} rows, got shape {response.shape}"
         )
     return matrix, response
@@ -27,9 +28,9 @@ def design(owner: str, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 def one_or_each(owner: str, name: str, given: ArrayLike, domain: Domain, n: int) -> Array:
     values = domain.check(owner, name, given)
     if values.shape not in ((), (n,)):
-        raise ValueError(f"{owner}: {name} must be one number or {n} of them, got shape {values.shape}")
+        raise InputError(f"{owner}: {name} must be one number or {n} of them, got shape {values.shape}")
     if domain is COUNT and (broken := np.atleast_1d(values % 1).nonzero()[0]).size:
-        raise ValueError(f"{owner}: {name} must be {COUNT.words}, got {values.flat[broken[0]]} at index {broken[0]}")
+        raise InputError(f"{owner}: {name} must be {COUNT.words}, got {values.flat[broken[0]]} at index {broken[0]}")
     return np.broadcast_to(values, n)
 
 
@@ -39,7 +40,7 @@ def successes(owner: str, y: Array, trials: ArrayLike) -> Array:
     each = one_or_each(owner, "trials", trials, COUNT, y.size)
     if (faults := ((y > each) | (each == 0)).nonzero()[0]).size:
         i = faults[0]
-        raise ValueError(
+        raise InputError(
             f"{owner}: trials must be at least 1 and at least y, got y = {y[i]:g} of {each[i]:g} at index {i}"
         )
     return each
@@ -47,4 +48,4 @@ def successes(owner: str, y: Array, trials: ArrayLike) -> Array:
 
 def whole(owner: str, name: str, value: int, least: int) -> None:
     if not isinstance(value, int | np.integer) or value < least:
-        raise ValueError(f"{owner}: {name} must be a whole number, at least {least}; got {value!r}")
+        raise InputError(f"{owner}: {name} must be a whole number, at least {least}; got {value!r}")

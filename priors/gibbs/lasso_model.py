@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
+from ..errors import InputError
 from ..laws.inverse_gamma import InverseGamma
 from ..laws.inverse_gaussian import InverseGaussian
 from .data import SCALE, design, one_or_each
@@ -27,7 +28,7 @@ class Lasso(Model):
         self.lam = one_or_each("lasso", "lam", lam, SCALE, self.X.shape[1])
         self.sigma = None if sigma is None else SCALE.check_one("lasso", "sigma", sigma)
         if sigma is None and not self.y.any():
-            raise ValueError("lasso: y is all zeros, which leaves σ with an improper posterior; give sigma")
+            raise InputError("lasso: y is all zeros, which leaves σ with an improper posterior; give sigma")
         self.basis = Basis(self.X, np.sqrt(2) / self.lam)
         self.update = GaussianUpdate(self.basis.data_precision, self.basis.to_beta)
         # The design's columns are orthogonal, so the residual sum splits into these and costs nothing per row.

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from ..arrays import Array, Seed, blocks
+from ..errors import InputError
 from .approximation import Gaussian, approximate
 from .chains import Chains
 from .data import whole
@@ -70,7 +71,7 @@ class Model(ABC):
             return Augmentation(self._stepper(chains, rng), self._start(chains, rng))
         if method == "auto":
             return self._robust_sampler(self._start(chains, rng), rng)
-        raise ValueError(f"gibbs: method must be 'auto' or 'augmentation', got {method!r}")
+        raise InputError(f"gibbs: method must be 'auto' or 'augmentation', got {method!r}")
 
     def sample(
         self, draws: int = 1000, chains: int = 1, rng: Seed = None, warmup: int = 200, method: Method = "auto"
@@ -79,7 +80,7 @@ class Model(ABC):
             whole("gibbs", name, value, least)
         p = self.X.shape[1]
         if int(draws) * int(chains) * p > MOST_KEPT:
-            raise ValueError(f"gibbs: chains × draws × coefficients must be at most {MOST_KEPT:,}")
+            raise InputError(f"gibbs: chains × draws × coefficients must be at most {MOST_KEPT:,}")
         kept, sigma = np.empty((chains, draws, p)), np.empty((chains, draws, 1))
         with np.errstate(all="ignore"):
             sampler = self.sampler(chains, np.random.default_rng(rng), method)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
+from ..errors import InputError
 from ..laws.truncated_normal import TruncatedNormal
 from .data import SCALE, design, one_or_each, successes
 from .gaussian import draw_gaussian
@@ -39,7 +40,7 @@ class Probit(GeneralisedLinear):
     def _by_trial(self) -> tuple[Array, Array, Array]:
         """A row of the design and a sign for each trial, and the precision given any z."""
         if self.trials.sum() > self.y.size and self.trials.sum() * self.X.shape[1] > MOST_ENTRIES:
-            raise ValueError(
+            raise InputError(
                 f"probit: augmentation needs a latent variable for each trial, so trials × coefficients may be at "
                 f"most {MOST_ENTRIES:,}. The default method has no such limit"
             )

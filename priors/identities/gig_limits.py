@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..derived.power import AnyLaw, Power
 from ..laws.exponential import Exponential
 from ..laws.gamma import Gamma
 from ..laws.gig import GIG
 from ..laws.inverse_gamma import InverseGamma
 from ..laws.inverse_gaussian import InverseGaussian
-from ..power import AnyLaw, Power
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
+from ..display import Displayed
 from ..distribution import Distribution, Moments
+from ..errors import InputError
 from ..numerics.roots import all_roots
 from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
@@ -19,10 +21,10 @@ ON_SIMPLEX_SINGLE = 1e-5  # the same, for points in single precision
 BY_COMPONENT_FROM = 2000  # draws from which a call per component is cheaper than one call for all
 
 
-class Dirichlet(Distribution):
+class Dirichlet(Distribution, Displayed):
     """A law on the simplex. The last axis of `alpha`, of points and of draws runs over the components."""
 
-    title, job = "Dirichlet", "simplex"
+    title, category = "Dirichlet", "simplex"
     formula = r"p(x) \propto \prod_i x_i^{\alpha_i - 1}, \quad x_i \ge 0, \; \sum_i x_i = 1"
     story = (
         "A law for shares that sum to one. Each α acts as a count seen in advance, so data update it by addition. Any "
@@ -33,7 +35,7 @@ class Dirichlet(Distribution):
     def __init__(self, alpha: ArrayLike) -> None:
         super().__init__(alpha)
         if self.alpha.ndim == 0 or self.alpha.shape[-1] < 2:
-            raise ValueError(f"Dirichlet: alpha must have at least two components, got {alpha!r}")
+            raise InputError(f"Dirichlet: alpha must have at least two components, got {alpha!r}")
         vars(self)["batch_shape"] = self.alpha.shape[:-1]
 
     @classmethod
@@ -44,9 +46,9 @@ class Dirichlet(Distribution):
         """
         shares, (low, high) = cls(POSITIVE.check("Dirichlet", "mean", mean)), interval
         if shares.batch_shape or abs(shares.alpha.sum() - 1) > 1e-6:
-            raise ValueError(f"Dirichlet: mean must be one list that sums to 1, got {mean!r}")
+            raise InputError(f"Dirichlet: mean must be one list that sums to 1, got {mean!r}")
         if not (0 <= low < high <= 1 and high - low < 1 and 0 < mass < 1):
-            raise ValueError(
+            raise InputError(
                 f"Dirichlet: the interval must be a part of 0 to 1, and mass between 0 and 1; got {interval}, {mass}"
             )
         unit = shares.marginal(component)
@@ -60,9 +62,9 @@ class Dirichlet(Distribution):
             return cls(totals[0] * shares.alpha)
         if totals.size:
             found = " and ".join(f"{total:.6g}" for total in totals)
-            raise ValueError(f"Dirichlet: the belief is met by more than one concentration: {found}")
+            raise InputError(f"Dirichlet: the belief is met by more than one concentration: {found}")
         masses = held(grid)
-        raise ValueError(
+        raise InputError(
             f"Dirichlet: with mean {unit.a:g}, the mass between {low:g} and {high:g} can be from "
             f"{masses.min():.3g} to {masses.max():.3g}, but not {mass:g}"
         )
@@ -76,7 +78,7 @@ class Dirichlet(Distribution):
         """The law of component i, counted from 0. It gives that component's CDF and quantiles."""
         k = self.alpha.shape[-1]
         if not (isinstance(i, int | np.integer) and -k <= i < k):
-            raise ValueError(f"Dirichlet: the component must be a whole number from 0 to {k - 1}, got {i}")
+            raise InputError(f"Dirichlet: the component must be a whole number from 0 to {k - 1}, got {i}")
         return Beta(self.alpha[..., i], self._others()[..., i])
 
     def update(self, counts: ArrayLike) -> Dirichlet:
@@ -147,5 +149,5 @@ class Dirichlet(Distribution):
     def _components(self, name: str, values: Array) -> Array:
         k = self.alpha.shape[-1]
         if values.shape[-1:] != (k,):
-            raise ValueError(f"Dirichlet: {name} must have {k} components on its last axis, got shape {values.shape}")
+            raise InputError(f"Dirichlet: {name} must have {k} components on its last axis, got shape {values.shape}")
         return values

@@ -18,7 +18,7 @@ CONCENTRATED = 12  # the curvature of the log density from which raw moments wou
 class GIG(SolvedLaw):
     """The generalised inverse Gaussian. b = 0 needs p > 0 (a Gamma); a = 0 needs p < 0 (an inverse Gamma)."""
 
-    title, job = "GIG", "mix scales"
+    title, category = "GIG", "mix scales"
     formula = r"p(x) \propto x^{p-1} \exp\left(-\frac{a x + b/x}{2}\right), \quad x > 0"
     story = (
         "The generalised inverse Gaussian: a pushes mass away from infinity, b pushes it away from zero, and p sets "

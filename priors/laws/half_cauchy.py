@@ -11,7 +11,7 @@ from ..parameters import scale_parameter
 class HalfCauchy(Law):
     """|X| for a Cauchy X centred at 0. Its median is `scale`."""
 
-    title, job = "Half-Cauchy", "constrain"
+    title, category = "Half-Cauchy", "constrain"
     formula = r"p(x) = \frac{2}{\pi s \left(1 + x^2/s^2\right)}, \quad x \ge 0"
     story = (
         "Flat near zero, with a tail so heavy that it has no mean. As a prior on a scale it makes a suggestion that "

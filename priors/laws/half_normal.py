@@ -13,7 +13,7 @@ from ..parameters import scale_parameter
 class HalfNormal(Law):
     """|X| for X ~ N(0, sigma²)."""
 
-    title, job = "Half-Normal", "constrain"
+    title, category = "Half-Normal", "constrain"
     formula = r"p(x) = \frac{2}{\sigma\sqrt{2\pi}} \exp\left(-\frac{x^2}{2\sigma^2}\right), \quad x \ge 0"
     story = (
         "A Normal folded at zero. As a prior on a scale it allows zero, and all but rules out anything beyond a few "

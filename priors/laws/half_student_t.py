@@ -13,7 +13,7 @@ from ..parameters import POSITIVE, Parameter, scale_parameter
 class HalfStudentT(SolvedLaw):
     """sigma × |T| for Student's T with nu degrees of freedom."""
 
-    title, job = "Half-t", "constrain"
+    title, category = "Half-t", "constrain"
     formula = r"p(x) \propto \left(1 + \frac{x^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, \quad x \ge 0"
     story = (
         "The dial between two priors for a scale: ν = 1 is the Half-Cauchy, and large ν is the Half-Normal. The tail "

@@ -13,7 +13,7 @@ from ..sampling.inverse_gaussian import draw_inverse_gaussian
 class InverseGaussian(SolvedLaw):
     """The Wald law, with mean mu and shape lam."""
 
-    title, job = "Inverse Gaussian", "mix scales"
+    title, category = "Inverse Gaussian", "mix scales"
     formula = (
         r"p(x) = \sqrt{\frac{\lambda}{2\pi x^3}} \exp\left(-\frac{\lambda (x-\mu)^2}{2\mu^2 x}\right), "
         r"\quad x > 0"

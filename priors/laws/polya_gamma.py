@@ -18,7 +18,7 @@ TILT_FROM, LEAST_KEPT = 400_000, 0.55  # the draws, and the share of them kept, 
 class PolyaGamma(SolvedLaw):
     """The law of Σ_k g_k / (2π²(k - ½)² + c²/2) for independent g_k ~ Gamma(b, 1)."""
 
-    title, job = "Pólya-Gamma", "linearise"
+    title, category = "Pólya-Gamma", "linearise"
     formula = (
         r"X = \sum_{k=1}^\infty \frac{g_k}{2\pi^2 (k - \frac12)^2 + c^2/2}, "
         r"\quad g_k \sim \mathrm{Gamma}(b, 1)"

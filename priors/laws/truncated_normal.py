@@ -20,7 +20,7 @@ class TruncatedNormal(SolvedLaw):
     underflows or cancels however far the interval lies from mu.
     """
 
-    title, job = "Truncated Normal", "constrain"
+    title, category = "Truncated Normal", "constrain"
     formula = r"p(x) \propto \exp\left(-\frac{(x-\mu)^2}{2\sigma^2}\right), \quad l \le x \le u"
     story = (
         "A Normal that is not allowed outside an interval. In probit regression each observation hides a Normal whose "

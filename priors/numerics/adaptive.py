@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..errors import InputError
 from .piecewise import DEGREE, TO_COEFFICIENTS, WEIGHTS, panel_nodes
 
 TOLERANCE, PROMISE = 2e-8, 1e-6  # of each panel's interpolant; of the integral
@@ -23,7 +24,7 @@ RULES = np.column_stack([WEIGHTS, TO_COEFFICIENTS[:, -2:]])
 LOWEST = -1e300  # stands for the log of 0, so that differences are never NaN
 
 
-class Unresolved(ValueError):
+class Unresolved(InputError):
     """Floating point cannot give the integral to the accuracy promised."""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Array, pick
+from ..errors import InputError
 
 ROUNDS = 1000
 CHEAP = 400  # proposals that cost about as much as the calls of one more round
@@ -27,4 +28,4 @@ def until_accepted(
         kept = accepted.nonzero()[0]
         out[index[kept]] = values[kept]
         pending = pending[np.isnan(out[pending])]
-    raise ValueError("the parameters are too extreme for floating point: no proposal was accepted")
+    raise InputError("the parameters are too extreme for floating point: no proposal was accepted")

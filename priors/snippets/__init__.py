@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..distribution import Distribution
+from ..errors import InputError
 from . import brms, numpyro, pymc, r, scipy, stan
 from .spelling import fill
 
@@ -37,13 +38,13 @@ def snippet(law: Distribution, library: str, name: str = "tau", role: str | None
     """
     writers = {key.casefold(): writer for key, writer in LIBRARIES.items()}
     if library.casefold() not in writers:
-        raise ValueError(f"snippet: library must be one of {', '.join(LIBRARIES)}, got {library!r}")
+        raise InputError(f"snippet: library must be one of {', '.join(LIBRARIES)}, got {library!r}")
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*(?<!__)", name) or name in TAKEN.get(library.casefold(), PYTHON_TAKEN):
-        raise ValueError(
+        raise InputError(
             f"snippet: name must be letters, digits and underscores, and no keyword of {library}; got {name!r}"
         )
     if not isinstance(law, Distribution) or law.batch_shape:
-        raise ValueError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
+        raise InputError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
     writers["brms"] = partial(brms.write, role=role)
     comment = "//" if library.casefold() == "stan" else "#"
     return (

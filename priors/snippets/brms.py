@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from ..distribution import Distribution
+from ..errors import InputError
 from ..law import Law
 from .spelling import fill, finite_bounds, is_far_out, named_form
 from .stan import CALLS, FUNCTIONS
@@ -81,12 +82,12 @@ def _checked(law: Distribution, role: str) -> tuple[str, Role]:
     if re.fullmatch(rf"{SLOPE}[\w:.]+", role, re.ASCII):
         coef = role.removeprefix(SLOPE)
         if not isinstance(law, Law) or law.support != ANY:
-            raise ValueError(f"snippet: brms cannot bound a single slope, as this {law.title} would need")
+            raise InputError(f"snippet: brms cannot bound a single slope, as this {law.title} would need")
         return "b", Role(coef, f"the slope of {coef}", ANY, coef)
     if role not in ROLES:
-        raise ValueError(f"snippet: role must be one of {', '.join(ROLES)}, or b_x for the slope of x; got {role!r}")
+        raise InputError(f"snippet: role must be one of {', '.join(ROLES)}, or b_x for the slope of x; got {role!r}")
     if not _suits(law, ROLES[role]):
-        raise ValueError(f"snippet: this {law.title} takes values that are impossible for {ROLES[role].meaning}")
+        raise InputError(f"snippet: this {law.title} takes values that are impossible for {ROLES[role].meaning}")
     return role, ROLES[role]
 
 

@@ -83,7 +83,7 @@ def report_small_calls():
     print_head("Law", "Build and draw, 100 varying: µs", "Slowest method at 400 points: ms")
     q = np.linspace(0.001, 0.999, 400)
     for name, law in priors.LAWS.items():
-        if law.job == "companion":
+        if law.category == "companion":
             continue
         varying = typical_values(law, rng, 100) | ({"b": 1.0} if law is PolyaGamma else {})
         (draw,) = best_seconds(lambda law=law, values=varying: law(**values).rvs(rng=rng), budget=0.1)

@@ -8,8 +8,8 @@ from playwright.sync_api import sync_playwright
 
 import priors
 from dashboard.pages import PAGES
-from dashboard.tables.reader import read_sheet
 from priors import HalfCauchy, gibbs, scale_posterior
+from priors.tables.reader import read_sheet
 
 from ..browser.harness import launch, server, settled
 from ..engine.cases import typical_values

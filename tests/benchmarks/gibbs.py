@@ -6,9 +6,9 @@ import numpy as np
 from polyagamma import random_polyagamma
 from scipy import special
 
-from dashboard.tables.regressions import DATA_SETS
 from priors import gibbs
 from priors.gibbs.diagnostics import diagnose
+from priors.tables.data_sets import REGRESSIONS
 
 from .timing import print_head, print_row
 
@@ -49,7 +49,7 @@ def rate(sampler, *arguments):
 
 
 def main():
-    rng, challenger = np.random.default_rng(0), DATA_SETS["challenger"][1]()
+    rng, challenger = np.random.default_rng(0), REGRESSIONS["challenger"]()
     X = rng.standard_normal((10_000, 20))
     y = (rng.random(10_000) < special.expit(X @ rng.normal(0, 0.3, 20))).astype(float)
     print_head("Logistic regression", "Our effective draws a second", "× plain loop", "× batched loop")

@@ -6,12 +6,12 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
-from dashboard.tables.regressions import DATA_SETS
 from priors import gibbs
 from priors.gibbs.plane import exact_plane
+from priors.tables.data_sets import REGRESSIONS
 
 CHALLENGER, BIOASSAY, SALMONELLA, SPARSE = (
-    DATA_SETS[key][1]() for key in ("challenger", "bioassay", "salmonella", "sparse")
+    REGRESSIONS[key]() for key in ("challenger", "bioassay", "salmonella", "sparse")
 )
 
 

@@ -24,7 +24,7 @@ from priors import (
     TruncatedNormal,
     scale_posterior,
 )
-from priors.quadrature import Weighted
+from priors.derived.quadrature import Weighted
 from priors.scalar import Scalar
 
 from .cases import DISTINCT

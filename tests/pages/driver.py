@@ -7,8 +7,8 @@ import json
 
 import numpy as np
 
-from dashboard.visit import Visit
-from dashboard.wire import Wire
+from dashboard.hosts.server.wire import Wire
+from dashboard.visitor.visit import Visit
 
 
 class Tab:

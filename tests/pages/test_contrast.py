@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from dashboard.palette import CYCLE
+from dashboard.kit.palette import CYCLE
 from dashboard.resources import ASSETS
 
 

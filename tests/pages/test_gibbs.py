@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
-from dashboard.tables.regressions import DATA_SETS
-from dashboard.words import estimate, from_text
+from dashboard.controls.regressions import DATA_SETS
+from dashboard.kit.words import estimate, from_text
 
 from .driver import Tab
 

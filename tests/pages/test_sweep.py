@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from dashboard.cards import Chart, Table
+from dashboard.kit.cards import Chart, Table
+from dashboard.kit.words import to_text
 from dashboard.pages import PAGES
-from dashboard.words import to_text
 
 from .driver import Tab
 

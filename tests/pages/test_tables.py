@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dashboard.tables.reader import MOST_BYTES, MOST_ROWS, read_sheet
+from priors.tables.reader import MOST_BYTES, MOST_ROWS, read_sheet
 
 CLEAN = "study,estimate,se\nMüller,1.5,0.25\nŠkoda – café,-2,1\nC,1200.5,3e-2\n"
 VARIANTS = {

@@ -3,20 +3,20 @@
 import math
 import time
 
+from dashboard.controls.common import seed_control
+from dashboard.controls.picker import Picker, data_choice
+from dashboard.controls.regressions import DATA_SETS, Regression, pick_regression
+from dashboard.kit.axes import Axes
+from dashboard.kit.cards import Card, Frame, Grid, Page
+from dashboard.kit.form import LEAVE, TICK, FieldError, Form, between
+from dashboard.kit.stops import log_stops
 from priors import gibbs
+from priors.gibbs.answer import Answer
 from priors.gibbs.defaults import LARGEST_R, lam_with_free_intercept
 from priors.gibbs.model import Model
+from priors.gibbs.replay import Run
 
-from ...axes import Axes
-from ...cards import Card, Frame, Grid, Page
-from ...controls import seed_control
-from ...form import LEAVE, TICK, FieldError, Form, between
-from ...stops import log_stops
-from ...tables.picker import Picker, data_choice
-from ...tables.regressions import DATA_SETS, Regression, pick_regression
-from .answer import Answer
-from .charts import Moment, fit_chart, latent_chart, plane_chart, trace_chart
-from .run import Run
+from .charts import RunSnapshot, fit_chart, latent_chart, plane_chart, trace_chart
 from .summaries import coefficients, summary, verdict
 
 MODELS = {
@@ -95,7 +95,7 @@ def show(form: Form, axes: Axes) -> Frame:
         form.relabel("play", "Pause")
     chain, walker = run.chains(math.floor(reached))
     step = run.step(math.ceil(reached)) if reached else None
-    now = Moment(run, answer, data, chain, walker if compare else None, step, pair)
+    now = RunSnapshot(run, answer, data, chain, walker if compare else None, step, pair)
     diagnosed = now.steps if reached == target else 0  # on the way there, the time goes to the steps
     diagnostics = [run.diagnostics(i, diagnosed, data.to_units[0]) for i in range(len(now.chains))]
     plane = plane_chart(axes, now)

@@ -5,26 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.controls.regressions import Regression
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.cards import Chart
+from dashboard.kit.contours import shaded_levels
+from dashboard.kit.layers import band, curve, dots, labels, strokes
+from dashboard.kit.palette import BLUE, GOLD, GREY, ORANGE, PURPLE, TEAL, TEXT, Ink
+from dashboard.kit.words import subscript
 from priors.arrays import Array
 from priors.gibbs import Lasso
+from priors.gibbs.answer import Answer
+from priors.gibbs.replay import Run
 from priors.gibbs.sampler import Step
-
-from ...axes import Axes, Axis
-from ...cards import Chart
-from ...contours import shaded_levels
-from ...layers import band, curve, dots, labels, strokes
-from ...palette import BLUE, GOLD, GREY, ORANGE, PURPLE, TEAL, TEXT, Ink
-from ...tables.regressions import Regression
-from ...words import subscript
-from .answer import Answer
-from .run import Run
 
 GIBBS, METROPOLIS, GAUSSIAN = Ink(BLUE), Ink(ORANGE), Ink(GOLD)
 LATENT_INKS = {"ω": Ink(PURPLE), "z": Ink(TEAL), "1/v": Ink(GOLD)}
 MOST_DOTS, TRACE_WINDOW, PATH_STEPS = 600, 200, 6
 
 
-class Moment(NamedTuple):
+class RunSnapshot(NamedTuple):
     """A run as it stands after some whole steps, and perhaps the first half of the next."""
 
     run: Run
@@ -61,7 +60,7 @@ def _representative(values: Array, most: int) -> Array:
     return np.sort(ranked[np.linspace(0, values.size - 1, min(values.size, most)).round().astype(int)])
 
 
-def latent_chart(axes: Axes, now: Moment) -> Chart:
+def latent_chart(axes: Axes, now: RunSnapshot) -> Chart:
     symbol, typical = now.run.model.latent, now.run.typical_latent
     log, ink = symbol == "1/v", LATENT_INKS[symbol]
     places = 1 + _representative(typical, 300) if now.step else np.empty(0, int)
@@ -79,7 +78,7 @@ def latent_chart(axes: Axes, now: Moment) -> Chart:
     return Chart(f"1. Draw {symbol} given β", x, y, layers, legend=False)
 
 
-def plane_chart(axes: Axes, now: Moment) -> Chart:
+def plane_chart(axes: Axes, now: RunSnapshot) -> Chart:
     model, plane, pair = now.run.model, now.answer.plane, list(now.pair)
     layers, draws = [], now.gibbs[:, pair]
     if plane:
@@ -115,7 +114,7 @@ def plane_chart(axes: Axes, now: Moment) -> Chart:
     return Chart(f"2. Draw β given {model.latent}", x, y, layers)
 
 
-def trace_chart(now: Moment, j: int, y: Axis) -> Chart:
+def trace_chart(now: RunSnapshot, j: int, y: Axis) -> Chart:
     """The latest steps. The window turns a page at a time, rather than sliding."""
     last = 50 * max(math.ceil(now.steps / 50), 1)
     first = max(last - TRACE_WINDOW, 0)
@@ -135,7 +134,7 @@ def trace_chart(now: Moment, j: int, y: Axis) -> Chart:
     )
 
 
-def fit_chart(axes: Axes, now: Moment) -> Chart:
+def fit_chart(axes: Axes, now: RunSnapshot) -> Chart:
     """Along one predictor, with the others held at their means."""
     data = now.data
     j = max(now.pair) if data.intercept and 0 in now.pair else now.pair[0]

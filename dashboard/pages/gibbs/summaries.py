@@ -2,20 +2,20 @@
 
 import numpy as np
 
+from dashboard.kit.cards import Table
+from dashboard.kit.palette import GREY, Ink
+from dashboard.kit.words import estimate, number
 from priors.arrays import Array
 from priors.gibbs.diagnostics import Diagnostics
 
-from ...cards import Table
-from ...palette import GREY, Ink
-from ...words import estimate, number
-from .charts import GIBBS, METROPOLIS, Moment
+from .charts import GIBBS, METROPOLIS, RunSnapshot
 
 UNKNOWN = "…"
 #: A chain has stalled if it has had this many steps, and under this share of them are effective.
 FAIR_TRIAL, STALLED = 25, 0.1
 
 
-def summary(now: Moment, diagnostics: list[Diagnostics]) -> Table:
+def summary(now: RunSnapshot, diagnostics: list[Diagnostics]) -> Table:
     """Of the two coefficients on show, as the sampler sees them. Its last columns cover all coefficients."""
     pair, many = list(now.pair), len(now.data.names) > 2
     head = ["mean ± sd", *(f"{now.symbol(j)}, {now.data.meaning(j)}" for j in pair)]
@@ -30,7 +30,7 @@ def summary(now: Moment, diagnostics: list[Diagnostics]) -> Table:
     return Table("", head, [*rows, exact + [""] * (len(head) - len(exact))], [*inks, Ink(GREY)])
 
 
-def coefficients(now: Moment, diagnostics: Diagnostics) -> Table:
+def coefficients(now: RunSnapshot, diagnostics: Diagnostics) -> Table:
     """All of them, for a change of 1 in each column of the data. The intercept is where all those are 0."""
     to_units, names = now.data.to_units, now.data.names
     # Only the intercept changes by more than a factor, and its diagnostics come last.
@@ -46,7 +46,7 @@ def coefficients(now: Moment, diagnostics: Diagnostics) -> Table:
     return Table("All coefficients, in the data's own units", head, list(zip(*columns, strict=True)))
 
 
-def verdict(now: Moment, diagnostics: list[Diagnostics]) -> str:
+def verdict(now: RunSnapshot, diagnostics: list[Diagnostics]) -> str:
     """What the chains are worth, by their worst coefficient."""
     sizes = [ess.min() for ess, _ in diagnostics]
     if not np.isfinite(sizes).all():
@@ -58,7 +58,7 @@ def verdict(now: Moment, diagnostics: list[Diagnostics]) -> str:
     return said
 
 
-def _of_posterior(now: Moment, combinations: Array) -> list[str]:
+def _of_posterior(now: RunSnapshot, combinations: Array) -> list[str]:
     if not now.answer.moments:
         return [UNKNOWN] * len(combinations)
     mean, covariance = now.answer.moments

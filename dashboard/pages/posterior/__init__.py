@@ -2,6 +2,16 @@
 
 import numpy as np
 
+from dashboard.controls.common import code_card, epsilon_control
+from dashboard.controls.estimates import Estimates, pick_estimates, schools
+from dashboard.controls.picker import Picker, data_choice
+from dashboard.kit.axes import Axes
+from dashboard.kit.cards import Card, Frame, Grid, Page
+from dashboard.kit.form import FieldError, Form
+from dashboard.kit.outlines import QuantileSummary
+from dashboard.kit.palette import PURPLE, TEXT, Ink, ink_of
+from dashboard.kit.stops import log_stops
+from dashboard.kit.words import rounded
 from priors import (
     Exponential,
     Groups,
@@ -13,19 +23,9 @@ from priors import (
     Law,
     Power,
 )
-from priors.hierarchy.posterior import ScalePosterior
-from priors.power import AnyLaw
+from priors.derived.power import AnyLaw
+from priors.inference.scale_posterior import ScalePosterior
 
-from ...axes import Axes
-from ...cards import Card, Frame, Grid, Page
-from ...controls import code_card, epsilon_control
-from ...form import FieldError, Form
-from ...outlines import Outline
-from ...palette import PURPLE, TEXT, Ink, ink_of
-from ...stops import log_stops
-from ...tables.estimates import Estimates, pick_estimates, schools
-from ...tables.picker import Picker, data_choice
-from ...words import rounded
 from .charts import QUANTILES, Prior, groups_chart, predictive_chart, quantile_table, tau_chart
 
 PRIORS = {
@@ -144,9 +144,9 @@ def _solve(form: Form, data: Estimates, laws: dict[str, AnyLaw | None]) -> list[
     ]
 
 
-def _posterior(groups: Groups, law: AnyLaw | None) -> Outline[ScalePosterior] | None:
+def _posterior(groups: Groups, law: AnyLaw | None) -> QuantileSummary[ScalePosterior] | None:
     try:
-        return Outline(groups.posterior(law), QUANTILES)
+        return QuantileSummary(groups.posterior(law), QUANTILES)
     except ImproperPosterior:
         return None
 

@@ -5,17 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.controls.estimates import Z_95, Estimates
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.cards import Chart, Table
+from dashboard.kit.layers import curve, dots, labels, strokes, upright
+from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
+from dashboard.kit.palette import GUIDE, TEXT, Ink
+from dashboard.kit.words import moment, number, percent
 from priors import Power, ScaleMixture
-from priors.hierarchy.posterior import ScalePosterior
-from priors.power import AnyLaw
-
-from ...axes import Axes, Axis
-from ...cards import Chart, Table
-from ...layers import curve, dots, labels, strokes, upright
-from ...outlines import Outline, density_axis, value_axis
-from ...palette import GUIDE, TEXT, Ink
-from ...tables.estimates import Z_95, Estimates
-from ...words import moment, number, percent
+from priors.derived.power import AnyLaw
+from priors.inference.scale_posterior import ScalePosterior
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_GROUPS_SHOWN, LONGEST_NAME = 10, 36
@@ -28,7 +27,7 @@ class Prior(NamedTuple):
     #: None for the uniform prior.
     law: AnyLaw | None
     #: None where it is improper.
-    posterior: Outline[ScalePosterior] | None
+    posterior: QuantileSummary[ScalePosterior] | None
 
 
 def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Chart:

@@ -1,0 +1,64 @@
+"""Groups of controls that several pages share."""
+
+import numpy as np
+
+from dashboard.kit.axes import Axis, Span
+from dashboard.kit.cards import Code
+from dashboard.kit.form import LARGEST, SMALLEST, FieldError, Form, between
+from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.words import subscript
+from priors import Dirichlet
+from priors.distribution import Distribution
+from priors.parameters import EXTENDED_REAL
+from priors.snippets import LIBRARIES, brms, snippet
+
+MOST_DRAWS, MOST_SEED = 100_000, 10**9
+NO_ROLE = "none"
+ROLE_LABELS = {kind: role.label for kind, role in brms.ROLES.items()}
+
+
+def alpha_controls(form: Form, k: int) -> Dirichlet:
+    """One α for each of k shares."""
+    shares = range(1, k + 1)
+    return Dirichlet([form.parameter(Dirichlet.alpha, min(i + 1, 4), f"alpha{i}", f"α{subscript(i)}") for i in shares])
+
+
+def epsilon_control(form: Form) -> float:
+    return form.number("epsilon", "ε", 0.01, log_stops(0.001, 1), between(0.001, 100))
+
+
+def draw_controls(form: Form, default: int, most: int = MOST_DRAWS) -> tuple[int, int]:
+    """How many draws, and their seed. The seed stays while sliders move, so the picture does not flicker."""
+    n = form.whole("draws", "Draws", default, log_stops(10, min(most, 20_000), (1, 1.5, 2, 3, 5, 7)), 10, most)
+    return n, seed_control(form)
+
+
+def seed_control(form: Form, label: str = "Draw again") -> int:
+    seed = form.whole("seed", "Seed", 1, (), 0, MOST_SEED)
+    if label and form.button("redraw", label):
+        form.restart({"seed": (seed + 1) % MOST_SEED}, keep_axes=True)
+    return seed
+
+
+def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "") -> Span:
+    """Two sliders that run along an axis, and that a drag on its chart also sets."""
+    inner = log_stops(max(x.low, SMALLEST), min(x.high, LARGEST)) if x.log else linear_stops(x.low, x.high)
+    low = form.number("from", f"{what} from".strip().capitalize(), low, (-np.inf, *inner), EXTENDED_REAL)
+    high = form.number("to", f"{what} to".strip().capitalize(), high, (*inner, np.inf), EXTENDED_REAL)
+    if low > high:
+        raise FieldError("from" if "from" in form.changed else "to", "The interval must not end before it starts")
+    return low, high
+
+
+def code_card(form: Form, law: Distribution, name: str, role: str = "") -> dict[str, Code]:
+    """Goes below the plots, with a link to it among the controls. If the page knows no `role`, the visitor gives it."""
+    form.section("Take it away", aside=True)
+    role = role or form.choice("role", "In brms, it is for", {NO_ROLE: "(choose)"} | ROLE_LABELS)
+    form.add("jump", "code", f"Code for this {law.title} ↓")
+    snippets = {key: snippet(law, key, name) for key in LIBRARIES}
+    if role != NO_ROLE:
+        try:
+            snippets["brms"] = snippet(law, "brms", name, role)
+        except ValueError as error:  # the law may yet be slid into range, so the choice stays
+            snippets["brms"] = f"# Choose another role: {str(error).removeprefix('snippet: ')}."
+    return {"code": Code(f"This {law.title} in your model", snippets)}

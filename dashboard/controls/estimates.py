@@ -1,0 +1,100 @@
+"""A table of estimates and their uncertainty, for the posterior page."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.controls.picker import Picker
+from priors import Groups, Normal
+from priors.arrays import Array
+from priors.errors import InputError
+from priors.inference.groups import ESTIMATE, STANDARD_ERROR
+from priors.tables import headings
+from priors.tables.reader import built_in
+
+#: The forms that uncertainty comes in: the role of each column, and the headings that suggest it.
+FORMS = {
+    "Standard error": {"Standard error": headings.STANDARD_ERROR},
+    "Variance": {"Variance": headings.VARIANCE},
+    "95% interval": {"Lower end": headings.LOWER, "Upper end": headings.UPPER},
+}
+Z_95 = float(Normal(0, 1).ppf(0.975))
+MOST_LOPSIDED = 0.15  # the gap between an interval's two arms, over its width, in the median row
+
+
+class Estimates(NamedTuple):
+    labels: list[str]
+    groups: Groups
+    meaning: str = "effect"
+
+    @property
+    def spread(self) -> float:
+        """The size of the differences that these data can speak of."""
+        return float(np.hypot(self.groups.y.std(), np.median(self.groups.se)))
+
+
+@cache
+def schools(count: int) -> Estimates:
+    sheet = built_in("schools")
+    return Estimates(sheet.texts(0)[:count], Groups(sheet.numbers(1)[:count], sheet.numbers(2)[:count]))
+
+
+def pick_estimates(picker: Picker) -> None:
+    sheet = picker.sheet
+    # Position is a guide only where there are no headings, and nothing else to choose from.
+    pair = sheet.numeric if len(sheet.numeric) == 2 and not sheet.has_header else []
+    y = picker.column("Estimate", pair[:1] or _estimates(picker))
+    logs = picker.toggle(f"ratios-{y}", "These are ratios: take logs", y in picker.named(headings.RATIO))
+    guesses = {role: _spreads(picker, role, said, logs) for roles in FORMS.values() for role, said in roles.items()}
+    likeliest = next((name for name, roles in FORMS.items() if all(guesses[role] for role in roles)), "")
+    given = picker.choice("form", "Uncertainty", {name: name for name in FORMS}, likeliest)
+    of_log = " of the log" if logs and len(FORMS[given]) == 1 else ""
+    spreads = [picker.column(role + of_log, pair[1:] or guesses[role]) for role in FORMS[given]]
+    label = picker.column("Label", [i for i in range(len(sheet.names)) if i not in sheet.numeric][:1], optional=True)
+    if not picker.accepted():
+        return
+
+    estimates = _effects(picker, y, "the estimates", logs)
+    if given == "95% interval":
+        errors = _errors_from_intervals(picker, estimates, spreads, logs)
+    else:
+        errors = picker.numbers(spreads[0], f"the {given.casefold()}s", STANDARD_ERROR)
+    if len(sheet.rows) < 2:
+        raise InputError("A spread between groups needs at least two rows")
+    labels = [f"row {row.number}" for row in sheet.rows] if label is None else sheet.texts(label)
+    groups = Groups(estimates, errors**0.5 if given == "Variance" else errors)
+    picker.finish(Estimates(labels, groups, f"log {sheet.names[y or 0][:16]}" if logs else "effect"), forget=["scale"])
+
+
+def _estimates(picker: Picker) -> list[int]:
+    """The columns so named or, failing those, the other measurements beside a named uncertainty."""
+    spreads = [i for roles in FORMS.values() for said in roles.values() for i in picker.named(said)]
+    others = spreads + picker.named(f"{headings.IDENTIFIER}|{headings.GROUP_SIZE}|year")
+    rest = [i for i in picker.sheet.numeric if spreads and i not in others]
+    return picker.named(headings.ESTIMATE) or picker.named(headings.RATIO) or picker.named("mean") or rest
+
+
+def _spreads(picker: Picker, role: str, said: str, logs: bool) -> list[int]:
+    named = picker.named(said)
+    if role in FORMS["95% interval"]:
+        return [i for i in named if not re.search("80|89|90|99", picker.sheet.names[i])]
+    # Some programs print the standard error of the ratio itself, so the heading has to say that it is of the log.
+    return [i for i in named if i in picker.named(headings.LOG_ERROR)] if logs else named
+
+
+def _effects(picker: Picker, column: int | None, role: str, logs: bool) -> Array:
+    return np.log(picker.numbers(column, role, STANDARD_ERROR)) if logs else picker.numbers(column, role, ESTIMATE)
+
+
+def _errors_from_intervals(picker: Picker, estimates: Array, ends: list[int | None], logs: bool) -> Array:
+    low, high = (_effects(picker, end, "each end of the intervals", logs) for end in ends)
+    inside = (low <= estimates) & (estimates <= high) & (low < high)
+    picker.require(inside, ends[0], "the interval must have a width, and hold its estimate")
+    if np.median(np.abs(low + high - 2 * estimates) / (high - low)) > MOST_LOPSIDED:
+        raise InputError(
+            "The intervals are not centred on the estimates, so they give no standard errors. "
+            + ("Are these really ratios?" if logs else "If these are ratios, tick that box")
+        )
+    return (high - low) / (2 * Z_95)

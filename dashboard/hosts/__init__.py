@@ -1,0 +1,1 @@
+"""Where pages are shown. No host imports another."""

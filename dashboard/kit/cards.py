@@ -1,0 +1,96 @@
+"""What a page returns: plain descriptions of charts and tables, with no plotting in them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.kit.axes import TOO_EXTREME, Axes, Axis
+from dashboard.kit.form import Form
+from dashboard.kit.layers import Layer
+from dashboard.kit.palette import Ink
+from priors.arrays import Array
+from priors.errors import InputError
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Charts whose x axes are equal are linked: the pointer reads out all of them."""
+
+    title: str
+    x: Axis
+    y: Axis
+    layers: Sequence[Layer]
+    #: Width over height, where the picture must not be stretched.
+    aspect: float | None = None
+    #: The two controls that dragging along x sets.
+    brush: tuple[str, str] | None = None
+    #: Off where a neighbouring chart's legend serves.
+    legend: bool = True
+    #: Works out the columns to download, where the plotted points would not serve.
+    numbers: Callable[[], Mapping[str, Sequence[object]]] | None = None
+
+    def __post_init__(self) -> None:
+        solid = (layer for layer in self.layers if layer.style.kind != "strokes")  # those use NaN for gaps
+        if any(np.isnan(column).any() for layer in solid for column in layer.data.values()):
+            raise InputError(TOO_EXTREME)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    #: A swatch for each row.
+    inks: Sequence[Ink | None] = ()
+
+
+@dataclass(frozen=True)
+class Code:
+    title: str
+    #: By library.
+    snippets: Mapping[str, str]
+
+
+Card = Chart | Table | Code
+
+
+class Grid(NamedTuple):
+    """Rows of card names, as in CSS grid areas, and the sizes of the tracks."""
+
+    areas: Sequence[str]
+    columns: str = "1fr 1fr"
+    rows: str = "1fr"
+
+    def holds(self, card: str) -> bool:
+        return any(card in row.split() for row in self.areas)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One picture of a page."""
+
+    sentence: str
+    cards: Mapping[str, Card]
+    grid: Grid
+    _: KW_ONLY
+    #: Cards that sit below the first screen.
+    extras: Mapping[str, Card] = field(default_factory=dict)
+    formulas: Sequence[str] = ()
+    story: Sequence[str] = ()
+    #: By column, for download.
+    draws: Mapping[str, Array] = field(default_factory=dict)
+    #: For a projector, where large type leaves room for only the main cards.
+    projected: Grid | None = None
+    #: The share done of a long job. While there is one, the browser sends a tick `pause_ms` after each picture.
+    progress: float | None = None
+    pause_ms: int = 0
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    tab: str
+    question: str
+    show: Callable[[Form, Axes], Frame]

@@ -1,0 +1,106 @@
+"""Where a law's mass is, and the axes and grids that show it."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.words import number
+from priors import Beta
+from priors.arrays import Array
+from priors.scalar import Scalar
+
+#: The probabilities whose quantiles outline a law.
+LEVELS = (6e-6, 3e-4, 0.005, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.995, 1 - 3e-4, 1 - 6e-6)
+S = TypeVar("S", bound=Scalar, covariant=True)
+
+
+class QuantileSummary(Generic[S]):
+    """A law with some quantiles, solved for once, since both the axes and the grid need them."""
+
+    def __init__(self, law: S, more: Sequence[float] = ()) -> None:
+        levels = sorted({0, 1, *LEVELS, *more})
+        #: By probability: for LEVELS, and for any `more`.
+        self.quantile: dict[float, float] = dict(zip(levels, law.ppf(levels), strict=True))
+        self.law, self._marks = law, np.array([self.quantile[q] for q in LEVELS])
+        self.lower, left, self.median, right, self.upper = (self.quantile[q] for q in (0, 0.25, 0.5, 0.75, 1))
+        self.spread, gap = right - left, min(left - self.lower, self.upper * (1 - 1e-13) - right)
+        #: On an interval, with a quarter of the mass so close to one end that quantiles are no guide.
+        self.piled = bool(np.isfinite(self.upper - self.lower) and gap <= 1e-6 * self.spread)
+
+    @property
+    def resolution(self) -> float:
+        """The spread, where the law lies so far from 0 that more digits are needed to show it."""
+        return self.spread if self.spread < abs(self.median) else np.inf
+
+    def spell(self, value: Array | float, digits: int = 3) -> str:
+        return number(value, digits, self.resolution)
+
+    def span(self, log: bool = False) -> tuple[float, float]:
+        """The central 99%, cut short where a heavy tail would squash the body. A near bound is included."""
+        first, left, right, last = (self.quantile[q] for q in (0.005, 0.25, 0.75, 0.995))
+        if self.piled:
+            return max(self.lower, 1e-12 * self.upper) if log else self.lower, self.upper
+        if log:
+            return max(first, left * 1e-6, 1e-250), min(last, right * 1e6, 1e250)
+        first, last = max(first, left - 2 * (right - left)), min(last, right + 2 * (right - left))
+        reach = 0.5 * (last - first)
+        return self.lower if first - self.lower < reach else first, self.upper if self.upper - last < reach else last
+
+    def grid(self, x: Axis) -> Array:
+        """Points across the axis, with more wherever the law has mass, so that no spike is missed."""
+        marks = self._marks.clip(x.low, x.high)
+        logs = marks[0] > 0
+        warped = np.log(marks) if logs else marks
+        # Eight points between quantiles, or more where those are powers of ten apart.
+        counts = np.clip(20 * logs * np.diff(warped), 8, 100) * (np.diff(warped) > 0)
+        steps = np.append(0, counts.astype(int).cumsum())
+        dense = np.interp(np.arange(steps[-1] + 1), steps, warped)
+        dense = np.exp(dense) if logs else dense
+        # Both sides of a bound, so that a jump in the density is drawn upright.
+        bounds = np.array([self.lower, self.upper])
+        points = np.concatenate([dense, bounds, np.nextafter(bounds, [-np.inf, np.inf])])
+        return np.union1d(x.spaced(140), points[(points > x.low) & (points < x.high)])
+
+    def height(self, x: Array, log: bool = False) -> Array:
+        """The density whose areas are probabilities: on a log axis, that of log x."""
+        return self.law.pdf(x) * (x if log else 1)
+
+    def peak(self, log: bool = False) -> float:
+        """A height that shows the density, without chasing a pole or a needle to its tip."""
+        inner, ends = self._marks[2:-2], self.span(log)
+        points = np.concatenate([inner, (inner[1:] + inner[:-1]) / 2])
+        heights = self.height(points.clip(*ends) if log else points, log)
+        return float(min(heights.max(), 40 / np.ptp(np.log(ends) if log else ends)))
+
+
+def value_axis(
+    axes: Axes,
+    name: str,
+    label: str,
+    outlines: Sequence[QuantileSummary[Scalar]],
+    log: bool = False,
+    room: float = 0.25,
+) -> Axis:
+    lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
+    shares = all(isinstance(outline.law, Beta) for outline in outlines)
+    return axes.fit(name, label, min(lows), max(highs), log, (-np.inf, 1 if shares else np.inf), room)
+
+
+def density_axis(
+    axes: Axes,
+    name: str,
+    label: str,
+    outlines: Sequence[QuantileSummary[Scalar]],
+    log: bool = False,
+    logx: bool = False,
+) -> Axis:
+    """For `QuantileSummary.height`. `log` is of this axis, and `logx` of the one across."""
+    top = max(outline.peak(logx) for outline in outlines)
+    if not log:
+        return axes.fit(name, label, 0, top, room=0.2)
+    heights = np.concatenate([outline.height(np.linspace(*outline.span(True), 3), logx) for outline in outlines])
+    heights = heights[np.isfinite(heights)]
+    top = max(heights.max(), top)
+    return axes.fit(name, label, max(min(heights.min(), top * 1e-3), top * 1e-30), top, log=True)

@@ -1,0 +1,92 @@
+"""Numbers as people read and type them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from priors.arrays import Array
+from priors.distribution import Distribution
+from priors.errors import InputError
+
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def subscript(n: int) -> str:
+    return str(n).translate(SUBSCRIPT)
+
+
+def number(value: Array | float, digits: int = 4, beside: Array | float = math.inf) -> str:
+    """`value` to `digits` figures, or to more if that many would hide a spread of `beside`."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if 0 < beside < abs(value):
+        digits = min(16, digits + int(math.log10(abs(value) / beside)))
+    mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
+    if power and 0 < int(power) < 6:
+        mantissa, power = f"{float(f'{mantissa}e{power}'):,.0f}", ""
+    if power:
+        mantissa = ("" if mantissa == "1" else f"{mantissa}×") + "10" + str(int(power)).translate(SUPERSCRIPT)
+    return mantissa.replace("-", "−")
+
+
+def estimate(mean: Array | float, sd: Array | float) -> str:
+    """mean ± sd, with two figures of the sd, and the mean to the same place."""
+    if not sd > 0:
+        return f"{number(mean)} ± 0"
+    place = math.floor(math.log10(rounded(sd, 2))) - 1
+    return f"{_to_place(mean, place)} ± {_to_place(sd, place)}"
+
+
+def _to_place(value: Array | float, place: int) -> str:
+    """Rounded to a multiple of 10 to that power."""
+    value = round(float(value), -place) + 0.0
+    if -7 <= place <= 4:
+        return f"{value:,.{max(-place, 0)}f}".replace("-", "−")
+    return number(value, min(math.floor(math.log10(abs(value))) - place + 1, 16)) if value else "0"
+
+
+def moment(value: Array | float, digits: int = 4, beside: Array | float = math.inf) -> str:
+    return "infinite" if math.isinf(value) else number(value, digits, beside)
+
+
+def law_name(law: Distribution) -> str:
+    """Such as GIG(1.5, 2, 1). A location has the digits that its scale calls for."""
+    scales = {p.unit: law.values[p.name] for p in law.parameters if p.log}
+    values = ((law.values[p.name], math.inf if p.log else scales.get(p.unit, math.inf)) for p in law.parameters)
+    digits = (number(value, 3 if abs(value) < 999 else 6, scale) for value, scale in values)  # never a comma in one
+    return f"{law.title}({', '.join(digits)})"
+
+
+def percent(share: Array | float) -> str:
+    """Never rounds a share below 1 up to 100%."""
+    return number(100 * share, 3, beside=100 * (1 - share) * 10) + "%"
+
+
+def chances(probabilities: Sequence[Array | float]) -> list[str]:
+    """All in one form, so that they can be compared: per cent while none is rare, and else as 1 in so many."""
+    if min(probabilities) > 0.05:
+        return [percent(p) for p in probabilities]
+    return [f"1 in {number(1 / p, 2)}" if p > 1e-300 else "below 1 in 10³⁰⁰" for p in probabilities]
+
+
+def to_text(value: Array | float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e").replace("e-0", "e-")
+
+
+def rounded(value: Array | float, digits: int = 3) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def from_text(text: str) -> float:
+    """A typed number: also with a decimal comma, a typographic minus or ∞."""
+    plain = text.strip().replace("−", "-").replace("∞", "inf")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
+        raise InputError(
+            f"“{text}” could mean {plain.replace(',', '')} or {plain.replace(',', '.')}; type one of those"
+        )
+    try:
+        return float(plain.replace(",", "."))
+    except ValueError:
+        raise InputError(f"“{text[:40]}” is not a number") from None

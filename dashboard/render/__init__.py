@@ -1,0 +1,1 @@
+"""From a chart to HoloViews, once, for every host."""

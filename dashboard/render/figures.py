@@ -1,0 +1,120 @@
+"""Render a chart's fixed structure with HoloViews, once per process. Browsers then fill in the data."""
+
+import json
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import holoviews as hv
+import holoviews.plotting.bokeh
+from bokeh.document import Document
+from bokeh.embed import json_item
+from bokeh.models import BoxSelectTool, CustomJSHover, CustomJSTickFormatter, HoverTool, NoOverlap, Range1d
+from bokeh.models.annotations import Legend, LegendItem, Title
+from bokeh.models.widgets import Div
+
+from dashboard.kit.cards import Chart
+from dashboard.kit.layers import Style
+
+#: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0. One axis keeps to one notation.
+SHORT_TICK = """
+const value = Number(tick.toPrecision(14)), size = Math.max(...ticks.map(Math.abs))
+const text = value && (size < 1e-3 || size >= 1e6) ? value.toExponential() : String(value)
+return text.replace("e+", "e").replaceAll("-", "−")
+"""
+#: Bokeh's own would give 1006.77 as 1.007e+3, however narrow the axes.
+TIP = """
+const span = Math.min(x.end - x.start, y.end - y.start)
+const digits = Math.min(4 + Math.max(0, Math.ceil(Math.log10(Math.abs(value) / span))), 16)
+return String(Number(value.toPrecision(digits))).replace("-", "−")
+"""
+
+
+class Structure(NamedTuple):
+    styles: tuple[Style, ...]
+    log: tuple[bool, bool]
+    ticks: tuple[bool, bool]
+    brush: bool
+
+
+def structure_of(chart: Chart) -> Structure:
+    styles = tuple(layer.style for layer in chart.layers)
+    return Structure(styles, (chart.x.log, chart.y.log), (chart.x.ticks, chart.y.ticks), bool(chart.brush))
+
+
+@lru_cache(512)
+def figure_json(structure: Structure, export: str = "") -> str:
+    """A standalone Bokeh document, with renderers in the order of the layers. `export` is "png" or "svg"."""
+    overlay = hv.Overlay([_element(style) for style in structure.styles]).opts(
+        logx=structure.log[0],
+        logy=structure.log[1],
+        xlim=(1, 2),
+        ylim=(1, 2),
+        responsive=True,
+        show_grid=True,
+        show_legend=False,
+        toolbar=None,
+        default_tools=[],
+        backend="bokeh",
+    )
+    # Given no document of its own, HoloViews would tie the plot to one that outlives it.
+    figure = hv.renderer("bokeh").get_plot(overlay, doc=Document()).state
+    # Without a GPU, WebGL doubles the time to paint.
+    figure.update(output_backend="canvas", title=None, background_fill_color=None, border_fill_color=None)
+    figure.update(
+        x_range=Range1d(start=1, end=2), y_range=Range1d(start=1, end=2), outline_line_color=None, min_border=8
+    )
+    for renderer in figure.renderers:  # nothing is ever selected or muted, and each spare glyph takes time
+        renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
+    for axis, grid, ticks in zip(
+        (figure.xaxis, figure.yaxis), (figure.xgrid, figure.ygrid), structure.ticks, strict=True
+    ):
+        axis.visible = grid.visible = ticks
+        axis.minor_tick_line_color = None
+        axis.axis_label_text_font_style = "normal"
+        axis.major_label_policy = NoOverlap()
+        axis.ticker.desired_num_ticks = 5
+    for axis, log in zip((figure.xaxis, figure.yaxis), structure.log, strict=True):
+        if not log:
+            axis.formatter = CustomJSTickFormatter(code=SHORT_TICK)
+    tip = CustomJSHover(code=TIP, args={"x": figure.x_range, "y": figure.y_range})
+    for hover in figure.select(HoverTool):
+        hover.formatters = {field: tip for _, field in hover.tooltips}
+        hover.tooltips = [(name, f"{field}{{custom}}") for name, field in hover.tooltips]
+    if export:
+        figure.update(output_backend=export.replace("png", "canvas"), title=Title(text=" ", text_font_size="16px"))
+        figure.update(background_fill_color="white", border_fill_color="white", min_border=16)
+        items = [LegendItem(label=" ", renderers=[renderer]) for renderer in figure.renderers]
+        figure.add_layout(Legend(items=items, ncols=4, location="left", border_line_color=None, spacing=10), "above")
+    elif structure.brush:
+        figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
+        figure.toolbar.active_drag = brush
+    return json.dumps(json_item(figure))
+
+
+@lru_cache(64)
+def formulas_json(formulas: tuple[str, ...]) -> str:
+    """A standalone Bokeh document that typesets these lines of LaTeX."""
+    lines = "".join(rf"<p style='margin: 1em 0'>\(\displaystyle {formula}\)</p>" for formula in formulas)
+    return json.dumps(json_item(Div(text=lines, styles={"font-size": "1rem", "white-space": "nowrap"})))
+
+
+def _element(style: Style) -> Any:
+    """A HoloViews element with one placeholder point."""
+    paint = {"color": style.color, "alpha": style.alpha, "default_tools": [], "backend": "bokeh"}
+    match style.kind:
+        case "curve" | "strokes":
+            return hv.Curve([(1, 1)]).opts(line_width=style.size, line_dash=style.dash, **paint)
+        case "shape":
+            return hv.Area([(1, 1)]).opts(line_color=None, **paint)
+        case "bars":
+            return hv.Rectangles([(1, 1, 2, 2)]).opts(line_color=None, **paint)
+        case "labels":
+            words = hv.Labels([(1, 1, "")], vdims="text")
+            return words.opts(text_color=style.color, text_align=style.align, default_tools=[], backend="bokeh")
+    tips = [f"tip{i}" for i in range(len(style.tips))]
+    points = hv.Points([(1, 1, *[1] * len(tips))], vdims=tips).opts(size=style.size, line_color=None, **paint)
+    if tips:
+        points.opts(
+            hover_tooltips=[(name, f"@{tip}") for name, tip in zip(style.tips, tips, strict=True)], backend="bokeh"
+        )
+    return points

@@ -1,1 +1,0 @@
-"""The one reader of visitors' tables. Nothing here writes to a disk or a log."""

@@ -1,0 +1,66 @@
+"""The address bar's query, read and written in one place. docs/links.md gives the format."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode
+
+from dashboard.kit.axes import Span
+from dashboard.kit.words import from_text, to_text
+
+LONGEST_LINK, MOST_FIELDS = 8000, 200
+#: Settings of the whole app, with the values that each may take.
+SETTINGS = {"theme": ("light", "dark"), "present": ("yes", "no"), "lock": ("yes", "no")}
+
+
+@dataclass
+class Link:
+    page: str = ""
+    texts: dict[str, str] = field(default_factory=dict)
+    axes: dict[str, Span] = field(default_factory=dict)
+    settings: dict[str, str] = field(default_factory=dict)
+    #: In the page's lesson: two for each step before this one, and one more once the answer is shown.
+    place: int | None = None
+    faults: list[str] = field(default_factory=list)
+
+    def ignore(self, name: str, reason: str) -> None:
+        self.faults.append(f"“{name[:40]}” was ignored: {reason}.")
+
+
+def read_link(query: str) -> Link:
+    """Never fails: what cannot be used is listed in `faults`."""
+    link = Link()
+    if len(query) > LONGEST_LINK or query.count("&") >= MOST_FIELDS:
+        link.faults.append(f"The link was ignored: it has over {LONGEST_LINK:,} characters or {MOST_FIELDS} fields.")
+        return link
+    for name, text in parse_qsl(query.removeprefix("?"), keep_blank_values=True):
+        if name == "page":
+            link.page = text
+        elif name == "lesson" and (match := re.fullmatch(r"([1-9][0-9]?)(,answer)?", text)):
+            link.place = 2 * (int(match[1]) - 1) + bool(match[2])
+        elif name == "lesson":
+            link.ignore(name, "it must be the number of a step, such as 2 or 2,answer")
+        elif name in SETTINGS and text in SETTINGS[name]:
+            link.settings[name] = text
+        elif name in SETTINGS:
+            link.ignore(name, f"it must be {' or '.join(SETTINGS[name])}")
+        elif not name.startswith("axis."):
+            link.texts[name] = text
+        elif span := _read_span(text):
+            link.axes[name.removeprefix("axis.")] = span
+        else:
+            link.ignore(name, "it must be two finite numbers in rising order, such as 0,10")
+    return link
+
+
+def write_link(link: Link) -> str:
+    spans = {f"axis.{name}": ",".join(map(to_text, span)) for name, span in link.axes.items()}
+    lesson = {} if link.place is None else {"lesson": f"{link.place // 2 + 1}{',answer' * (link.place % 2)}"}
+    return "?" + urlencode({"page": link.page, **link.texts, **lesson, **link.settings, **spans}, safe=",()")
+
+
+def _read_span(text: str) -> Span | None:
+    try:
+        low, high = map(from_text, text.split(","))
+    except ValueError:
+        return None
+    return (low, high) if -1e300 <= low < high <= 1e300 else None

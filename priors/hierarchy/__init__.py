@@ -1,1 +1,0 @@
-"""The hierarchical normal model: y_j ~ N(θ_j, se_j²), θ_j ~ N(μ, τ²)."""
