@@ -1,6 +1,9 @@
 """The distributions that make Bayesian computation work."""
 
+from typing import Any
+
 from . import gibbs as gibbs
+from .display import notebook
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
 from .distribution import Moments as Moments
@@ -29,3 +32,10 @@ from .snippets import snippet as snippet
 LAWS: dict[str, type[Law]] = {
     name: law for name, law in list(vars().items()) if isinstance(law, type) and Law in law.__mro__[1:]
 }
+
+
+def __getattr__(name: str) -> Any:
+    """`plots` and `app`, which load the plotting libraries when first asked for."""
+    if name in ("plots", "app"):
+        return getattr(notebook(), name)
+    raise AttributeError(f"module 'priors' has no attribute {name!r}")

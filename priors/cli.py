@@ -1,6 +1,7 @@
 """The `priors` command."""
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,6 +18,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     serving = commands.add_parser("serve", help="run the dashboard")
     serving.add_argument("--port", type=_whole(1, 65535), default=5006, help="default: %(default)s")
     serving.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
+    serving.add_argument(
+        "--allow-host", type=_host, action="append", default=[], metavar="NAME", help="also answer to a proxy's name"
+    )
     audience = serving.add_mutually_exclusive_group()
     audience.add_argument("--show", action="store_true", help="open it in a browser")
     audience.add_argument("--classroom", action="store_true", help="open it to the local network, and show a QR code")
@@ -26,9 +30,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.command == "check":
         sys.exit(0 if print_report(options.seed) else 1)
     try:
-        serve(options.port, options.show, options.classroom, options.lessons)
+        serve(options.port, options.show, options.classroom, options.lessons, options.allow_host)
     except ValueError as error:
         sys.exit(f"priors: {error}")
+
+
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9]([-A-Za-z0-9.]*)(:\d{1,5})?", text):
+        raise argparse.ArgumentTypeError(
+            f"must be a name such as hub.example.edu or hub.example.edu:8443, got {text!r}"
+        )
+    return text.lower()
 
 
 def _whole(low: int, high: int) -> Callable[[str], int]:

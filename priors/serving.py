@@ -1,10 +1,9 @@
-"""Start `panel serve` on the dashboard, wherever it is installed."""
+"""Start `panel serve` on the dashboard."""
 
 import os
 import runpy
 import socket
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -12,20 +11,13 @@ import segno
 
 from .errors import InputError
 
+DASHBOARD = Path(__file__).parents[1] / "dashboard"
 MOST_PROCESSES = 4
 
 
-def dashboard_directory() -> Path:
-    """Inside the package when installed from a wheel, beside it in a checkout."""
-    package = Path(__file__).parent
-    return package / "dashboard" if (package / "dashboard").is_dir() else package.parent / "dashboard"
-
-
-def serve(port: int, show: bool, classroom: bool, lessons: Path | None) -> None:
-    """Raises ValueError for a faulty lesson, or for a classroom with no network."""
+def serve(port: int, show: bool, classroom: bool, lessons: Path | None, hosts: list[str]) -> None:
+    """`hosts` are further names to answer to. Raises ValueError for a classroom with no network."""
     if lessons:
-        package = "priors.dashboard" if dashboard_directory().parent == Path(__file__).parent else "dashboard"
-        import_module(f"{package}.lessons").check_folder(lessons)
         os.environ["PRIORS_LESSONS"] = str(lessons.resolve())
     addresses = network_addresses() if classroom else []
     if classroom:
@@ -41,11 +33,11 @@ def serve(port: int, show: bool, classroom: bool, lessons: Path | None) -> None:
             flush=True,
         )
     os.environ.pop("BOKEH_ALLOW_WS_ORIGIN", None)  # which would override the origins below
-    sys.argv = ["panel", "serve", *panel_arguments(port, addresses), *["--show"] * show]
+    sys.argv = ["panel", "serve", *panel_arguments(port, addresses, hosts), *["--show"] * show]
     runpy.run_module("panel", run_name="__main__")
 
 
-def panel_arguments(port: int, addresses: list[str]) -> list[str]:
+def panel_arguments(port: int, addresses: list[str], hosts: list[str]) -> list[str]:
     """With no addresses, the server is for this machine alone."""
     names, options = ["localhost", "127.0.0.1"], ["--address=127.0.0.1"]
     if addresses:
@@ -53,8 +45,10 @@ def panel_arguments(port: int, addresses: list[str]) -> list[str]:
         names += [*addresses, host, f"{host.partition('.')[0]}.local"]
         processes = min(os.cpu_count() or 1, MOST_PROCESSES) if hasattr(os, "fork") else 1
         options = ["--address=0.0.0.0", f"--num-procs={processes}"]
-    origins = [f"--allow-websocket-origin={name}:{port}" for name in names]
-    return [str(dashboard_directory()), f"--port={port}", "--warm", *options, *origins]
+    # A proxy's name comes with a port of its own, or with none. On a local network it comes with ours.
+    admitted = [*hosts, *(f"{name}:{port}" for name in (*names, *hosts) if ":" not in name)]
+    origins = [f"--allow-websocket-origin={origin}" for origin in admitted]
+    return [str(DASHBOARD), f"--port={port}", "--warm", *options, *origins]
 
 
 def network_addresses() -> list[str]:

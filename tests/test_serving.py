@@ -1,12 +1,15 @@
 """Who may reach the server. Everything here stays on loopback."""
 
 import gc
+import os
 import re
 import signal
+import subprocess
 import sys
 import weakref
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from urllib.parse import urljoin
 
 import psutil
 import pytest
@@ -14,35 +17,70 @@ import pytest
 from priors import serving
 from priors.cli import main
 
-from .browser.harness import server
+from .browser.harness import PRIORS_SERVE, ROOT, panel_serve, server
 from .pages.driver import Tab
 
 
 @contextmanager
-def websocket(address, origin):
+def websocket(address, origin, **more):
     """The server's response to a page at `origin` that asks for a WebSocket."""
     headers = {"Origin": origin, "Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
     with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
         connection.request("GET", "/dashboard")
         token = re.search(r'"token":\s*"([^"]+)"', connection.getresponse().read().decode())[1]
-        headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Protocol": f"bokeh, {token}"}
+        headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Protocol": f"bokeh, {token}", **more}
         connection.request("GET", "/dashboard/ws", headers=headers)
         with connection.getresponse() as response:
             yield response
 
 
-def accepts(address, origin):
-    with websocket(address, origin) as response:
+def accepts(address, origin, **more):
+    with websocket(address, origin, **more) as response:
         return {101: True, 403: False}[response.status]
 
 
-def test_by_default_only_this_machine_is_served():
-    with server() as (address, process):
-        listening = {c.laddr.ip for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"}
-        assert listening == {"127.0.0.1"}
-        assert accepts(address, address)
-        assert accepts(address, address.replace("localhost", "127.0.0.1"))
-        assert not accepts(address, address.replace("localhost", "elsewhere.example"))
+def get(address, path, **headers):
+    with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        return response.status, response.getheader("Location")
+
+
+@pytest.fixture(scope="module")
+def served():
+    with server((*PRIORS_SERVE, "--allow-host", "Hub.example")) as running:
+        yield running
+
+
+def test_only_this_machine_and_the_names_admitted_are_served(served):
+    address, process = served
+    listening = {c.laddr.ip for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"}
+    assert listening == {"127.0.0.1"}
+    assert accepts(address, address)
+    assert accepts(address, address.replace("localhost", "127.0.0.1"))
+    elsewhere = address.replace("localhost", "elsewhere.example")
+    assert not accepts(address, elsewhere)
+    # A name that resolves to this machine comes as both the origin and the host.
+    assert not accepts(address, elsewhere, Host=elsewhere.removeprefix("http://"))
+    assert get(address, "/dashboard", Host=elsewhere.removeprefix("http://"))[0] == 403
+    assert accepts(address, "https://hub.example", Host="hub.example")
+    assert accepts(address, "https://hub.example")  # from a proxy that rewrites the host
+
+
+def test_near_misses_lead_to_the_dashboard_with_their_query(served):
+    address, _ = served
+    for path in ("/?page=gig&p=1", "/dashboard/?page=gig&p=1"):
+        status, location = get(address, path)
+        assert (status, urljoin(address + path, location)) == (302, f"{address}/dashboard?page=gig&p=1")
+
+
+@pytest.mark.parametrize("bare", [True, False])
+def test_a_faulty_lesson_stops_the_server(tmp_path, bare):
+    (tmp_path / "tails.toml").write_text('[[step]]\npredict = "a"\nnotice = "b"\nset = { nu = -1 }')
+    command = (*panel_serve("dashboard"), "--port=0") if bare else (*PRIORS_SERVE, "--lessons", tmp_path)
+    environment = os.environ | ({"PRIORS_LESSONS": str(tmp_path)} if bare else {})
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=60, check=False)
+    assert (done.returncode, "tails.toml, step 1, set" in done.stderr.decode()) == (1, True)
 
 
 #: `panel serve`, which on a signal says whether Nagle's algorithm is off on each of its connections.
@@ -95,8 +133,8 @@ def test_a_classroom_without_a_network_says_so(monkeypatch):
 def test_visitors_share_no_state_and_their_data_die_with_them():
     first, second = Tab("page=posterior"), Tab("page=posterior")
     first.upload("y,se\n1,2\n3,4\n5,6").press("use").set(scale=2)
-    assert (second.set().values["scale"], "own" in second.visit.state.memory) == ("5", False)
-    data = weakref.ref(first.visit.state.memory["own"].groups)
+    assert (second.set().values["scale"], second.state.data.table) == ("5", None)
+    data = weakref.ref(first.state.data.table.groups)
     del first
     gc.collect()
     assert data() is None

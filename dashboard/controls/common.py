@@ -4,11 +4,14 @@ import numpy as np
 
 from dashboard.kit.axes import Axis, Span
 from dashboard.kit.cards import Code
-from dashboard.kit.form import LARGEST, SMALLEST, FieldError, Form, between
+from dashboard.kit.fields import LARGEST, SMALLEST, FieldError, between
+from dashboard.kit.form import Form
+from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.words import subscript
 from priors import Dirichlet
 from priors.distribution import Distribution
+from priors.errors import InputError
 from priors.parameters import EXTENDED_REAL
 from priors.snippets import LIBRARIES, brms, snippet
 
@@ -35,8 +38,8 @@ def draw_controls(form: Form, default: int, most: int = MOST_DRAWS) -> tuple[int
 
 def seed_control(form: Form, label: str = "Draw again") -> int:
     seed = form.whole("seed", "Seed", 1, (), 0, MOST_SEED)
-    if label and form.button("redraw", label):
-        form.restart({"seed": (seed + 1) % MOST_SEED}, keep_axes=True)
+    if label:
+        form.button("redraw", label, Change({"seed": (seed + 1) % MOST_SEED}))
     return seed
 
 
@@ -46,7 +49,7 @@ def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "")
     low = form.number("from", f"{what} from".strip().capitalize(), low, (-np.inf, *inner), EXTENDED_REAL)
     high = form.number("to", f"{what} to".strip().capitalize(), high, (*inner, np.inf), EXTENDED_REAL)
     if low > high:
-        raise FieldError("from" if "from" in form.changed else "to", "The interval must not end before it starts")
+        raise FieldError("to", "The interval must not end before it starts")
     return low, high
 
 
@@ -54,11 +57,11 @@ def code_card(form: Form, law: Distribution, name: str, role: str = "") -> dict[
     """Goes below the plots, with a link to it among the controls. If the page knows no `role`, the visitor gives it."""
     form.section("Take it away", aside=True)
     role = role or form.choice("role", "In brms, it is for", {NO_ROLE: "(choose)"} | ROLE_LABELS)
-    form.add("jump", "code", f"Code for this {law.title} ↓")
+    form.jump("code", f"Code for this {law.title} ↓")
     snippets = {key: snippet(law, key, name) for key in LIBRARIES}
     if role != NO_ROLE:
         try:
             snippets["brms"] = snippet(law, "brms", name, role)
-        except ValueError as error:  # the law may yet be slid into range, so the choice stays
+        except InputError as error:  # the law may yet be slid into range, so the choice stays
             snippets["brms"] = f"# Choose another role: {str(error).removeprefix('snippet: ')}."
     return {"code": Code(f"This {law.title} in your model", snippets)}

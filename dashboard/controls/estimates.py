@@ -1,18 +1,17 @@
-"""A table of estimates and their uncertainty, for the posterior page."""
+"""The choice of columns for a table of estimates and their uncertainty."""
 
 import re
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from dashboard.controls.picker import Picker
-from priors import Groups, Normal
+from priors import Groups
 from priors.arrays import Array
 from priors.errors import InputError
 from priors.inference.groups import ESTIMATE, STANDARD_ERROR
 from priors.tables import headings
-from priors.tables.reader import built_in
+from priors.tables.estimates import Estimates, errors_from_intervals
 
 #: The forms that uncertainty comes in: the role of each column, and the headings that suggest it.
 FORMS = {
@@ -20,28 +19,9 @@ FORMS = {
     "Variance": {"Variance": headings.VARIANCE},
     "95% interval": {"Lower end": headings.LOWER, "Upper end": headings.UPPER},
 }
-Z_95 = float(Normal(0, 1).ppf(0.975))
-MOST_LOPSIDED = 0.15  # the gap between an interval's two arms, over its width, in the median row
 
 
-class Estimates(NamedTuple):
-    labels: list[str]
-    groups: Groups
-    meaning: str = "effect"
-
-    @property
-    def spread(self) -> float:
-        """The size of the differences that these data can speak of."""
-        return float(np.hypot(self.groups.y.std(), np.median(self.groups.se)))
-
-
-@cache
-def schools(count: int) -> Estimates:
-    sheet = built_in("schools")
-    return Estimates(sheet.texts(0)[:count], Groups(sheet.numbers(1)[:count], sheet.numbers(2)[:count]))
-
-
-def pick_estimates(picker: Picker) -> None:
+def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> None:
     sheet = picker.sheet
     # Position is a guide only where there are no headings, and nothing else to choose from.
     pair = sheet.numeric if len(sheet.numeric) == 2 and not sheet.has_header else []
@@ -53,19 +33,20 @@ def pick_estimates(picker: Picker) -> None:
     of_log = " of the log" if logs and len(FORMS[given]) == 1 else ""
     spreads = [picker.column(role + of_log, pair[1:] or guesses[role]) for role in FORMS[given]]
     label = picker.column("Label", [i for i in range(len(sheet.names)) if i not in sheet.numeric][:1], optional=True)
-    if not picker.accepted():
-        return
 
-    estimates = _effects(picker, y, "the estimates", logs)
-    if given == "95% interval":
-        errors = _errors_from_intervals(picker, estimates, spreads, logs)
-    else:
-        errors = picker.numbers(spreads[0], f"the {given.casefold()}s", STANDARD_ERROR)
-    if len(sheet.rows) < 2:
-        raise InputError("A spread between groups needs at least two rows")
-    labels = [f"row {row.number}" for row in sheet.rows] if label is None else sheet.texts(label)
-    groups = Groups(estimates, errors**0.5 if given == "Variance" else errors)
-    picker.finish(Estimates(labels, groups, f"log {sheet.names[y or 0][:16]}" if logs else "effect"), forget=["scale"])
+    def build() -> Estimates:
+        estimates = _effects(picker, y, "the estimates", logs)
+        if given == "95% interval":
+            errors = _errors_from_intervals(picker, estimates, spreads, logs)
+        else:
+            errors = picker.numbers(spreads[0], f"the {given.casefold()}s", STANDARD_ERROR)
+        if len(sheet.rows) < 2:
+            raise InputError("A spread between groups needs at least two rows")
+        labels = [f"row {row.number}" for row in sheet.rows] if label is None else sheet.texts(label)
+        groups = Groups(estimates, errors**0.5 if given == "Variance" else errors)
+        return Estimates(labels, groups, f"log {sheet.names[y or 0][:16]}" if logs else "effect")
+
+    picker.confirm(build, forget)
 
 
 def _estimates(picker: Picker) -> list[int]:
@@ -92,9 +73,4 @@ def _errors_from_intervals(picker: Picker, estimates: Array, ends: list[int | No
     low, high = (_effects(picker, end, "each end of the intervals", logs) for end in ends)
     inside = (low <= estimates) & (estimates <= high) & (low < high)
     picker.require(inside, ends[0], "the interval must have a width, and hold its estimate")
-    if np.median(np.abs(low + high - 2 * estimates) / (high - low)) > MOST_LOPSIDED:
-        raise InputError(
-            "The intervals are not centred on the estimates, so they give no standard errors. "
-            + ("Are these really ratios?" if logs else "If these are ratios, tick that box")
-        )
-    return (high - low) / (2 * Z_95)
+    return errors_from_intervals(estimates, low, high, logs)

@@ -1,13 +1,18 @@
 """The controls with which a visitor brings a table, checks how it was read, and chooses its columns."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from textwrap import shorten
 
 from dashboard.kit.cards import Table
-from dashboard.kit.form import FieldError, Form
+from dashboard.kit.fields import FieldError
+from dashboard.kit.form import Form
+from dashboard.kit.state import Change, OwnData
 from priors.arrays import Array
+from priors.errors import InputError
 from priors.parameters import REAL, Domain
+from priors.tables.design import Design
+from priors.tables.estimates import Estimates
 from priors.tables.headings import plain
 from priors.tables.reader import read_sheet
 from priors.tables.sheet import Sheet
@@ -27,11 +32,14 @@ class Picker:
     @classmethod
     def offer(cls, form: Form, hint: str) -> "Picker | None":
         form.section("Your own data", folded=True)
-        if (data := form.upload("table", "Paste cells, or choose a CSV file", hint)) is not None:
-            form.memory["sheet"] = read_sheet(data)
-            form.restart({}, forget=[name for name in form.given if name.startswith("column-")], keep_axes=True)
-        form.heavy |= "sheet" in form.memory
-        return cls(form, form.memory["sheet"]) if "sheet" in form.memory else None
+        data = form.state.data
+
+        def read(content: bytes) -> Change:
+            columns = [name for name in form.all_but(()) if name.startswith("column-")]
+            return Change(forget=columns, data=data._replace(sheet=read_sheet(content)))
+
+        form.upload("table", "Paste cells, or choose a CSV file", hint, read)
+        return cls(form, data.sheet) if data.sheet else None
 
     def named(self, pattern: str) -> list[int]:
         """The columns whose headings match one of the patterns of `headings`. Their cells may yet be at fault."""
@@ -56,31 +64,27 @@ class Picker:
         self.roles[int(chosen)] = f"{self.roles[int(chosen)]} and {role}" if int(chosen) in self.roles else role
         return int(chosen)
 
-    def accepted(self) -> bool:
-        """Declares the last controls. Once this is true, the page reads its columns and calls `finish`."""
+    def confirm(self, build: Callable[[], Estimates | Design], forget: Callable[[], Collection[str]]) -> None:
+        """Declares the last controls. `build` reads the columns, and `forget` names what the old data had set."""
         self.decimal = self.choice("decimal", "Decimal mark", DECIMALS).replace("auto", "")
-        use = self.form.button("use", "Use this table", reveal=True)
-        if self.form.button("discard", "Discard"):
-            del self.form.memory["sheet"]
-            self.form.restart({}, keep_axes=True)
-        return use
+
+        def use() -> Change:
+            return Change({"data": "own"}, forget(), refit=True, data=OwnData(table=build()))
+
+        self.form.button("use", "Use this table", use, reveal=True)
+        self.form.button("discard", "Discard", Change(data=self.form.state.data._replace(sheet=None)))
 
     def numbers(self, column: int | None, role: str, domain: Domain = REAL) -> Array:
         if column is None:
-            raise FieldError("use", f"Choose the column for {role}")
+            raise InputError(f"Choose the column for {role}")
         if " and " in self.roles.get(column, ""):
-            raise FieldError("use", f"One column cannot be both {self.roles[column]}")
+            raise InputError(f"One column cannot be both {self.roles[column]}")
         return self.sheet.numbers(column, domain, self.decimal)
 
     def require(self, holds: Array, column: int | None, rule: str) -> None:
         """Name the first row in which a rule is broken."""
         if not holds.all():
             raise self.sheet.fault(int(holds.argmin()), column or 0, rule)
-
-    def finish(self, data: object, forget: Iterable[str] = ()) -> None:
-        del self.form.memory["sheet"]
-        self.form.memory["own"] = data
-        self.form.restart({"data": "own"}, forget)
 
     def preview(self) -> Table:
         sheet = self.sheet
@@ -94,11 +98,12 @@ class Picker:
         return Table(f"Preview, not yet in use: {', '.join(notes)}", ["row", *head], rows)
 
 
-def data_choice(form: Form, built_in: dict[str, str]) -> str:
-    """A key of `built_in`, or "own" for the visitor's table, which is in `form.memory["own"]`."""
-    if form.given.get("data") == "own" and "own" not in form.memory:
+def data_choice(form: Form, built_in: dict[str, str], forget: Callable[[str], Collection[str]]) -> str:
+    """A key of `built_in`, or "own" for the visitor's table. `forget` names what does not carry over to other data."""
+    loaded = form.state.data.table is not None
+    if form.state.texts.get("data") == "own" and not loaded:
         raise FieldError("data", "a table of your own is never kept in a link, so load it again")
-    chosen = form.choice("data", "Data", built_in | ({"own": "Your table"} if "own" in form.memory else {}))
-    form.secret_axes = chosen == "own"
-    form.heavy |= "own" in form.memory
+    options = built_in | ({"own": "Your table"} if loaded else {})
+    chosen = form.choice("data", "Data", options, then=lambda source: Change(forget=forget(source), refit=True))
+    form.private_axes = chosen == "own"
     return chosen

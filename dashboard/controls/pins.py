@@ -4,9 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from dashboard.kit.form import Form, checked_number
+from dashboard.kit.fields import checked_number
+from dashboard.kit.form import Form
 from dashboard.kit.outlines import QuantileSummary
 from dashboard.kit.palette import CYCLE, Ink, ink_of
+from dashboard.kit.state import Change
 from dashboard.kit.words import law_name, to_text
 from priors import LAWS, Law
 from priors.errors import InputError
@@ -24,16 +26,17 @@ class Pin(NamedTuple):
 def pin_controls(form: Form, current: Law) -> list[Pin]:
     form.section("Compare")
     slots = [f"pin{i}" for i in range(1, MOST_PINS + 1)]
-    pinned = {slot: form.read(slot, "", _read_pin) for slot in slots if form.given.get(slot)}
-    text, vacant = _write_pin(current), [slot for slot in slots if slot not in pinned]
+    pinned = {slot: form.read(slot, "", _read_pin) for slot in slots if form.state.texts.get(slot)}
+    text = _write_pin(current)
+    vacant = [slot for slot in slots if slot not in pinned]
     label = "Pin this curve" if vacant else f"{MOST_PINS} pinned: remove one first"
-    if form.button("pin", label, disabled=not vacant or text in (form.given[slot] for slot in pinned)):
-        form.restart({vacant[0]: text}, keep_axes=True)
-    pins, free = [], [color for color in CYCLE if color != ink_of(current).color]
+    repeated = any(form.texts[slot] == text for slot in pinned)
+    form.button("pin", label, Change(dict.fromkeys(vacant[:1], text)), disabled=repeated or not vacant)
+    pins = []
+    free = [color for color in CYCLE if color != ink_of(current).color]
     for slot, outline in pinned.items():
         name = law_name(outline.law)
-        if form.button(f"un{slot}", f"✕ {name}"):
-            form.restart({}, forget=[slot], keep_axes=True)
+        form.button(f"un{slot}", f"✕ {name}", Change(forget=[slot]))
         # A pin keeps its family's ink while that colour is free. Only the current curve is solid.
         color, dash = ink_of(outline.law)
         if color not in free or dash == "solid":

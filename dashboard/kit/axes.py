@@ -56,7 +56,9 @@ class Axes:
         A new one adds `room` at each end, as a share of the span, but never leaves `within`
         nor moves an end off zero.
         """
-        name, held = f"log-{name}" if log else name, None
+        if log:
+            name = f"log-{name}"
+        held = None
         if not (math.isfinite(high - low) and low < high and (low > 0 or not log)):
             raise InputError(TOO_EXTREME)
         if name in self.held and (self.held[name][0] > 0 or not log):

@@ -83,9 +83,6 @@ class Frame:
     draws: Mapping[str, Array] = field(default_factory=dict)
     #: For a projector, where large type leaves room for only the main cards.
     projected: Grid | None = None
-    #: The share done of a long job. While there is one, the browser sends a tick `pause_ms` after each picture.
-    progress: float | None = None
-    pause_ms: int = 0
 
 
 @dataclass(frozen=True)
@@ -93,4 +90,5 @@ class Page:
     name: str
     tab: str
     question: str
+    #: Pure: it reads no clock and changes no state, so the same state always gives the same frame.
     show: Callable[[Form, Axes], Frame]

@@ -1,76 +1,49 @@
 """A page asks the form for each value that it needs, and that also declares the control.
 
-State is text, whether it was typed, slid to or came in a link, so all three pass the same checks.
+The form only reads the state. What a control does when it is used is declared with it, as a `Change`.
 """
 
-import math
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
-from dashboard.kit.stops import Stops, linear_stops, log_stops
-from dashboard.kit.words import from_text, to_text
 from priors.errors import InputError
 from priors.fitting.space import UNBOUNDED
 from priors.parameters import EXTENDED_REAL, REAL, Domain, Parameter
 
+from .fields import LONGEST_TEXT, FieldError, between, checked_number, checked_numbers, one_of, yes_or_no
+from .state import Change, Job, State, Work
+from .stops import Stops, linear_stops, log_stops
+from .words import to_text
+
 T = TypeVar("T")
-SMALLEST, LARGEST = 1e-30, 1e30  # sizes that every page can draw
-LONGEST_TEXT = 400
-#: Presses that come from no button: time for more of a long job, and the visitor turning to another page.
-TICK, LEAVE = "#tick", "#leave"
+J = TypeVar("J", bound=Job)
 
 
-class FieldError(InputError):
-    """A fault that belongs beside one control."""
-
-    def __init__(self, name: str, message: str) -> None:
-        super().__init__(message)
-        self.name = name
-
-
-class Restart(Exception):
-    """Run the page again with other values."""
-
-    def __init__(self, texts: dict[str, str], keep_axes: bool) -> None:
-        self.texts, self.keep_axes = texts, keep_axes
-
-
-def between(low: float, high: float) -> Domain:
-    return Domain(low, high, f"from {low:,} to {high:,}")
+class Button(NamedTuple):
+    action: Callable[[], Change]
+    #: The controls whose values it uses. It waits while one of those is pending.
+    reads: Collection[str]
 
 
 class Form:
-    def __init__(
-        self,
-        texts: Mapping[str, str],
-        changed: Iterable[str] = (),
-        pressed: str = "",
-        memory: dict[str, Any] | None = None,
-        uploaded: bytes | None = None,
-    ) -> None:
-        self.given, self.pressed, self.uploaded = texts, pressed, uploaded
-        #: The controls that the visitor has just moved; none when a link is opened.
-        self.changed = set(changed)
-        #: What the page keeps for this visitor alone, and out of links.
-        self.memory = {} if memory is None else memory
-        self.controls: list[dict[str, Any]] = []
-        self.texts: dict[str, str] = {}
-        #: What would tell of a visitor's own data, and so stays out of links.
-        self.secret_names: set[str] = set()
-        self.secret_axes = False
-        #: Whether the next event may take long enough to hold up other visitors, and so belongs in a thread.
-        self.heavy = False
+    def __init__(self, state: State, cache: Mapping[Hashable, object]) -> None:
+        self.state = state
+        self._old_cache = cache
         self._section = ""
-
-    def restart(
-        self, changes: Mapping[str, float | str], forget: Iterable[str] = (), keep_axes: bool = False
-    ) -> NoReturn:
-        """Set some controls, return others to their defaults, and run the page again."""
-        dropped = set(forget)
-        kept = {name: text for name, text in self.given.items() if name not in dropped}
-        raise Restart(kept | {name: v if isinstance(v, str) else to_text(v) for name, v in changes.items()}, keep_axes)
+        #: What the page has declared: its controls in order, and their values.
+        self.controls: dict[str, dict[str, Any]] = {}
+        self.texts: dict[str, str] = {}
+        #: What follows from a control's new text, from a press, from a file, and from a beat of the clock.
+        self.reactions: dict[str, Callable[[str], Change]] = {}
+        self.buttons: dict[str, Button] = {}
+        self.uploads: dict[str, Callable[[bytes], Change]] = {}
+        self.player: Callable[[], Change] | None = None
+        self.jobs: dict[str, Work] = {}
+        self.cache: dict[Hashable, object] = {}
+        #: What would tell of a visitor's own data, and so stays out of links.
+        self.private_names: set[str] = set()
+        self.private_axes = False
 
     def section(self, label: str, folded: bool = False, aside: bool = False) -> None:
         """Later controls go under this heading. Naming the current one again continues it.
@@ -79,12 +52,20 @@ class Form:
         """
         if label != self._section:
             self._section = label
-            self.add("section", f"#{label}", label, folded=folded, aside=aside or folded)
+            self._add("section", f"#{label}", label, folded=folded, aside=aside or folded)
 
-    def number(self, name: str, label: str, default: float, stops: Stops = (), domain: Domain = REAL) -> float:
+    def number(
+        self,
+        name: str,
+        label: str,
+        default: float,
+        stops: Stops = (),
+        domain: Domain = REAL,
+        then: Callable[[float], Change] | None = None,
+    ) -> float:
         """A typed box, with a slider if there are `stops`. Typed values may lie beyond them."""
-        self.add("number", name, label, stops=stops)
-        return self.read(name, to_text(default), lambda text: checked_number(text, label, domain), to_text)
+        self._add("number", name, label, stops=stops)
+        return self.read(name, to_text(default), lambda text: checked_number(text, label, domain), to_text, then)
 
     def whole(self, name: str, label: str, default: int, stops: Stops, low: int, high: int) -> int:
         value = self.number(name, label, default, stops, between(low, high))
@@ -110,49 +91,68 @@ class Form:
         options: Mapping[str, str],
         default: str = "",
         groups: Mapping[str, str] | None = None,
+        then: Callable[[str], Change] | None = None,
     ) -> str:
         """One key of `options`, whose values are the labels. `groups` gives each key a heading."""
+        listed = [(key, text, groups[key] if groups else "") for key, text in options.items()]
+        self._add("choice", name, label, options=listed)
+        return self.read(name, default or next(iter(options)), lambda text: one_of(text, label, options), then=then)
 
-        def parse(text: str) -> str:
-            if text not in options:
-                raise InputError(f"{label} must be one of {', '.join(options)}; got “{text[:40]}”")
-            return text
-
-        self.add(
-            "choice", name, label, options=[(key, text, groups[key] if groups else "") for key, text in options.items()]
-        )
-        return self.read(name, default or next(iter(options)), parse)
-
-    def toggle(self, name: str, label: str, default: bool = False, disabled: bool = False) -> bool:
-        self.add("toggle", name, label, disabled=disabled)
-        return self.read(name, "yes" if default else "no", lambda text: yes_or_no(text, label)) and not disabled
+    def toggle(
+        self,
+        name: str,
+        label: str,
+        default: bool = False,
+        disabled: bool = False,
+        then: Callable[[bool], Change] | None = None,
+    ) -> bool:
+        self._add("toggle", name, label, disabled=disabled)
+        ticked = self.read(name, "yes" if default else "no", lambda text: yes_or_no(text, label), then=then)
+        return ticked and not disabled
 
     def numbers(self, name: str, label: str, domain: Domain, hint: str) -> list[float]:
         """A list, typed with spaces, semicolons or commas between its numbers."""
+        self._add("text", name, label, hint=hint)
+        return self.read(
+            name, "", lambda text: checked_numbers(text, label, domain), lambda values: " ".join(map(to_text, values))
+        )
 
-        def parse(text: str) -> list[float]:
-            # Where spaces or semicolons part the numbers, a comma inside one belongs to it.
-            items = re.split(r",?[\s;]+" if re.search(r"[\s;]", text.strip()) else ",", text.strip())
-            return [checked_number(item, label, domain) for item in items if item]
+    def button(
+        self,
+        name: str,
+        label: str,
+        action: Change | Callable[[], Change],
+        reads: Collection[str] = (),
+        disabled: bool = False,
+        reveal: bool = False,
+    ) -> None:
+        """An action that takes work, or may be refused, is a function. With `reveal`, the controls scroll to it."""
+        self._add("button", name, label, disabled=disabled, reveal=reveal)
+        if not disabled:
+            self.buttons[name] = Button(action if callable(action) else lambda: action, reads)
 
-        self.add("text", name, label, hint=hint)
-        return self.read(name, "", parse, lambda values: " ".join(map(to_text, values)))
-
-    def button(self, name: str, label: str, disabled: bool = False, reveal: bool = False) -> bool:
-        """Whether it was just pressed. With `reveal`, the controls scroll to it when it appears."""
-        self.add("button", name, label, disabled=disabled, reveal=reveal)
-        return self.pressed == name and not disabled
-
-    def upload(self, name: str, label: str, hint: str) -> bytes | None:
-        """What was just pasted or chosen, if anything."""
-        self.add("upload", name, label, hint=hint)
-        return self.uploaded if self.pressed == name else None
-
-    def relabel(self, name: str, label: str) -> None:
-        next(control for control in self.controls if control["name"] == name)["label"] = label
+    def upload(self, name: str, label: str, hint: str, action: Callable[[bytes], Change]) -> None:
+        self._add("upload", name, label, hint=hint)
+        self.uploads[name] = action
 
     def note(self, name: str, text: str) -> None:
-        self.add("note", name, text)
+        self._add("note", name, text)
+
+    def jump(self, card: str, label: str) -> None:
+        """A button that scrolls to a card below the plots."""
+        self._add("jump", card, label)
+
+    def job(self, name: str, key: Hashable, start: Callable[[], J], goal: int, eager: bool = False) -> J:
+        """The job for this key, as far as it has come. The visitor takes it on to `goal`, between pictures."""
+        known = self.state.jobs.get(name)
+        job = cast(J, known.job) if known and known.key == key else start()
+        self.jobs[name] = Work(key, job, goal, eager)
+        return job
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make()`, unless the last picture had it already."""
+        self.cache[key] = self._old_cache[key] if key in self._old_cache else make()
+        return cast(T, self.cache[key])
 
     @contextmanager
     def private(self, secret: bool = True) -> Iterator[None]:
@@ -160,34 +160,48 @@ class Form:
         before = set(self.texts)
         yield
         if secret:
-            self.secret_names |= self.texts.keys() - before
+            self.private_names |= self.texts.keys() - before
 
-    def add(self, kind: str, name: str, label: str, **details: Any) -> None:
-        self.controls.append({"kind": kind, "name": name, "label": label, **details})
+    def all_but(self, kept: Collection[str]) -> set[str]:
+        """The names of all other values, to forget."""
+        return {*self.state.texts, *self.state.pending, *self.texts} - set(kept)
 
-    def read(self, name: str, default: str, parse: Callable[[str], T], spell: Callable[[T], str] | None = None) -> T:
+    def read(
+        self,
+        name: str,
+        default: str,
+        parse: Callable[[str], T],
+        spell: Callable[[T], str] | None = None,
+        then: Callable[[T], Change] | None = None,
+    ) -> T:
         """A stored value. Without a control of its own, it still travels in links."""
-        text = self.given.get(name, default)
-        if len(text) > LONGEST_TEXT:
-            raise FieldError(name, f"The text is longer than {LONGEST_TEXT} characters")
-        try:
-            value = parse(text)
-        except ValueError as error:
-            raise FieldError(name, str(error)) from None
+
+        def checked(text: str) -> T:
+            if len(text) > LONGEST_TEXT:
+                raise FieldError(name, f"The text is longer than {LONGEST_TEXT} characters")
+            try:
+                return parse(text)
+            except InputError as error:
+                raise FieldError(name, str(error)) from None
+
+        _require_new(name, self.texts)
+        text = self.state.texts.get(name, default)
+        value = checked(text)
         self.texts[name] = spell(value) if spell else text
+        if then:
+            self.reactions[name] = lambda text: then(checked(text))
         return value
 
-
-def yes_or_no(text: str, label: str) -> bool:
-    if text not in ("yes", "no"):
-        raise InputError(f"{label} must be yes or no, got “{text[:40]}”")
-    return text == "yes"
+    def _add(self, kind: str, name: str, label: str, **details: Any) -> None:
+        _require_new(name, self.controls)
+        self.controls[name] = {"kind": kind, "name": name, "label": label, **details}
 
 
-def checked_number(text: str, label: str, domain: Domain) -> float:
-    value, subject = from_text(text), label.partition(", ")[0]
-    if not domain.low <= value <= domain.high:
-        raise InputError(f"{subject} must be {domain.words}, got {to_text(value)}")
-    if value and math.isfinite(value) and not SMALLEST <= abs(value) <= LARGEST:
-        raise InputError(f"{subject} is beyond the sizes that can be drawn, {SMALLEST:g} to {LARGEST:g}")
-    return value
+def refit(value: object) -> Change:
+    """For a choice that brings another law or another view, which should have axes of its own."""
+    return Change(refit=True)
+
+
+def _require_new(name: str, declared: Collection[str]) -> None:
+    if name in declared:
+        raise RuntimeError(f"the page declares the control {name!r} twice")

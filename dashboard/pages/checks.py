@@ -7,9 +7,11 @@ import numpy as np
 from dashboard.controls.common import seed_control
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
-from dashboard.kit.form import LEAVE, TICK, Form, yes_or_no
+from dashboard.kit.fields import yes_or_no
+from dashboard.kit.form import Form
 from dashboard.kit.layers import bars, labels
 from dashboard.kit.palette import BLUE, GREY, TEXT, Ink
+from dashboard.kit.state import Change
 from dashboard.kit.words import number
 from priors.checks import Check, Result, all_checks
 from priors.checks.laws import GROUPS, examples
@@ -30,34 +32,38 @@ STORY = (
 )
 
 
+class Evidence:
+    """The checks, then the timings, one in each step."""
+
+    def __init__(self, seed: int) -> None:
+        self.checks, self.laws = all_checks(seed), examples()
+        self.results: list[Result] = []
+        self.timings: list[Timing] = []
+        self.done = 0
+
+    def step(self) -> None:
+        if self.done < len(self.checks):
+            self.results.append(self.checks[self.done].run())
+        else:
+            self.timings.append(time_sampler(self.laws[len(self.timings)]))
+        self.done += 1
+
+
 def show(form: Form, axes: Axes) -> Frame:
-    pressed = form.button("start", "Run the checks")
     seed = seed_control(form, "")
     # Results are never stored. A link that says they were asked for computes them afresh.
     wanted = form.read("run", "no", lambda text: yes_or_no(text, "run"))
-    checks, laws = all_checks(seed), examples()
-    results, timings = map(list, form.memory.get("results", {}).get(seed, ([], [])))
-    running = wanted and len(timings) < len(laws)
-    if pressed or (running and form.pressed == LEAVE):
-        if not running:
-            form.memory.pop("results", None)
-        form.restart({"run": "no" if running else "yes"})
-    if running and form.pressed == TICK:
-        if len(results) < len(checks):
-            results.append(checks[len(results)].run())
-        else:
-            timings.append(time_sampler(laws[len(timings)]))
-        running = len(timings) < len(laws)
+    total = len(all_checks()) + len(examples())
+    evidence = form.job("evidence", seed, lambda: Evidence(seed), total if wanted else 0)
+    running = wanted and evidence.done < total
     if running:
-        form.relabel("start", "Stop")
-    if wanted:
-        form.heavy = True
-        form.memory["results"] = {seed: (results, timings)}
+        form.button("start", "Stop", Change({"run": "no"}))
+    else:
+        form.button("start", "Run the checks", Change({"run": "yes"}, restart_jobs=True))
 
-    titles = [law.title for law in laws]
-    cards = _tables(checks, results, titles) | {"speed": _speed(titles, timings)}
-    progress = (len(results) + len(timings)) / (len(checks) + len(laws)) if running else None
-    sentence = _sentence(checks, results, running)
+    titles = [law.title for law in evidence.laws]
+    cards = _tables(evidence.checks, evidence.results, titles) | {"speed": _speed(titles, evidence.timings)}
+    sentence = _sentence(evidence.checks, evidence.results, running)
     return Frame(
         sentence,
         cards,
@@ -65,7 +71,6 @@ def show(form: Form, axes: Axes) -> Frame:
         projected=Grid(["laws"], "1fr"),
         formulas=FORMULAS,
         story=STORY,
-        progress=progress,
     )
 
 

@@ -1,5 +1,7 @@
 """Shares that sum to one: on a triangle, one at a time, and as stacked bars."""
 
+from functools import partial
+
 import numpy as np
 from scipy import special
 
@@ -8,10 +10,12 @@ from dashboard.controls.common import alpha_controls, code_card, draw_controls
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Frame, Grid, Page
 from dashboard.kit.contours import shaded_levels
-from dashboard.kit.form import FieldError, Form
+from dashboard.kit.fields import FieldError
+from dashboard.kit.form import Form
 from dashboard.kit.layers import bars, curve, dots, histogram, labels, strokes
 from dashboard.kit.outlines import QuantileSummary
 from dashboard.kit.palette import CYCLE, GUIDE, TEAL, TEXT, Ink
+from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.words import law_name, number, rounded, subscript
 from priors import Beta, Dirichlet
@@ -44,8 +48,7 @@ STORY = (
 def show(form: Form, axes: Axes) -> Frame:
     prior = _prior(form)
     k = prior.alpha.size
-    if (fitted := dirichlet_belief(form, prior)) is not None:
-        form.restart(_texts_for(fitted))
+    dirichlet_belief(form, prior, _values_for)
     form.section("Data and draws")
     counts = form.numbers("counts", "Counts seen", NON_NEGATIVE, "such as 8 3 1")
     if counts and len(counts) != k:
@@ -84,38 +87,55 @@ def show(form: Form, axes: Axes) -> Frame:
 
 
 def _prior(form: Form) -> Dirichlet:
+    def carry_over(size: int) -> Change:
+        """New shares copy the last α, and have seen no counts."""
+        seen = form.texts["counts"].split()
+        counts = " ".join((seen + ["0"] * size)[:size]) if seen else ""
+        values = _values_for(np.pad(law.alpha, (0, size), "edge")[:size])
+        return Change({**values, "counts": counts}, forget=["share"] if size < k else [], refit=True)
+
     for name, value in PRESETS.items():
-        if form.button(name, name.capitalize()):
-            form.restart({f"alpha{i + 1}": value for i in range(MOST_COMPONENTS)} | {"by": "component"})
-    by_mean = form.choice("by", "Set by", {"component": "α for each share", "mean": "Mean and concentration"}) == "mean"
-    k = int(form.choice("k", "K, shares", {str(k): str(k) for k in range(3, MOST_COMPONENTS + 1)}))
-    if form.changed and form.changed <= {"by", "k"}:
-        # Carry the law over. New shares copy the last α, and have seen no counts.
-        alpha, seen = np.pad(form.memory["alpha"], (0, k), "edge")[:k], form.given["counts"].split()
-        form.restart({**_texts_for(alpha), "counts": " ".join((seen + ["0"] * k)[:k]) if seen else ""}, ["share"])
-
-    if by_mean:
-        total = form.number("concentration", "α₀, concentration", 9, log_stops(0.01, 1000), POSITIVE)
-        stops = linear_stops(0.01, 0.99, 0.01)
-        mean = np.array(
-            [form.number(f"mean{i}", f"mean of x{subscript(i)}", 1 / k, stops, SHARE) for i in range(1, k + 1)]
-        )
-        if (moved := np.array([f"mean{i}" in form.changed for i in range(1, k + 1)])).sum() == 1:
-            # The other means make room in proportion.
-            mean[~moved] *= (1 - mean[moved].sum()) / mean[~moved].sum()
-            form.restart(_texts_for(total * mean), keep_axes=True)
-        alpha = total * mean / mean.sum()
-    else:
-        alpha = alpha_controls(form, k).alpha
-    form.memory["alpha"] = alpha
-    return Dirichlet(alpha)
+        alphas = {f"alpha{i + 1}": value for i in range(MOST_COMPONENTS)}
+        form.button(name, name.capitalize(), Change({**alphas, "by": "component"}, refit=True))
+    ways = {"component": "α for each share", "mean": "Mean and concentration"}
+    way = form.choice("by", "Set by", ways, then=lambda _: carry_over(k))
+    sizes = {str(size): str(size) for size in range(3, MOST_COMPONENTS + 1)}
+    k = int(form.choice("k", "K, shares", sizes, then=lambda size: carry_over(int(size))))
+    law = _from_means(form, k) if way == "mean" else alpha_controls(form, k)
+    return law
 
 
-def _texts_for(alpha: Array) -> dict[str, float]:
+def _from_means(form: Form, k: int) -> Dirichlet:
+    total = form.number("concentration", "α₀, concentration", 9, log_stops(0.01, 1000), POSITIVE)
+    stops = linear_stops(0.01, 0.99, 0.01)
+    means: dict[str, float] = {}
+    for i in range(1, k + 1):
+        room = partial(_make_room, means, form.state.edited, f"mean{i}")
+        means[f"mean{i}"] = form.number(f"mean{i}", f"mean of x{subscript(i)}", 1 / k, stops, SHARE, room)
+    form.note("room", "The means sum to 1, so those that you set longest ago make room.")
+    mean = np.array(list(means.values()))
+    return Dirichlet(total * mean / mean.sum())
+
+
+def _make_room(means: dict[str, float], edited: tuple[str, ...], moved: str, value: float) -> Change:
+    """The means that were never set give way, in proportion. If they cannot, so do others, the oldest first."""
+    kept = [name for name in edited if name in means and name != moved]
+    while len(kept) == len(means) - 1 or value + sum(means[name] for name in kept) > SHARE.high:
+        kept.pop(0)
+    free = {name: mean for name, mean in means.items() if name != moved and name not in kept}
+    scale = (1 - value - sum(means[name] for name in kept)) / sum(free.values())
+    return Change({name: _short_share(mean * scale) for name, mean in free.items()})
+
+
+def _short_share(share: float) -> float:
+    return min(max(rounded(share, 6), SHARE.low), 0.999999)
+
+
+def _values_for(alpha: Array) -> dict[str, float]:
     """The same law in both ways of setting it."""
     texts = {"concentration": rounded(alpha.sum(), 6)}
     for i, value in enumerate(alpha, start=1):
-        texts |= {f"alpha{i}": rounded(value, 5), f"mean{i}": min(rounded(value / alpha.sum(), 6), 0.999999)}
+        texts |= {f"alpha{i}": rounded(value, 5), f"mean{i}": _short_share(value / alpha.sum())}
     return texts
 
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Frame, Grid, Page
-from dashboard.kit.form import Form, between
+from dashboard.kit.fields import between
+from dashboard.kit.form import Form, refit
 from dashboard.kit.layers import band, curve, dots, level
 from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import TEXT, ink_of
+from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.words import law_name, number
 from priors import GIG
@@ -39,7 +41,7 @@ STORY = (
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    limit = LIMITS[form.choice("limit", "Limit", CHOICES)]
+    limit = LIMITS[form.choice("limit", "Limit", CHOICES, then=refit)]
     goal = f"{limit.parameter}\u00a0=\u00a0{number(limit.target)}"
     walk = form.number("walk", f"Walk, towards {goal}", 0, linear_stops(0, 1, 0.01), between(0, 1))
     form.section("Start from")
@@ -49,8 +51,8 @@ def show(form: Form, axes: Axes) -> Frame:
         for w in (GIG.a, GIG.b)
     )
     if not limit.exists(p):
-        if form.button("mend", f"Set p = {number(1.5 * limit.sign_of_p)}"):
-            form.restart({"p": 1.5 * limit.sign_of_p})
+        valid = 1.5 * limit.sign_of_p
+        form.button("mend", f"Set p = {number(valid)}", Change({"p": valid}, refit=True))
         return _without_limit(axes, limit, p, a, b, walk)
 
     law, target = limit.walk(p, a, b, walk), limit.law(p, a, b)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.controls.beliefs import dirichlet_belief, law_belief
+from dashboard.controls.beliefs import dirichlet_belief, law_belief, solve_for, stated
 from dashboard.controls.common import alpha_controls, code_card, draw_controls, range_controls
 from dashboard.controls.pins import MOST_PINS, Pin, pin_controls
 from dashboard.kit.axes import Axes, Axis, Span
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
-from dashboard.kit.form import Form
+from dashboard.kit.form import Form, refit
 from dashboard.kit.layers import band, curve, histogram, shape
 from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import TEXT, Ink, ink_of
+from dashboard.kit.state import Change
 from dashboard.kit.stops import round_step
 from dashboard.kit.words import moment, percent, rounded, subscript
 from priors import LAWS, Dirichlet, Law
@@ -22,7 +23,7 @@ from priors.arrays import Array
 from priors.distribution import Distribution
 from priors.numerics.quadrature import weighted_moments
 
-JOBS = {
+CATEGORIES = {
     "constrain": "Constrain",
     "mix scales": "Mix scales",
     "linearise": "Linearise",
@@ -30,9 +31,9 @@ JOBS = {
     "companion": "Companions",
 }
 EVERY_LAW: list[type[Distribution]] = [*LAWS.values(), Dirichlet]
-FAMILIES = [family for category in JOBS for family in EVERY_LAW if family.category == category]
+FAMILIES = [family for category in CATEGORIES for family in EVERY_LAW if family.category == category]
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
-KEPT_ACROSS_LAWS = {"law", "draws", "seed", "logx", "logy", "role", *(f"pin{i + 1}" for i in range(MOST_PINS))}
+KEPT_ACROSS_LAWS = {"draws", "seed", "logx", "logy", "role", *(f"pin{i + 1}" for i in range(MOST_PINS))}
 
 
 class Subject(NamedTuple):
@@ -82,18 +83,20 @@ def show(form: Form, axes: Axes) -> Frame:
 
 
 def _subject(form: Form) -> Subject:
-    titles, jobs = {f.__name__: f.title for f in FAMILIES}, {f.__name__: JOBS[f.category] for f in FAMILIES}
-    name = form.choice("law", "Law", titles, "TruncatedNormal", jobs)
-    if "law" in form.changed:
-        form.restart({}, forget=form.given.keys() - KEPT_ACROSS_LAWS - form.changed)
+    def switch(name: str) -> Change:
+        solve = solve_for(form, LAWS[name]) if name in LAWS else {}
+        return Change(solve, forget=form.all_but(KEPT_ACROSS_LAWS | stated(form)), refit=True)
+
+    titles = {family.__name__: family.title for family in FAMILIES}
+    groups = {family.__name__: CATEGORIES[family.category] for family in FAMILIES}
+    name = form.choice("law", "Law", titles, "TruncatedNormal", groups, switch)
     if name in LAWS:
         law = LAWS[name](*map(form.parameter, LAWS[name].parameters))
         law_belief(form, law)
         return Subject(law, law, "x", law.rvs)
     joint = alpha_controls(form, 3)
-    i = int(form.choice("component", "Share to show", {str(i): f"x{subscript(i)}" for i in (1, 2, 3)}))
-    if (fitted := dirichlet_belief(form, joint)) is not None:
-        form.restart({f"alpha{j}": rounded(value, 7) for j, value in enumerate(fitted, start=1)})
+    i = int(form.choice("component", "Share to show", {str(i): f"x{subscript(i)}" for i in (1, 2, 3)}, then=refit))
+    dirichlet_belief(form, joint, lambda alpha: {f"alpha{j + 1}": rounded(value, 7) for j, value in enumerate(alpha)})
     return Subject(joint, joint.marginal(i - 1), f"x{subscript(i)}", lambda n, seed: joint.rvs(n, seed)[:, i - 1])
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from dashboard.controls.common import draw_controls, range_controls
 from dashboard.kit.axes import Axes, Axis, Span
 from dashboard.kit.cards import Chart, Frame, Grid, Page
-from dashboard.kit.form import LARGEST, SMALLEST, Form, between
+from dashboard.kit.fields import LARGEST, SMALLEST, between
+from dashboard.kit.form import Form
 from dashboard.kit.layers import band, curve, histogram, strokes
 from dashboard.kit.outlines import QuantileSummary, value_axis
 from dashboard.kit.palette import GREEN, GUIDE, PURPLE, TEXT, Ink, ink_of
+from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.words import law_name, number, percent, rounded
 from priors import GIG, Exponential, Gamma, HalfCauchy, InverseGamma, InverseGaussian, Normal, Power, ScaleMixture
@@ -27,6 +29,7 @@ PRIORS = {
     "nig": ("Normal-inv.-Gaussian", "An Inverse Gaussian variance"),
     "gig": ("Generalised hyperbolic", "A GIG variance"),
 }
+KEPT = ("draws", "seed", "logy", "beta")  # from one prior to another
 SELECTED, REVERSE = Ink(PURPLE), Ink(GREEN, "dashed")
 KAPPA, Y = Axis("κ = 1 / (1 + v)", 0, 1), Axis("y", 0, 8)
 FORMULAS = (
@@ -46,9 +49,8 @@ STORY = (
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    kind = form.choice("prior", "Prior on β", {key: name for key, (name, _) in PRIORS.items()})
-    if "prior" in form.changed:
-        form.restart({}, forget=form.given.keys() - {"draws", "seed", "logy", "beta"} - form.changed)
+    names = {key: name for key, (name, _) in PRIORS.items()}
+    kind = form.choice("prior", "Prior on β", names, then=lambda _: Change(forget=form.all_but(KEPT), refit=True))
     mixture = ScaleMixture(law := _variance(form, kind))
     outline, ink = QuantileSummary(law), Ink(ink_of(law).color)
     v_axis = value_axis(axes, "v", "v", [outline], log=True)

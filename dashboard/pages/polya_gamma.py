@@ -5,10 +5,11 @@ import numpy as np
 from dashboard.controls.common import draw_controls
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Frame, Grid, Page
-from dashboard.kit.form import Form, between
+from dashboard.kit.fields import between
+from dashboard.kit.form import Form
 from dashboard.kit.layers import band, curve, dots, histogram, strokes
 from dashboard.kit.outlines import QuantileSummary, density_axis
-from dashboard.kit.palette import GOLD, LAW_INKS, TEXT, Ink
+from dashboard.kit.palette import GOLD, TEXT, Ink, ink_of
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.words import number, percent
 from priors import PolyaGamma
@@ -16,7 +17,7 @@ from priors.arrays import Array
 from priors.identities import logistic
 from priors.parameters import NON_NEGATIVE
 
-INK, CUT = LAW_INKS["PolyaGamma"], Ink(GOLD)
+INK, CUT = ink_of(PolyaGamma(1)), Ink(GOLD)
 PSI = Axis("ψ, log odds", -6, 6)
 FEW_DRAWS = 100  # the error axis is sized for these, so that more draws are seen to close the gap
 MOST_GAMMAS = 100_000  # for one picture of the cut sum
@@ -42,8 +43,6 @@ def show(form: Form, axes: Axes) -> Frame:
     b = form.number("b", "b, trials", 1, log_stops(0.1, 20), between(0.01, 200))
     c = form.parameter(PolyaGamma.c)
     a = form.number("a", "a, successes", 1, linear_stops(0, max(b, 1), 0.25), NON_NEGATIVE)
-    if form.changed == {"b"} and a > max(b, 1):
-        form.restart({"a": max(b // 1, 1)}, keep_axes=True)
     n, seed = draw_controls(form, 1000)
     form.section("The Gamma sum")
     terms = None

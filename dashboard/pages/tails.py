@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from dashboard.controls.beliefs import PER_CENT
 from dashboard.controls.common import code_card, epsilon_control
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
-from dashboard.kit.form import Form
+from dashboard.kit.fields import PER_CENT
+from dashboard.kit.form import Form, refit
 from dashboard.kit.layers import curve, dots, upright
 from dashboard.kit.outlines import QuantileSummary, density_axis
 from dashboard.kit.palette import ink_of
@@ -55,7 +55,7 @@ def show(form: Form, axes: Axes) -> Frame:
     chosen = {type(law).__name__: law for law in halves}
     form.section("Take it away", aside=True)
     taken = chosen[form.choice("take", "Prior", {name: law.title for name, law in chosen.items()}, "HalfStudentT")]
-    cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t, epsilon)}
+    cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t)}
     return Frame(
         _sentence(priors, t, epsilon),
         cards,
@@ -69,7 +69,8 @@ def show(form: Form, axes: Axes) -> Frame:
 
 def _matched(form: Form, nu: float) -> list[Law]:
     """The three laws, alike in one respect. Which respect it is changes the lesson."""
-    match = form.choice("match", "Match on", {"scale": "Scale", "median": "Median", "quantile": "An upper quantile"})
+    respects = {"scale": "Scale", "median": "Median", "quantile": "An upper quantile"}
+    match = form.choice("match", "Match on", respects, then=refit)
     if match == "scale":
         sigma = form.parameter(HalfStudentT.sigma, label="σ, scale of all three")
         return [HalfNormal(sigma), HalfStudentT(sigma, nu), HalfCauchy(sigma)]
@@ -107,11 +108,11 @@ def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]
     }
 
 
-def _table(priors: dict[str, AnyLaw], t: float, epsilon: float) -> Table:
+def _table(priors: dict[str, AnyLaw], t: float) -> Table:
     rows = []
     for name, law in priors.items():
         scale = "" if isinstance(law, Power) else number(next(iter(law.values.values())))
-        finite = _finite_moments(law, epsilon)
+        finite = _finite_moments(law)
         quantiles = ["over 10³⁰⁸" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
         beyond = law.sf(t)
         rows.append([name, scale, number(beyond, 3) if beyond > 1e-300 else "below 10⁻³⁰⁰", *quantiles, finite])
@@ -119,11 +120,11 @@ def _table(priors: dict[str, AnyLaw], t: float, epsilon: float) -> Table:
     return Table("", head, rows, [ink_of(law) for law in priors.values()])
 
 
-def _finite_moments(law: AnyLaw, epsilon: float) -> str:
+def _finite_moments(law: AnyLaw) -> str:
     """Those of order below the power at which the tail falls."""
-    if isinstance(law, HalfNormal):
+    power = float(law.tail_indices[1])
+    if power == math.inf:
         return "all"
-    power = 2 * epsilon if isinstance(law, Power) else law.values.get("nu", 1)
     highest = math.ceil(power) - 1
     return FINITE.get(highest, f"up to order {number(highest, 6)}")
 

@@ -1,5 +1,6 @@
 // Native form controls for the declarations that form.py makes. Values travel as text.
 import {element, setChildren, setText} from "dom.js"
+import {onSlide} from "touch.js"
 
 const toNumber = (text) => Number(text.replace("inf", "Infinity"))
 
@@ -19,22 +20,38 @@ function labelled(spec, input, ...more) {
   return {input, label, nodes: input.type === "checkbox" ? [input, label] : [label, input, ...more]}
 }
 
-function typed(spec, set, ...more) {
+function typed(spec, set, send, view, ...more) {
   const box = element("input", {type: "text", autocomplete: "off", spellcheck: false, placeholder: spec.hint ?? ""})
   let editing = false
-  box.oninput = () => { editing = true }
-  box.onblur = () => { editing = false }
-  box.onchange = () => { editing = false; set(box.value) }
-  return {...labelled(spec, box, ...more), show(text) { if (!editing && box.value !== text) box.value = text }}
+  const write = (text) => {
+    if (box.value !== text) box.value = text
+    if (spec.kind === "number") box.style.setProperty("--length", text.length) // a number cut short is another number
+  }
+  const enter = () => {
+    if (editing) set(box.value)
+    editing = false
+  }
+  box.oninput = () => {
+    if (!editing && view.get("playing")) send({pause: true}) // or the picture would move on from what the box holds
+    editing = true
+    write(box.value)
+  }
+  box.onblur = box.onchange = enter
+  box.onkeydown = ({key}) => { if (key === "Enter") enter() }
+  return {...labelled(spec, box, ...more), enter, show(text) { if (!editing) write(text) }}
 }
 
 const KINDS = {
-  text: (spec, set) => typed(spec, set),
-  number(spec, set) {
+  text: typed,
+  number(spec, set, send, view) {
     const slider = element("input", {type: "range", min: 0, step: 1})
-    const box = typed(spec, set, slider)
+    const box = typed(spec, set, send, view, slider)
     let texts = [], stops = []
-    slider.oninput = () => set(box.input.value = texts[slider.value])
+    onSlide(slider, () => {
+      box.enter()
+      box.show(texts[slider.value])
+      set(texts[slider.value])
+    })
     return {
       ...box,
       declare({stops: spelt, label}) {
@@ -44,7 +61,7 @@ const KINDS = {
       },
       show(text) {
         box.show(text)
-        slider.value = nearest(stops, toNumber(text))
+        if (!Number.isNaN(toNumber(text))) slider.value = nearest(stops, toNumber(text))
         slider.ariaValueText = text
       },
     }
@@ -112,7 +129,9 @@ export class Controls {
 
   /** `moving` names the controls whose newer values are still on their way to the server. */
   update(view, changed, moving) {
-    if ("page" in changed) this.#made.clear()
+    const turned = view.get("page").name !== this.page
+    this.page = view.get("page").name
+    if (turned) this.#made.clear()
     const names = view.get("controls"), values = view.get("values"), errors = view.get("errors")
     let rearranged = "controls" in changed, revealed
     for (const name of this.#made.keys()) if (!names.includes(name)) this.#made.delete(name)
@@ -127,16 +146,20 @@ export class Controls {
         control.input.disabled = Boolean(spec.disabled)
         control.declare?.(spec)
       }
-      if ((fresh && spec.reveal) || (name in errors && "errors" in changed)) revealed = control.node
+      if ((fresh && spec.reveal) || (name in errors && !control.message.textContent)) revealed = control.node
       setText(control.message, errors[name] ?? "")
       control.input.ariaInvalid = name in errors ? "true" : null
-      if (name in errors) control.node.closest("details")?.setAttribute("open", "")
-      // A refused number stays in its box to be corrected; a refused choice springs back.
-      const refused = name in errors && control.input.type === "text"
-      if (!moving.has(name) && !refused) control.show?.(values[name])
+      if (!moving.has(name)) control.show?.(values[name])
     }
     if (rearranged) this.#arrange(names.map((name) => this.#made.get(name)))
+    if (turned) this.form.scrollTop = 0
+    revealed?.closest("details")?.setAttribute("open", "")
     revealed?.scrollIntoView({block: "nearest"})
+  }
+
+  /** Send what has been typed but not yet entered. */
+  enter() {
+    for (const control of this.#made.values()) control.enter?.()
   }
 
   #make(spec, view) {

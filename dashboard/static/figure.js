@@ -41,7 +41,8 @@ export class Figure {
   }
 
   setData(i, data) {
-    this.plot.renderers[i].data_source.data = data
+    const {glyph, data_source} = this.plot.renderers[i]
+    data_source.data = glyph.xs ? {xs: [[[data.x]]], ys: [[[data.y]]]} : data // one shape, of one part, with no holes
   }
 
   /** In pixels: where this x lies, and the extent of the plotting area. */

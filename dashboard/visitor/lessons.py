@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 
 from dashboard.kit.cards import Frame, Table
 from dashboard.pages import PAGES
-from dashboard.resources import ASSETS
 from dashboard.visitor.links import Link
-from dashboard.visitor.page_state import PageState
+from dashboard.visitor.opening import open_link
+from dashboard.visitor.picture import Picture
 from priors.errors import InputError
 
+BUILT_IN = Path(__file__).parents[1] / "lessons"
 FIELDS = {"predict": str, "notice": str, "before": dict, "set": dict}
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
 class LessonStep(NamedTuple):
-    """Half a step: the question, or the answer. It holds all the values that differ from the page's defaults."""
+    """One of a step's two halves: the question, or the answer. It holds all the values that differ from the page's defaults."""
 
     step: int
     revealed: bool
@@ -31,7 +32,7 @@ class LessonStep(NamedTuple):
 def lessons() -> dict[str, list[LessonStep]]:
     """The built-in lessons, with those in the folder $PRIORS_LESSONS in their place."""
     own = os.environ.get("PRIORS_LESSONS")
-    return read_folder(ASSETS / "lessons") | (read_folder(Path(own)) if own else {})
+    return read_folder(BUILT_IN) | (read_folder(Path(own)) if own else {})
 
 
 def read_folder(folder: Path) -> dict[str, list[LessonStep]]:
@@ -42,40 +43,40 @@ def read_folder(folder: Path) -> dict[str, list[LessonStep]]:
 
 def check_folder(folder: Path) -> None:
     """Run every step, and raise ValueError naming the file, the step and the field of the first fault."""
-    for page, beats in read_folder(folder).items():
-        for beat in beats:
-            where = f"{folder / page}.toml, step {beat.step}"
-            state = PageState(PAGES[page], link := Link(texts=beat.texts))
+    for page, halves in read_folder(folder).items():
+        for half in halves:
+            where = f"{folder / page}.toml, step {half.step}"
+            picture = open_link(PAGES[page], link := Link(texts=half.texts))
             if link.faults:
                 raise InputError(
-                    f"{where}, {'set' if beat.revealed else 'before'}: {link.faults[0].replace(' was ignored', '')}"
+                    f"{where}, {'set' if half.revealed else 'before'}: {link.faults[0].replace(' was ignored', '')}"
                 )
-            for reference in PLACEHOLDER.findall(beat.words):
-                if _look_up(reference, state) is None:
-                    field = "notice" if beat.revealed else "predict"
+            for reference in PLACEHOLDER.findall(half.words):
+                if _look_up(reference, picture) is None:
+                    field = "notice" if half.revealed else "predict"
                     raise InputError(
                         f"{where}, {field}: {{{reference}}} is no control, and no “row | column” of a table"
                     )
 
 
-def is_as_set(beat: LessonStep, state: PageState) -> bool:
-    """Whether the controls are still those that this beat's words were written for, the seed apart."""
-    return state.form.texts | {"seed": ""} == _controls(state.page.name, tuple(beat.texts.items()))
+def is_as_set(half: LessonStep, picture: Picture) -> bool:
+    """Whether the controls are still those that this half's words were written for, the seed apart."""
+    return picture.form.texts | {"seed": ""} == _controls(picture.page.name, tuple(half.texts.items()))
 
 
 @cache
 def _controls(page: str, texts: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    return PageState(PAGES[page], Link(texts=dict(texts))).form.texts | {"seed": ""}
+    return open_link(PAGES[page], Link(texts=dict(texts))).form.texts | {"seed": ""}
 
 
-def words_of(beat: LessonStep, state: PageState) -> str:
+def words_of(half: LessonStep, picture: Picture) -> str:
     """With each placeholder filled from the picture now on show."""
-    return PLACEHOLDER.sub(lambda match: _look_up(match[1], state) or "…", beat.words)
+    return PLACEHOLDER.sub(lambda match: _look_up(match[1], picture) or "…", half.words)
 
 
-def _look_up(reference: str, state: PageState) -> str | None:
+def _look_up(reference: str, picture: Picture) -> str | None:
     row, bar, column = (part.strip() for part in reference.partition("|"))
-    return _cell(state.frame, row, column) if bar else state.form.texts.get(row)
+    return _cell(picture.frame, row, column) if bar else picture.form.texts.get(row)
 
 
 def _cell(frame: Frame, row: str, column: str) -> str | None:
@@ -106,13 +107,13 @@ def _read(path: Path) -> list[LessonStep]:
         or not steps
     ):
         raise InputError(f"{path}: the file must hold steps and nothing else, each under a line [[step]]")
-    beats: list[LessonStep] = []
+    halves: list[LessonStep] = []
     for number, step in enumerate(steps, start=1):
         _check_fields(step, f"{path}, step {number}")
-        before = _texts(step["before"]) if "before" in step else beats[-1].texts if beats else {}
-        beats.append(LessonStep(number, False, step["predict"], before))
-        beats.append(LessonStep(number, True, step["notice"], before | _texts(step.get("set", {}))))
-    return beats
+        before = _texts(step["before"]) if "before" in step else halves[-1].texts if halves else {}
+        halves.append(LessonStep(number, False, step["predict"], before))
+        halves.append(LessonStep(number, True, step["notice"], before | _texts(step.get("set", {}))))
+    return halves
 
 
 def _check_fields(step: dict[str, Any], where: str) -> None:

@@ -81,8 +81,8 @@ class Student:
 
 def first_slider(page):
     """Its name, and the stops round its starting value."""
-    form = Tab(f"page={page}").visit.state.form
-    control = next(control for control in form.controls if control.get("stops"))
+    form = Tab(f"page={page}").visit.picture.form
+    control = next(control for control in form.controls.values() if control.get("stops"))
     start = max(int(np.searchsorted(control["stops"], float(form.texts[control["name"]]))) - 10, 0)
     return control["name"], control["stops"][start : start + 20]
 

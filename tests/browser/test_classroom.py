@@ -1,4 +1,4 @@
-"""Lessons, links, the projector, phones, keyboards and a lost connection."""
+"""Lessons, links, the projector, phones and keyboards."""
 
 import os
 import re
@@ -69,17 +69,6 @@ def test_several_processes_still_ask_for_nothing_outside(browser):
             settled(page)
             assert (faults, page.evaluate("Bokeh.documents[0].roots()[0].stylesheets.length")) == ([], 0)
             page.close()
-
-
-def test_a_lost_connection_says_so(browser):
-    page = browser.new_page()
-    with server() as (address, _):
-        page.goto(f"{address}/dashboard")
-        settled(page)
-        type_in(page, "nu", "7")
-        page.wait_for_url(re.compile("nu=7"))
-    expect(page.locator("#offline")).to_be_visible()
-    page.close()
 
 
 @pytest.mark.parametrize("width", [820, 1024])

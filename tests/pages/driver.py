@@ -8,25 +8,34 @@ import json
 import numpy as np
 
 from dashboard.hosts.server.wire import Wire
+from dashboard.visitor.jobs import progress
 from dashboard.visitor.visit import Visit
 
 
 class Tab:
-    def __init__(self, query="", ticking=True):
+    def __init__(self, query="", ticking=True, kept=None):
         self.ticking = ticking
         self.visit, self.wire = Visit(), Wire()
-        self.send(open=query)
+        #: As the browser holds them.
+        self.kept = dict(kept or {})
+        self.send(open=query, kept=kept)
 
     def send(self, **message):
-        """Also sends the ticks that finish a job, unless it is one that plays on."""
+        """Also sends the ticks that finish its jobs, unless the page is playing."""
         self.visit.handle(message)
-        while self.ticking and self.frame.progress is not None and not self.frame.pause_ms:
+        while self.ticking and self.progress and not self.state.playing:
             self.visit.handle({"tick": True})
         self.reply = self.wire.encode(self.visit)
+        self.kept.pop("#before-lesson", None)
+        self.kept |= json.loads(json.dumps(self.wire.sent["kept"]))
         return self
 
+    def reloaded(self):
+        kept = {page: {key: each[key] for key in each if key != "private"} for page, each in self.kept.items()}
+        return Tab(self.visit.link, kept=kept)
+
     def set(self, **values):
-        return self.send(set={name.replace("_", "-"): str(value) for name, value in values.items()})
+        return self.send(set={name.rstrip("_").replace("_", "-"): str(value) for name, value in values.items()})
 
     def press(self, name):
         return self.send(press=name)
@@ -41,16 +50,34 @@ class Tab:
         return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
 
     @property
+    def state(self):
+        return self.visit.picture.state
+
+    @property
     def frame(self):
-        return self.visit.state.frame
+        return self.visit.picture.frame
+
+    @property
+    def controls(self):
+        return list(self.visit.picture.form.controls.values())
+
+    @property
+    def progress(self):
+        return progress(self.visit.picture)
 
     @property
     def errors(self):
-        return self.visit.state.errors
+        return self.state.errors
 
     @property
     def values(self):
-        return self.visit.state.form.texts
+        """Those in force."""
+        return self.visit.picture.form.texts
+
+    @property
+    def boxes(self):
+        """What the controls hold."""
+        return self.wire.sent["values"]
 
     def card(self, name):
         return {**self.frame.cards, **self.frame.extras}[name]

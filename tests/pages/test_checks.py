@@ -1,3 +1,4 @@
+import itertools
 from priors import HalfNormal
 
 from .driver import Tab
@@ -18,7 +19,8 @@ def test_a_broken_law_shows_as_failed(monkeypatch):
     assert tab.row("laws", "Half-Normal")[2].endswith("> 5 ✗")
 
 
-def test_a_run_shows_progress_and_stops():
+def test_a_run_shows_progress_and_stops(monkeypatch):
+    monkeypatch.setattr("time.perf_counter", itertools.count(step=0.02).__next__)  # so a slice holds one step
     tab = Tab("page=checks", ticking=False).press("start").send(tick=True).send(tick=True)
-    assert tab.frame.progress == 2 / 41
+    assert tab.progress.share == 2 / 41
     assert tab.press("start").frame.sentence == "2 of 33 checks passed. The rest were not run."

@@ -17,7 +17,7 @@ def load(page, columns):
 
 def used(tab):
     assert not tab.errors
-    return tab.visit.state.memory["own"]
+    return tab.state.data.table
 
 
 @pytest.mark.parametrize(
@@ -104,5 +104,5 @@ def test_binomial_counts(counts):
 def test_what_a_regression_leaves_out_or_cannot_guess_is_named():
     tab = load("gibbs", {"mpg": DOSE, "weight": OTHER, "make": "abc"})
     assert "Choose the column for the response" in tab.errors["use"]
-    assert "neither numbers nor two categories: make" in str(tab.visit.state.form.controls)
+    assert "neither numbers nor two categories: make" in str(tab.controls)
     assert "Row 3, column “x”" in load("gibbs", {"x": ["a", "NA", "b"], "y": OUTCOME}).errors["use"]

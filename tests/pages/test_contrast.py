@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pytest
 
+from ..browser.harness import ROOT
+
 from dashboard.kit.palette import CYCLE
-from dashboard.resources import ASSETS
 
 
 def contrast(*colours):
@@ -21,7 +22,7 @@ def contrast(*colours):
 
 @pytest.mark.parametrize("blocks", [1, 2], ids=["light", "dark"])
 def test_both_themes(blocks):
-    declarations = "".join((ASSETS / "priors.css").read_text("utf-8").split("}")[:blocks])
+    declarations = "".join((ROOT / "dashboard" / "templates" / "priors.css").read_text("utf-8").split("}")[:blocks])
     theme = dict(re.findall(r"--([\w-]+): (#\w{6})", declarations))
     for text in ("ink", "soft", "accent", "fault"):
         assert min(contrast(theme[text], theme[ground]) for ground in ("paper", "ground", "wash")) >= 4.5, text

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
-from dashboard.controls.regressions import DATA_SETS
 from dashboard.kit.words import estimate, from_text
+from priors.tables.data_sets import REGRESSIONS
 
 from .driver import Tab
 
@@ -17,7 +17,7 @@ def test_a_step_shows_its_two_halves():
     tab = Tab("page=gibbs").press("reset").press("step")
     omega, start, rings = latents(tab), tab.frame.draws, tab.layer("plane", "given ω")
     assert ("first half" in tab.frame.sentence, omega.size, start["β₀"].size) == (True, 23, 0)
-    data = DATA_SETS["challenger"][1]()
+    data = REGRESSIONS["challenger"]()
     centre = np.linalg.solve(data.X.T * omega @ data.X + np.eye(2) / 100, data.X.T @ (data.y - 0.5))
     assert_allclose([column[:48].mean() for column in rings], centre)
     assert tab.press("step").frame.draws["β₀"].size == 1
@@ -29,13 +29,13 @@ def test_play_pause_and_leaving_the_page():
     assert tab.values["steps"] == "12"
     assert tab.press("play").send(tick=True).values["steps"] == "12"
     tab.press("play").send(page="tails").send(page="gibbs")
-    assert tab.frame.progress is None
+    assert tab.progress is None
 
 
 def test_a_long_run_shows_progress_and_can_be_stopped():
     tab = Tab("page=gibbs", ticking=False).set(steps=10_000).send(tick=True)
-    assert 0 < tab.frame.progress < 0.5
-    assert tab.press("play").frame.progress is None
+    assert 0 < tab.progress.share < 0.5
+    assert tab.press("play").progress is None
     assert 0 < float(tab.values["steps"]) < 5000
 
 

@@ -19,8 +19,8 @@ def test_the_walk_reaches_each_limit_exactly(limit, p, truth):
     tab = Tab(f"page=gig&limit={limit}&p={p}&a=2&b=3")
     assert tab.layer("distance", "now")[1] > 0.1
     assert np.all(np.diff(tab.card("distance").layers[0].data["y"]) < 0)
-    axes, (x, density) = tab.visit.state.axes, tab.set(walk=1).layer("density", "GIG")
-    assert tab.visit.state.axes == axes
+    axes, (x, density) = tab.visit.picture.axes, tab.set(walk=1).layer("density", "GIG")
+    assert tab.visit.picture.axes == axes
     assert_allclose(density, truth.pdf(x), rtol=1e-10, atol=1e-300)
     assert tab.layer("distance", "now")[1] < 1e-14
     assert np.abs(tab.layer("difference", "difference")[1]).max() < 1e-14

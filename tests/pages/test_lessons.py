@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from dashboard import lessons
+from dashboard.visitor import lessons
+from dashboard.hosts.server.start import prepare
 from dashboard.pages import PAGES
-from priors.cli import main
 
 from .driver import Tab
 from .test_sweep import assert_link_reproduces, assert_sound
@@ -79,7 +79,8 @@ def test_a_teachers_folder_replaces_only_its_own_pages(tmp_path, monkeypatch, re
     ],
     ids=lambda value: str(value)[-24:],
 )
-def test_a_faulty_file_stops_the_command_with_its_line_or_field(tmp_path, name, text, message):
+def test_a_faulty_file_stops_the_command_with_its_line_or_field(tmp_path, monkeypatch, name, text, message):
+    monkeypatch.setenv("PRIORS_LESSONS", str(tmp_path))
     (tmp_path / f"{name}.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
     with pytest.raises(SystemExit, match=message):
-        main(["serve", "--lessons", str(tmp_path)])
+        prepare()

@@ -63,8 +63,8 @@ def test_oversized_links_and_unknown_pages_open_the_first_page():
 
 def test_locked_axes_stay_whatever_the_sliders_do():
     tab = Tab("page=tails").send(setting="lock", value="yes")
-    axes = dict(tab.visit.state.axes)
-    assert Tab(tab.set(sigma=90).visit.link).visit.state.axes == axes
+    axes = dict(tab.visit.picture.axes)
+    assert Tab(tab.set(sigma=90).visit.link).visit.picture.axes == axes
     assert tab.send(setting="lock", value="no").card("density").x.high > 200
 
 
@@ -94,5 +94,5 @@ def test_mangled_links_always_open_a_picture():
             fields[i] = f"{fields[i].partition('=')[0]}={rng.choice(junk)}"
         tab = Tab("&".join(rng.permutation(fields)), ticking=False)
         assert tab.frame.sentence
-        if tab.visit.settings.get("lock") != "yes" and tab.frame.progress is None:
+        if tab.visit.settings.get("lock") != "yes" and tab.progress is None:
             assert_sound(tab)

@@ -11,7 +11,7 @@ def test_it_opens_on_the_lasso():
     beta, density = tab.layer("beta", "exact")
     assert_allclose(density, stats.laplace.pdf(beta), rtol=1e-8)
     assert tab.height("mean", "exact", 6) == pytest.approx(5, abs=1e-4)
-    assert "1/v is Inverse Gaussian(0.5, 1)" in str(tab.visit.state.form.controls)
+    assert "1/v is Inverse Gaussian(0.5, 1)" in str(tab.controls)
     v, reverse = tab.layer("variance", "given β = 2")
     assert_allclose(reverse, v * stats.recipinvgauss.pdf(v, 0.5), rtol=1e-8, atol=1e-300)
 

@@ -49,5 +49,5 @@ def test_an_estimate_that_fails_is_not_said_to_match():
     assert tab.card("error").y.high < 2
 
 
-def test_fewer_trials_take_the_successes_with_them():
-    assert Tab("page=polya-gamma&a=15&b=20").set(b=4.5).values["a"] == "4"
+def test_fewer_trials_leave_the_successes_as_they_were_typed():
+    assert Tab("page=polya-gamma&a=15&b=20").set(b=4.5).values["a"] == "15"

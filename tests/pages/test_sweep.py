@@ -82,7 +82,7 @@ def assert_link_reproduces(tab):
 def views(page):
     """The page as it opens, and with each option of each choice and toggle."""
     start = Tab(f"page={page}")
-    switches = [control for control in start.visit.state.form.controls if control["kind"] in ("choice", "toggle")]
+    switches = [control for control in start.controls if control["kind"] in ("choice", "toggle")]
     return sorted(
         {Tab(start.visit.link).send(**move).visit.link for control in switches for move in moves(control)[:16]}
         | {start.visit.link}
@@ -92,7 +92,7 @@ def views(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_control_at_its_ends(page):
     for link in views(page):
-        for control in Tab(link).visit.state.form.controls:
+        for control in Tab(link).controls:
             for move in moves(control)[:1] + moves(control)[1:][-1:] if control["kind"] in ("number", "button") else ():
                 tab = Tab(link).send(**move)
                 assert not unexpected(tab.errors), (link, move)
@@ -103,13 +103,13 @@ def test_every_control_at_its_ends(page):
 def test_random_combinations(page):
     rng, tab = np.random.default_rng(0), Tab(f"page={page}")
     for step in range(60 if page == "gibbs" else 300):
-        choices = [options for control in tab.visit.state.form.controls if (options := moves(control))]
+        choices = [options for control in tab.controls if (options := moves(control))]
         options = choices[rng.integers(len(choices))]
         move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link
         tab.send(**move)
         assert not unexpected(tab.errors), (before, move)
         assert_sound(tab)
-        if step % 10 == 0 and tab.frame.progress is None:
+        if step % 10 == 0 and tab.progress is None:
             assert_link_reproduces(tab)
 
 
@@ -118,7 +118,7 @@ def test_any_typed_text_is_drawn_or_refused_beside_its_control(page):
     texts = ["", "abc", "nan", "inf", "-inf", "0", "-1", "1e-9", "1e9", "1e-30", "1e30", "1e400", "1,500", "9" * 500]
     rng = np.random.default_rng(1)
     for link in views(page):
-        for control in Tab(link).visit.state.form.controls:
+        for control in Tab(link).controls:
             for text in rng.choice(texts, 3, replace=False) if control["kind"] in ("number", "text") else ():
                 tab = Tab(link)
                 before = tab.frame

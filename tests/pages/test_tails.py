@@ -17,11 +17,11 @@ def test_the_threshold_gives_each_tail_probability():
 
 def test_nu_carries_the_half_t_between_the_other_two_on_still_axes():
     tab = Tab("page=tails")
-    axes = dict(tab.visit.state.axes)
+    axes = dict(tab.visit.picture.axes)
     for nu, law in ((1, stats.halfcauchy), (1e9, stats.halfnorm)):
         x, density = tab.set(nu=nu).layer("density", "Half-t")
         assert_allclose(density, law.pdf(x), rtol=1e-6)
-        assert tab.visit.state.axes == axes
+        assert tab.visit.picture.axes == axes
 
 
 def test_the_inverse_gamma_is_shown_on_the_scale_of_tau():

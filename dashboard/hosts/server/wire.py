@@ -8,21 +8,19 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from dashboard.kit.axes import Axis
 from dashboard.kit.cards import Card, Chart
-from dashboard.kit.form import TICK
 from dashboard.kit.stops import Stops
 from dashboard.kit.words import to_text
-from dashboard.render.figures import figure_json, formulas_json, structure_of
+from dashboard.render.clipping import columns_near
+from dashboard.render.templates import figure_json, formulas_json, structure_of
+from dashboard.render.text import as_text, printable
 from dashboard.visitor.downloads import Download
+from dashboard.visitor.events import NO_CONTROL
+from dashboard.visitor.jobs import progress
 from dashboard.visitor.lessons import is_as_set, words_of
 from dashboard.visitor.visit import Visit
-from priors.arrays import Array
 from priors.tables.reader import MOST_BYTES
-
-HORIZONTAL, VERTICAL = ("x", "left", "right"), ("y", "bottom", "top")
 
 
 class Wire:
@@ -52,22 +50,28 @@ def _file(download: Download) -> dict[str, str]:
 
 
 def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
-    state = visit.state
-    frame, form = state.frame, state.form
-    yield "page", {"name": state.page.name, "question": state.page.question, "tab": state.page.tab}
+    picture = visit.picture
+    page, state, form, _, frame = picture
+    yield "page", {"name": page.name, "question": page.question, "tab": page.tab}
     yield from {"formulas": formulas_json(tuple(frame.formulas)), "story": frame.story}.items()
     presenting = visit.settings.get("present") == "yes"
     grid = frame.projected if presenting and frame.projected else frame.grid
     cards = {name: card for name, card in frame.cards.items() if grid.holds(name)}
     yield "grid", grid._asdict() | {"draws": bool(frame.draws), "cards": list(cards), "extras": list(frame.extras)}
     yield "lesson", _lesson(visit)
-    yield from {"sentence": frame.sentence, "link": visit.link, "notice": visit.notice}.items()
-    yield from {"settings": dict(visit.settings), "values": form.texts, "errors": state.errors}.items()
-    yield "job", None if frame.progress is None or TICK in state.errors else [frame.progress, frame.pause_ms]
+    yield "sentence", frame.sentence
+    yield "notice", state.errors.get(NO_CONTROL, visit.notice)
+    yield "link", visit.link
+    yield "kept", visit.keepsakes
+    yield "settings", dict(visit.settings)
+    yield "values", picture.values
+    yield "errors", dict(state.errors)
+    yield "job", progress(picture)
+    yield "playing", state.playing
     yield "limit", MOST_BYTES
-    yield "controls", [control["name"] for control in form.controls]
-    for control in form.controls:
-        yield f"control/{control['name']}", control | {"stops": _spelt(control.get("stops", ()))}
+    yield "controls", list(form.controls)
+    for name, control in form.controls.items():
+        yield f"control/{name}", control | {"stops": _spelt(control.get("stops", ()))}
     for name, card in {**cards, **frame.extras}.items():
         yield from _card(name, card)
 
@@ -75,11 +79,11 @@ def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
 def _lesson(visit: Visit) -> dict[str, Any] | None:
     if visit.place is None:
         return None
-    beat, steps = visit.lesson[visit.place], len(visit.lesson) // 2
-    changed = "" if is_as_set(beat, visit.state) else " (controls since changed)"
+    step, steps = visit.lesson[visit.place], len(visit.lesson) // 2
+    changed = "" if is_as_set(step, visit.picture) else " (controls since changed)"
     return {
-        "heading": f"{beat.step} of {steps} · {'Notice' if beat.revealed else 'Predict'}{changed}: ",
-        "words": words_of(beat, visit.state),
+        "heading": f"{step.step} of {steps} · {'Notice' if step.revealed else 'Predict'}{changed}: ",
+        "words": words_of(step, visit.picture),
         "first": visit.place == 0,
         "last": visit.place == len(visit.lesson) - 1,
     }
@@ -96,26 +100,21 @@ def _card(name: str, card: Card) -> Iterator[tuple[str, Any]]:
             "alpha": layer.style.alpha,
             "size": layer.style.size,
             "columns": list(layer.data),
-            "label": layer.label if next(iter(layer.data.values())).size else "",
-            "text": layer.text,
+            "label": as_text(layer.label) if next(iter(layer.data.values())).size else "",
+            "text": [printable(text) for text in layer.text],
         }
         for layer in card.layers
     ]
-    axes = {"x": vars(card.x), "y": vars(card.y)}
-    yield f"card/{name}", vars(card) | {"kind": "Chart", "layers": layers, "numbers": None} | axes
+    spec = {"kind": "Chart", "title": as_text(card.title), "x": _axis(card.x), "y": _axis(card.y), "layers": layers}
+    yield f"card/{name}", spec | {"aspect": card.aspect, "brush": card.brush, "legend": card.legend}
     yield f"figure/{name}", figure_json(structure_of(card))
     for i, layer in enumerate(card.layers):
-        for column, values in layer.data.items():
-            axis = card.x if column in HORIZONTAL else card.y if column in VERTICAL else None
-            yield f"data/{name}/{i}/{column}", (_near(axis, values) if axis else values).tobytes()
+        for column, values in columns_near(card, layer):
+            yield f"data/{name}/{i}/{column}", values.tobytes()
 
 
-def _near(axis: Axis, values: Array) -> Array:
-    """Pull far points in to just off the plot: infinities and log 0 would vanish, and long dashes crawl."""
-    if axis.log:
-        reach = min(axis.high / axis.low, 1e8)
-        return np.minimum(np.maximum(values, axis.low / reach), axis.high * reach)
-    return np.minimum(np.maximum(values, 2 * axis.low - axis.high), 2 * axis.high - axis.low)
+def _axis(axis: Axis) -> dict[str, Any]:
+    return vars(axis) | {"label": as_text(axis.label)}
 
 
 @lru_cache(256)

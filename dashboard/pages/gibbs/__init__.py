@@ -1,24 +1,34 @@
 """Augmented Gibbs samplers, half a step at a time, beside random-walk Metropolis."""
 
 import math
-import time
 
 from dashboard.controls.common import seed_control
+from dashboard.controls.designs import pick_design
 from dashboard.controls.picker import Picker, data_choice
-from dashboard.controls.regressions import DATA_SETS, Regression, pick_regression
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
-from dashboard.kit.form import LEAVE, TICK, FieldError, Form, between
+from dashboard.kit.fields import FieldError, between
+from dashboard.kit.form import Form, refit
+from dashboard.kit.state import Change
 from dashboard.kit.stops import log_stops
-from priors import gibbs
+from dashboard.kit.words import rounded
 from priors.gibbs.answer import Answer
-from priors.gibbs.defaults import LARGEST_R, lam_with_free_intercept
-from priors.gibbs.model import Model
-from priors.gibbs.replay import Run
+from priors.gibbs.defaults import LARGEST_R
+from priors.gibbs.replay import Replay
+from priors.tables.data_sets import REGRESSIONS
+from priors.tables.design import SMALLEST_LAM, Design
 
 from .charts import RunSnapshot, fit_chart, latent_chart, plane_chart, trace_chart
-from .summaries import coefficients, summary, verdict
+from .summaries import coefficients, diagnosed, summary, verdict
 
+DATA = {
+    "challenger": "Challenger O-rings",
+    "bioassay": "Bioassay",
+    "salmonella": "Salmonella counts",
+    "sparse": "Simulated: 2 slopes",
+    "sparse-8": "Simulated: 8 slopes",
+    "rare": "Rare events (invented)",
+}
 MODELS = {
     "logistic": "Logistic",
     "probit": "Probit",
@@ -26,6 +36,7 @@ MODELS = {
     "lasso": "Bayesian LASSO",
 }
 MOST_STEPS = 10_000
+SETTING = between(SMALLEST_LAM, LARGEST_R)
 #: The controls whose choices depend on the data.
 PER_DATA = frozenset({"model", "across", "up"})
 #: Those that start from a visitor's own data, and so tell of them.
@@ -64,40 +75,37 @@ STORY = (
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    if form.changed & {"data", "model"}:
-        stale = PER_DATA if "data" in form.changed else frozenset()
-        if stale and "own" in form.memory:
-            stale |= FITTED
-        form.restart({}, forget=stale - form.changed)
-    source = data_choice(form, {key: label for key, (label, _) in DATA_SETS.items()})
-    data: Regression = form.memory["own"] if source == "own" else DATA_SETS[source][1]()
-    kind = form.choice("model", "Model", {key: MODELS[key] for key in data.models})
-    form.section("Run")
-    target, playing = _transport(form)
-    compare = form.toggle("metropolis", "Compare with Metropolis")
-    seed = seed_control(form, "New chain")
-    if form.button("rare", "Show where it stalls"):
-        form.restart({"data": "rare", "metropolis": "yes", "steps": 1000}, forget=PER_DATA)
-    run, answer = _run(form, data, kind, seed)
-    pair = _pair(form, data)
-    form.section("Results", aside=True)
-    form.add("jump", "coefficients", "All coefficients ↓")
-    if picker := Picker.offer(form, "x1, x2, y"):
-        pick_regression(picker, forget=PER_DATA | FITTED)
+    own = form.state.data.table
+    stale = PER_DATA if own is None else PER_DATA | FITTED
+    source = data_choice(form, DATA, lambda _: stale)
+    data = own if source == "own" and isinstance(own, Design) else REGRESSIONS[source]()
+    kind = form.choice("model", "Model", {key: MODELS[key] for key in data.models}, then=refit)
+    posterior = data, kind, _setting(form, data, kind, private=source == "own")
+    model = form.cached(posterior, lambda: data.model(*posterior[1:]))
 
-    # A slider has to answer at once, and a tick must not keep other visitors waiting, unless it is in a thread.
-    deadline = time.perf_counter() + (0.008 if form.pressed != TICK else 0.2 if source == "own" else 0.025)
-    run.grow(math.ceil(target), deadline)
-    if form.pressed == TICK:
-        answer.grow(deadline)
-    reached = form.memory["reached"] = min(target, run.steps)
-    if playing or reached < target:
-        form.relabel("play", "Pause")
+    form.section("Run")
+    target = form.number("steps", "Steps", 30, (0, *log_stops(10, MOST_STEPS)), between(0, MOST_STEPS))
+    if target % 0.5:
+        raise FieldError("steps", "Steps come in halves, such as 3 or 3.5")
+    seed = seed_control(form, "New chain")
+    run = form.job("chain", (posterior, seed), lambda: Replay(model, seed), math.ceil(target), eager=True)
+    answer = form.job("answer", posterior, lambda: Answer(model), Answer.steps_needed(model))
+    reached = min(target, run.done)
+    _transport(form, reached, target)
+    compare = form.toggle("metropolis", "Compare with Metropolis")
+    stall = Change({"data": "rare", "metropolis": "yes", "steps": 1000}, stale, refit=True)
+    form.button("rare", "Show where it stalls", stall)
+    pair = _pair(form, data, private=source == "own")
+    form.section("Results", aside=True)
+    form.jump("coefficients", "All coefficients ↓")
+    if picker := Picker.offer(form, "x1, x2, y"):
+        pick_design(picker, lambda: PER_DATA | FITTED)
+
     chain, walker = run.chains(math.floor(reached))
-    step = run.step(math.ceil(reached)) if reached else None
+    step = run.halves(math.ceil(reached)) if reached else None
     now = RunSnapshot(run, answer, data, chain, walker if compare else None, step, pair)
-    diagnosed = now.steps if reached == target else 0  # on the way there, the time goes to the steps
-    diagnostics = [run.diagnostics(i, diagnosed, data.to_units[0]) for i in range(len(now.chains))]
+    arrived = reached == target  # on the way there, the time goes to the steps
+    diagnostics = form.cached((run, now.steps, compare, arrived), lambda: diagnosed(now, arrived))
     plane = plane_chart(axes, now)
     cards: dict[str, Card] = {
         "latent": latent_chart(axes, now),
@@ -116,63 +124,48 @@ def show(form: Form, axes: Axes) -> Frame:
         formulas=FORMULAS[kind],
         story=STORY,
         draws={now.symbol(j): column[1:] for j, column in enumerate(chain.T)},
-        progress=reached / target if reached < target else reached / MOST_STEPS if playing else answer.progress,
-        pause_ms=40 if playing and reached == target else 0,
     )
 
 
-def _transport(form: Form) -> tuple[float, bool]:
-    """The number of steps to show, in halves, and whether it is still growing."""
-    reached, playing = form.memory.get("reached", 0), form.memory.get("playing", False)
-    stepped, toggled, reset = form.button("step", "Step"), form.button("play", "Play"), form.button("reset", "Reset")
-    target = form.number("steps", "Steps", 30, (0, *log_stops(10, MOST_STEPS)), between(0, MOST_STEPS))
-    if target % 0.5:
-        raise FieldError("steps", "Steps come in halves, such as 3 or 3.5")
-    if stepped or toggled or reset or form.pressed == LEAVE:
-        form.memory["playing"] = toggled and not (playing or reached < target)
-        form.restart({"steps": 0 if reset else min(reached + 0.5 * stepped, MOST_STEPS)}, keep_axes=True)
-    if form.pressed == TICK and playing and reached == target:
-        # Slowly at first, while single steps can still be followed.
-        target = min(math.floor(target) + 1 + target // 40, MOST_STEPS)
-        form.memory["playing"] = target < MOST_STEPS
-        form.restart({"steps": target}, keep_axes=True)
-    return target, playing
+def _transport(form: Form, reached: float, target: float) -> None:
+    def stop_at(steps: float) -> Change:
+        return Change({"steps": min(steps, MOST_STEPS)}, playing=False)
+
+    def move_on() -> Change:
+        steps = math.floor(target) + 1 + target // 40  # slowly at first, while single steps can still be followed
+        return Change({"steps": steps}) if steps < MOST_STEPS else stop_at(steps)
+
+    form.button("step", "Step", stop_at(reached + 0.5))
+    if form.state.playing or reached < target:
+        form.button("play", "Pause", stop_at(reached))
+    else:
+        form.button("play", "Play", Change(playing=True))
+    form.button("reset", "Reset", stop_at(0))
+    form.player = move_on
 
 
-def _run(form: Form, data: Regression, kind: str, seed: int) -> tuple[Run, Answer]:
-    """The visitor's run, kept until the posterior or the seed changes."""
-    value = 0.0
-    if kind in ("negative-binomial", "lasso"):
-        form.section("Model")
-        name, label, start = ("lam", "λ, shrinkage", data.lam) if kind == "lasso" else ("r", "r, dispersion", data.r)
-        stops = log_stops(min(start, 0.1), max(start, 100))
-        with form.private(form.secret_axes):
-            value = form.number(name, label, start, stops, between(1e-12, LARGEST_R))
-    if form.memory.get("key") != (key := (data, kind, value)):
-        form.memory |= {"key": key, "answer": Answer(_model(data, kind, value)), "run": None}
-    answer: Answer = form.memory["answer"]
-    if not form.memory["run"] or form.memory["run"].seed != seed:
-        form.memory["run"] = Run(answer.model, seed)
-    return form.memory["run"], answer
-
-
-def _model(data: Regression, kind: str, value: float) -> Model:
+def _setting(form: Form, data: Design, kind: str, private: bool) -> float:
+    """r or λ, for a model that has one."""
     if kind == "lasso":
-        return gibbs.Lasso(data.X, data.y, lam_with_free_intercept(value, data.X, data.y) if data.intercept else value)
-    if kind == "negative-binomial":
-        return gibbs.NegativeBinomial(data.X, data.y, value)
-    return (gibbs.Logistic if kind == "logistic" else gibbs.Probit)(data.X, data.y, data.trials)
+        name, label, start = "lam", "λ, shrinkage", rounded(data.lam, 1)
+    elif kind == "negative-binomial":
+        name, label, start = "r", "r, dispersion", rounded(data.r, 2)
+    else:
+        return 0.0
+    with form.private(private):
+        return form.number(name, label, start, log_stops(min(start, 0.1), max(start, 100)), SETTING)
 
 
-def _pair(form: Form, data: Regression) -> tuple[int, int]:
+def _pair(form: Form, data: Design, private: bool) -> tuple[int, int]:
     if len(data.names) == 2:
         return 0, 1
     form.section("Coefficients to show")
     options = {str(j): name for j, name in enumerate(data.names)}
-    with form.private(form.secret_axes):
-        across, up = int(form.choice("across", "Across", options)), int(form.choice("up", "Up", options, "1"))
+    with form.private(private):
+        across = int(form.choice("across", "Across", options, then=refit))
+        up = int(form.choice("up", "Up", options, "1", then=refit))
     if across == up:
-        raise FieldError("up" if "across" not in form.changed else "across", "Choose two different coefficients")
+        raise FieldError("up", "Choose two different coefficients")
     return across, up
 
 

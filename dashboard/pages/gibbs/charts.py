@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.controls.regressions import Regression
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart
 from dashboard.kit.contours import shaded_levels
 from dashboard.kit.layers import band, curve, dots, labels, strokes
 from dashboard.kit.palette import BLUE, GOLD, GREY, ORANGE, PURPLE, TEAL, TEXT, Ink
-from dashboard.kit.words import subscript
+from dashboard.kit.words import number, subscript
 from priors.arrays import Array
 from priors.gibbs import Lasso
 from priors.gibbs.answer import Answer
-from priors.gibbs.replay import Run
+from priors.gibbs.replay import Replay
 from priors.gibbs.sampler import Step
+from priors.tables.design import Design
 
 GIBBS, METROPOLIS, GAUSSIAN = Ink(BLUE), Ink(ORANGE), Ink(GOLD)
 LATENT_INKS = {"ω": Ink(PURPLE), "z": Ink(TEAL), "1/v": Ink(GOLD)}
@@ -26,9 +26,9 @@ MOST_DOTS, TRACE_WINDOW, PATH_STEPS = 600, 200, 6
 class RunSnapshot(NamedTuple):
     """A run as it stands after some whole steps, and perhaps the first half of the next."""
 
-    run: Run
+    run: Replay
     answer: Answer
-    data: Regression
+    data: Design
     gibbs: Array
     metropolis: Array | None
     step: Step | None
@@ -43,6 +43,13 @@ class RunSnapshot(NamedTuple):
     def chains(self) -> list[Array]:
         """The draws of each sampler on show, without its start."""
         return [chain[1:] for chain in (self.gibbs, self.metropolis) if chain is not None]
+
+    def meaning(self, j: int) -> str:
+        """What coefficient j measures."""
+        name, scale = self.data.names[j][:18], self.data.units_of(j)[1]
+        if self.data.intercept and j == 0:
+            return "at the means" if np.ndim(self.data.units[0]) else name
+        return name if scale == 1 else f"per {number(scale, 3)} {name}"
 
     def symbol(self, j: int) -> str:
         return f"β{subscript(j + (not self.data.intercept))}"

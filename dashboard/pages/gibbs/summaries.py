@@ -6,19 +6,27 @@ from dashboard.kit.cards import Table
 from dashboard.kit.palette import GREY, Ink
 from dashboard.kit.words import estimate, number
 from priors.arrays import Array
-from priors.gibbs.diagnostics import Diagnostics
+from priors.gibbs.diagnostics import Diagnostics, diagnose
 
 from .charts import GIBBS, METROPOLIS, RunSnapshot
 
 UNKNOWN = "…"
 #: A chain has stalled if it has had this many steps, and under this share of them are effective.
 FAIR_TRIAL, STALLED = 25, 0.1
+FEWEST_STEPS = 8  # to diagnose
+
+
+def diagnosed(now: RunSnapshot, wanted: bool) -> list[Diagnostics]:
+    """For each sampler: of every β, and last of the first coefficient in the data's own units."""
+    if not wanted or now.steps < FEWEST_STEPS:
+        return [Diagnostics(*np.full((2, len(now.data.names) + 1), np.nan))] * len(now.chains)
+    return [diagnose(np.column_stack([beta, beta @ now.data.to_units[0]])[None]) for beta in now.chains]
 
 
 def summary(now: RunSnapshot, diagnostics: list[Diagnostics]) -> Table:
     """Of the two coefficients on show, as the sampler sees them. Its last columns cover all coefficients."""
     pair, many = list(now.pair), len(now.data.names) > 2
-    head = ["mean ± sd", *(f"{now.symbol(j)}, {now.data.meaning(j)}" for j in pair)]
+    head = ["mean ± sd", *(f"{now.symbol(j)}, {now.meaning(j)}" for j in pair)]
     head += [f"effective draws, {now.symbol(j)}" for j in pair]
     head += ["fewest of all", "R-hat, worst"] if many else ["R-hat"]
     rows = []

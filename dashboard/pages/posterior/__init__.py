@@ -1,17 +1,20 @@
 """What each prior on τ does to its posterior, in the hierarchical normal model."""
 
+from functools import partial
+
 import numpy as np
 
 from dashboard.controls.common import code_card, epsilon_control
-from dashboard.controls.estimates import Estimates, pick_estimates, schools
+from dashboard.controls.estimates import pick_estimates
 from dashboard.controls.picker import Picker, data_choice
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
-from dashboard.kit.form import FieldError, Form
+from dashboard.kit.form import Form
 from dashboard.kit.outlines import QuantileSummary
 from dashboard.kit.palette import PURPLE, TEXT, Ink, ink_of
+from dashboard.kit.state import Change
 from dashboard.kit.stops import log_stops
-from dashboard.kit.words import rounded
+from dashboard.kit.words import rounded, to_text
 from priors import (
     Exponential,
     Groups,
@@ -24,7 +27,10 @@ from priors import (
     Power,
 )
 from priors.derived.power import AnyLaw
+from priors.errors import InputError
 from priors.inference.scale_posterior import ScalePosterior
+from priors.tables.data_sets import schools
+from priors.tables.estimates import Estimates
 
 from .charts import QUANTILES, Prior, groups_chart, predictive_chart, quantile_table, tau_chart
 
@@ -71,18 +77,25 @@ STORY = (
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    if "data" in form.changed and "own" in form.memory:
-        form.restart({}, forget=["scale"])
-    source = data_choice(form, {"eight": "Eight schools", "three": "First three schools"})
-    data: Estimates = form.memory["own"] if source == "own" else schools(8 if source == "eight" else 3)
-    laws, focus = _laws(form, data)
+    def stale(next_source: str = "own") -> list[str]:
+        """A scale stays if the visitor set it, unless it would go from their own table into a link."""
+        typed = form.texts.get("scale", to_text(start)) != to_text(start)
+        leaving = source == "own" and next_source != "own"
+        return ["scale"] if leaving or (next_source == "own" and not typed) else []
+
+    source = data_choice(form, {"eight": "Eight schools", "three": "First three schools"}, stale)
+    own = form.state.data.table
+    data = own if source == "own" and isinstance(own, Estimates) else schools(8 if source == "eight" else 3)
+    # A visitor's table may be in any units, so the scale starts at its spread.
+    start = rounded(np.clip(data.spread, 1e-27, 1e27), 1) if source == "own" else 5
+    laws, focus = _laws(form, start, private=source == "own")
     logx = form.toggle("logx", "Log τ")
     form.section("Gelman's examples")
     for name, (label, shown, values) in PRESETS.items():
-        if form.button(name, label):
-            form.restart({"data": name, **values, **{key: "yes" if key in shown else "no" for key in PRIORS}})
+        ticks = {key: "yes" if key in shown else "no" for key in PRIORS}
+        form.button(name, label, Change({"data": name, **values, **ticks}, stale(name), refit=True))
     if picker := Picker.offer(form, "study, estimate, standard error"):
-        pick_estimates(picker)
+        pick_estimates(picker, stale)
 
     priors = _solve(form, data, laws)
     chosen = priors[list(laws).index(focus)]
@@ -103,25 +116,27 @@ def show(form: Form, axes: Axes) -> Frame:
     )
 
 
-def _laws(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]:
+def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, AnyLaw | None], str]:
     """The ticked priors by key, and the key of the one that the effects are shrunk under."""
+
+    def refocus(key: str, ticked: bool) -> Change:
+        return Change(forget=["focus"] if key == focus and not ticked else [])
+
     form.section("Priors on τ")
-    shown = [key for key, label in PRIORS.items() if form.toggle(key, label, key in OPENING)]
+    shown = [
+        key for key, label in PRIORS.items() if form.toggle(key, label, key in OPENING, then=partial(refocus, key))
+    ]
     if not shown:
-        raise FieldError(next(iter(form.changed), ""), "Keep at least one prior")
+        raise InputError("Keep at least one prior")
     scale = nu = epsilon = 1.0
     if any(key.startswith(("half", "exponential")) for key in shown):
-        # A visitor's table may be in any units, so the scale starts at its spread, and stays out of links with it.
-        start = rounded(np.clip(data.spread, 1e-27, 1e27), 1) if form.secret_axes else 5
         stops = log_stops(rounded(start / 50), rounded(start * 200))
-        with form.private(form.secret_axes):
+        with form.private(private):
             scale = form.number("scale", "Scale", start, stops, HalfNormal.sigma.domain)
     if "half-t" in shown:
         nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
     if "inverse-gamma" in shown:
         epsilon = epsilon_control(form)
-    if form.changed and form.given.get("focus", shown[0]) not in shown:
-        form.restart({"focus": shown[0]}, keep_axes=True)
     focus = form.choice("focus", "Shrink under", {key: PRIORS[key] for key in shown})
     laws: dict[str, AnyLaw | None] = {
         "half-normal": HalfNormal(scale),
@@ -137,11 +152,8 @@ def _laws(form: Form, data: Estimates) -> tuple[dict[str, AnyLaw | None], str]:
 
 def _solve(form: Form, data: Estimates, laws: dict[str, AnyLaw | None]) -> list[Prior]:
     """A posterior whose prior has not moved is kept from the last picture."""
-    known, cases = form.memory.get("solved", {}), [(data.groups, law) for law in laws.values()]
-    solved = form.memory["solved"] = {case: known.get(case) or _posterior(*case) for case in cases}
-    return [
-        Prior(PRIORS[key], INKS.get(key) or ink_of(law), law, solved[data.groups, law]) for key, law in laws.items()
-    ]
+    solved = {key: form.cached((data.groups, law), partial(_posterior, data.groups, law)) for key, law in laws.items()}
+    return [Prior(PRIORS[key], INKS.get(key) or ink_of(law), law, solved[key]) for key, law in laws.items()]
 
 
 def _posterior(groups: Groups, law: AnyLaw | None) -> QuantileSummary[ScalePosterior] | None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.controls.estimates import Z_95, Estimates
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Table
 from dashboard.kit.layers import curve, dots, labels, strokes, upright
@@ -15,6 +14,7 @@ from dashboard.kit.words import moment, number, percent
 from priors import Power, ScaleMixture
 from priors.derived.power import AnyLaw
 from priors.inference.scale_posterior import ScalePosterior
+from priors.tables.estimates import Z_95, Estimates
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_GROUPS_SHOWN, LONGEST_NAME = 10, 36

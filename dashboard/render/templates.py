@@ -1,11 +1,15 @@
-"""Render a chart's fixed structure with HoloViews, once per process. Browsers then fill in the data."""
+"""Empty Bokeh figures, one for each structure of chart, for a script to pour data into.
+
+Rendering takes a tenth of a second, and pouring a few milliseconds. So each is rendered once, for all visitors.
+"""
 
 import json
+import threading
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import holoviews as hv
-import holoviews.plotting.bokeh
+import numpy as np
 from bokeh.document import Document
 from bokeh.embed import json_item
 from bokeh.models import BoxSelectTool, CustomJSHover, CustomJSTickFormatter, HoverTool, NoOverlap, Range1d
@@ -13,8 +17,11 @@ from bokeh.models.annotations import Legend, LegendItem, Title
 from bokeh.models.widgets import Div
 
 from dashboard.kit.cards import Chart
-from dashboard.kit.layers import Style
+from dashboard.kit.layers import Layer, Style
 
+from .elements import overlay
+
+RENDERING = threading.Lock()  # HoloViews keeps its options in one table for all threads
 #: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0. One axis keeps to one notation.
 SHORT_TICK = """
 const value = Number(tick.toPrecision(14)), size = Math.max(...ticks.map(Math.abs))
@@ -44,20 +51,27 @@ def structure_of(chart: Chart) -> Structure:
 @lru_cache(512)
 def figure_json(structure: Structure, export: str = "") -> str:
     """A standalone Bokeh document, with renderers in the order of the layers. `export` is "png" or "svg"."""
-    overlay = hv.Overlay([_element(style) for style in structure.styles]).opts(
+    with RENDERING:
+        return _rendered(structure, export)
+
+
+def _rendered(structure: Structure, export: str) -> str:
+    plot = overlay([_placeholder(style) for style in structure.styles], hv.Dimension("x"), hv.Dimension("y"))
+    for element in plot:
+        element.opts(default_tools=[], backend="bokeh")
+    plot.opts(
         logx=structure.log[0],
         logy=structure.log[1],
         xlim=(1, 2),
         ylim=(1, 2),
         responsive=True,
-        show_grid=True,
         show_legend=False,
         toolbar=None,
         default_tools=[],
         backend="bokeh",
     )
     # Given no document of its own, HoloViews would tie the plot to one that outlives it.
-    figure = hv.renderer("bokeh").get_plot(overlay, doc=Document()).state
+    figure = hv.renderer("bokeh").get_plot(plot, doc=Document()).state
     # Without a GPU, WebGL doubles the time to paint.
     figure.update(output_backend="canvas", title=None, background_fill_color=None, border_fill_color=None)
     figure.update(
@@ -98,23 +112,8 @@ def formulas_json(formulas: tuple[str, ...]) -> str:
     return json.dumps(json_item(Div(text=lines, styles={"font-size": "1rem", "white-space": "nowrap"})))
 
 
-def _element(style: Style) -> Any:
-    """A HoloViews element with one placeholder point."""
-    paint = {"color": style.color, "alpha": style.alpha, "default_tools": [], "backend": "bokeh"}
-    match style.kind:
-        case "curve" | "strokes":
-            return hv.Curve([(1, 1)]).opts(line_width=style.size, line_dash=style.dash, **paint)
-        case "shape":
-            return hv.Area([(1, 1)]).opts(line_color=None, **paint)
-        case "bars":
-            return hv.Rectangles([(1, 1, 2, 2)]).opts(line_color=None, **paint)
-        case "labels":
-            words = hv.Labels([(1, 1, "")], vdims="text")
-            return words.opts(text_color=style.color, text_align=style.align, default_tools=[], backend="bokeh")
-    tips = [f"tip{i}" for i in range(len(style.tips))]
-    points = hv.Points([(1, 1, *[1] * len(tips))], vdims=tips).opts(size=style.size, line_color=None, **paint)
-    if tips:
-        points.opts(
-            hover_tooltips=[(name, f"@{tip}") for name, tip in zip(style.tips, tips, strict=True)], backend="bokeh"
-        )
-    return points
+def _placeholder(style: Style) -> Layer:
+    """One point, so that the figure has a renderer for the layer."""
+    columns = ("left", "right", "bottom", "top") if style.kind == "bars" else ("x", "y")
+    tips = (f"tip{i}" for i in range(len(style.tips)))
+    return Layer(style, dict.fromkeys((*columns, *tips), np.ones(1)), text=[""])

@@ -1,0 +1,114 @@
+"""A page at given values, and its charts."""
+
+import keyword
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import pandas as pd
+
+from dashboard.kit.cards import Chart
+from dashboard.kit.words import to_text
+from dashboard.pages import PAGES
+from dashboard.render.layouts import layout, overlays
+from dashboard.visitor.events import NO_CONTROL, Event, Press, Set, Upload, update
+from dashboard.visitor.jobs import finished
+from dashboard.visitor.links import Link, read_link
+from dashboard.visitor.opening import open_link
+from dashboard.visitor.picture import Picture
+from dashboard.visitor.visit import Visit
+from priors.errors import InputError
+from priors.tables.reader import check_size
+
+
+def plots(page: str, data: Any = None, **controls: Any) -> Any:
+    """A `holoviews.Layout` of the page's charts, with their data.
+
+    `page` is a page's name, or a link. `data` is the key of a built-in data set, or a table of your own: a path,
+    bytes, a data frame or columns by name. `controls` are named as in links, with _ for a hyphen, and `from_`.
+    """
+    return layout(overlays(charts_of(picture_of(page, data, controls))).values())
+
+
+def charts_of(picture: Picture) -> dict[str, Chart]:
+    return {name: card for name, card in picture.frame.cards.items() if isinstance(card, Chart)}
+
+
+def picture_of(page: str, data: Any, controls: dict[str, Any]) -> Picture:
+    """With its jobs done. What a link would only give notice of is raised here."""
+    link = _link(page)
+    link.texts |= {control_name(name): as_control_text(value) for name, value in controls.items()}
+    before = None
+    if isinstance(data, str) and not Path(data).suffix:
+        link.texts["data"] = data
+    elif data is not None:
+        columns = {name: link.texts.pop(name) for name in list(link.texts) if name.startswith("column-")}
+        before = _with_table(open_link(PAGES[link.page], Link()), _table_bytes(data), columns)
+        link.texts["data"] = "own"
+    picture = finished(open_link(PAGES[link.page], link, before))
+    if link.faults:
+        raise InputError(" ".join(fault.replace(" was ignored", "") for fault in link.faults))
+    if NO_CONTROL in picture.state.errors:
+        raise InputError(picture.state.errors[NO_CONTROL])
+    return picture
+
+
+def control_name(identifier: str) -> str:
+    return identifier.rstrip("_").replace("_", "-")
+
+
+def identifier_of(name: str) -> str:
+    return f"{name}_" if keyword.iskeyword(name) else name.replace("-", "_")
+
+
+def as_control_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    if pd.api.types.is_list_like(value):
+        return " ".join(map(to_text, value))
+    return to_text(value) if pd.api.types.is_number(value) else repr(value)
+
+
+def _link(page: str) -> Link:
+    if "=" not in page:
+        page = f"page={page}"
+    link = read_link(urlsplit(page).query if "?" in page else page)
+    if link.page and link.page not in PAGES:
+        raise InputError(f"The page must be one of {', '.join(PAGES)}; got “{link.page[:40]}”")
+    visit = Visit()
+    visit.page = link.page or visit.page
+    if link.place is not None and link.place < len(visit.lesson) and not link.texts:
+        link.texts = dict(visit.lesson[link.place].texts)
+    return replace(link, page=visit.page)
+
+
+def _table_bytes(data: Any) -> bytes:
+    if isinstance(data, str | PathLike):
+        check_size(Path(data).stat().st_size)
+        return Path(data).read_bytes()
+    return data if isinstance(data, bytes) else pd.DataFrame(data).to_csv(index=False, sep="\t").encode()
+
+
+def _with_table(picture: Picture, table: bytes, columns: dict[str, str]) -> Picture:
+    """As a visitor would load it. A column is chosen by its heading."""
+
+    def after(event: Event) -> Picture:
+        changed = update(picture, event)
+        for message in changed.state.errors.values():
+            raise InputError(message)
+        return changed
+
+    if "table" not in picture.form.uploads:
+        raise InputError(f"The page {picture.page.name} takes no table")
+    picture = after(Upload("table", table))
+    for name, text in columns.items():
+        if name not in picture.form.texts:
+            known = (identifier_of(each) for each in picture.form.texts if each.startswith("column-"))
+            raise InputError(f"This table has no choice {identifier_of(name)}; it has {', '.join(known)}")
+        keys = {label: key for key, label, _ in picture.form.controls[name].get("options", ())}
+        picture = after(Set({name: keys.get(text, text)}))
+    return after(Press("use"))

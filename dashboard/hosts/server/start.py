@@ -1,0 +1,39 @@
+"""What a server does before it takes visitors."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+from dashboard.pages import PAGES
+from dashboard.visitor.lessons import check_folder
+from dashboard.visitor.visit import Visit
+from priors.errors import InputError
+
+from . import shell as shell  # loaded now, and not by the first visitor
+from .lanes import SWITCH_INTERVAL
+from .requests import route_requests, send_without_delay
+from .wire import Wire
+
+
+def prepare() -> None:
+    """A faulty lesson stops the server. Bokeh would log any other exception, and carry on."""
+    try:
+        if own := os.environ.get("PRIORS_LESSONS"):
+            check_folder(Path(own))
+    except InputError as error:
+        sys.exit(f"priors: {error}")
+    route_requests("dashboard")
+    send_without_delay()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+
+
+def on_server_loaded(server_context: object) -> None:
+    """Fill the cache of figures, each of which takes a tenth of a second to render."""
+    visit = Visit()
+    for name in PAGES:
+        visit.handle({"page": name})
+        Wire().encode(visit)
+    # What is loaded by now lives as long as the process. Left in view, it would make each full collection,
+    # which Bokeh runs whenever a tab closes, stall every visitor for a tenth of a second.
+    gc.freeze()

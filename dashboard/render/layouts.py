@@ -1,0 +1,77 @@
+"""Charts as HoloViews objects that hold their data."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import holoviews as hv
+import numpy as np
+
+from dashboard.kit.axes import Axis
+from dashboard.kit.cards import Chart
+from dashboard.kit.layers import Layer
+
+from .clipping import HORIZONTAL, columns_near
+from .elements import overlay
+from .text import as_text
+
+WIDTH, HEIGHT, COLUMNS = 440, 330, 2
+
+
+def overlays(charts: Mapping[str, Chart]) -> dict[str, Any]:
+    """One for each chart. Those with an equal axis share its dimension, which is what links them."""
+    across = _dimensions("x", (chart.x for chart in charts.values()))
+    up = _dimensions("y", (chart.y for chart in charts.values()))
+    return {name: _overlay(chart, across[chart.x], up[chart.y]) for name, chart in charts.items()}
+
+
+def layout(plots: Iterable[Any]) -> Any:
+    return hv.Layout(list(plots)).cols(COLUMNS)
+
+
+def _dimensions(name: str, axes: Iterable[Axis]) -> dict[Axis, Any]:
+    """HoloViews links dimensions by their labels, so axes that differ need labels that do."""
+    dimensions, seen = {}, Counter[str]()
+    for axis in dict.fromkeys(axes):
+        label = as_text(axis.label) or name
+        seen[label] += 1
+        dimensions[axis] = hv.Dimension(name, label=label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return dimensions
+
+
+def _overlay(chart: Chart, x: Any, y: Any) -> Any:
+    plot = overlay([_drawable(chart, layer) for layer in chart.layers], x, y)
+    for layer, element in zip(chart.layers, plot, strict=True):
+        element.opts(framewise=True, backend="bokeh")
+        if layer.style.kind == "curve" and layer.label:
+            element.opts(hover_tooltips=[(as_text(chart.x.label), "@x"), (element.label, "@y")], backend="bokeh")
+    return plot.opts(
+        title=as_text(chart.title).replace("{", "{{").replace("}", "}}"),
+        xlabel=as_text(chart.x.label),
+        ylabel=as_text(chart.y.label),
+        xlim=(chart.x.low, chart.x.high),
+        ylim=(chart.y.low, chart.y.high),
+        logx=chart.x.log,
+        logy=chart.y.log,
+        xaxis="bottom" if chart.x.ticks else None,
+        yaxis="left" if chart.y.ticks else None,
+        framewise=True,
+        legend_position="top_right",
+        legend_opts={"label_text_font_size": "11px", "spacing": 0, "padding": 4, "background_fill_alpha": 0.7},
+        **(
+            {"frame_height": HEIGHT - 50, "aspect": chart.aspect}
+            if chart.aspect
+            else {"width": WIDTH, "height": HEIGHT}
+        ),
+        backend="bokeh",
+    )
+
+
+def _drawable(chart: Chart, layer: Layer) -> Layer:
+    """Every value is kept as it is, unless no axis of that kind could place it."""
+    data = {}
+    for name, near in columns_near(chart, layer):
+        values, log = layer.data[name], (chart.x if name in HORIZONTAL else chart.y).log
+        data[name] = np.where(np.isinf(values) | (log & (values <= 0)), near, values)
+    return replace(layer, data=data)

@@ -1,0 +1,37 @@
+"""What a browser tab keeps of each page, so that a reload or a new connection carries on from it.
+
+It lasts no longer than the tab, and comes back as untrusted as a link does.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from dashboard.kit.cards import Page
+
+from .events import Set, update
+from .links import Link, read_link, write_link
+from .opening import link_of, open_link
+from .picture import Picture
+
+
+def keepsake(picture: Picture) -> dict[str, Any]:
+    """The browser holds `private` in memory only, as it does the table that those values go with."""
+    form, state = picture.form, picture.state
+    private = {name: text for name, text in picture.values.items() if name in form.private_names}
+    pending = {name: text for name, text in picture.values.items() if name in state.pending and name not in private}
+    return {"link": write_link(link_of(picture)), "pending": pending, "private": private, "edited": list(state.edited)}
+
+
+def restore(page: Page, kept: object, link: Link, before: Picture | None) -> Picture:
+    """`link` gives the settings, and takes the faults. `before` has the visitor's table, if it was sent again."""
+    match kept:
+        case {"link": str(query), "pending": dict(pending), "edited": list(edited), **rest}:
+            saved = read_link(query)
+            picture = open_link(page, replace(link, texts=saved.texts, axes=saved.axes), before)
+        case _:
+            return open_link(page, link, before)
+    for texts in (rest.get("private"), pending):
+        if isinstance(texts, dict) and (known := texts.keys() & picture.form.texts.keys()):
+            picture = update(picture, Set({name: str(texts[name]) for name in texts if name in known}))
+    order = tuple(dict.fromkeys(name for name in map(str, edited) if name in picture.form.texts))
+    return picture._replace(state=replace(picture.state, edited=order))

@@ -1,0 +1,69 @@
+"""From a state to its picture. The same state always gives the same one."""
+
+import logging
+import traceback
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.kit.axes import Axes, Span
+from dashboard.kit.cards import Frame, Page
+from dashboard.kit.form import Form
+from dashboard.kit.state import State
+from priors.errors import InputError
+
+FAULT = "A fault in Priors stopped this from being done; the server's log says where"
+
+
+class Picture(NamedTuple):
+    page: Page
+    state: State
+    #: What the page declared, the ranges that it used, and what it drew.
+    form: Form
+    axes: dict[str, Span]
+    frame: Frame
+
+    @property
+    def values(self) -> dict[str, str]:
+        """What each control holds."""
+        return {name: self.state.pending.get(name, text) for name, text in self.form.texts.items()}
+
+    @property
+    def public_axes(self) -> dict[str, Span]:
+        """Empty while they would tell of the visitor's own data."""
+        return {} if self.form.private_axes else self.axes
+
+
+def draw(page: Page, state: State, cache: Mapping[Hashable, object] | None = None) -> Picture:
+    """Raises InputError if the state cannot be drawn. The picture's state has gained the defaults that were used."""
+    form, axes = Form(state, cache or {}), Axes(state.axes, state.locked)
+    with explained(page.name):
+        frame = page.show(form, axes)
+    # A locked range waits for its axis to come back, as when a log scale is ticked off again.
+    ranges = {**state.axes, **axes.used} if state.locked else axes.used
+    settled = replace(state, texts={**state.texts, **form.texts}, axes=ranges, jobs=form.jobs)
+    return Picture(page, settled, form, axes.used, frame)
+
+
+@contextmanager
+def explained(where: str) -> Iterator[None]:
+    """Turn any failure into an InputError, whose message can be shown."""
+    try:
+        with np.errstate(all="ignore"):  # charts refuse NaN, which is the check that matters
+            yield
+    except InputError:
+        raise
+    except (ArithmeticError, ValueError):
+        raise InputError("These values are too extreme to compute with") from None
+    except Exception as error:
+        log_fault(error, where)
+        raise InputError(FAULT) from error
+
+
+def log_fault(error: Exception, where: str) -> None:
+    """The error's own message stays out of the log, since it may quote a visitor's data."""
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("priors").error("%s in %s\n%s", type(error).__name__, where, stack)
