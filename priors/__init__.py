@@ -3,6 +3,7 @@
 from . import gibbs as gibbs
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
+from .distribution import Distribution as Distribution
 from .distribution import Moments as Moments
 from .inference.groups import Groups as Groups
 from .inference.groups import scale_posterior as scale_posterior
@@ -19,13 +20,22 @@ from .laws.half_student_t import HalfStudentT as HalfStudentT
 from .laws.inverse_gamma import InverseGamma as InverseGamma
 from .laws.inverse_gaussian import InverseGaussian as InverseGaussian
 from .laws.laplace import Laplace as Laplace
+from .laws.lkj import LKJ as LKJ
 from .laws.log_normal import LogNormal as LogNormal
 from .laws.normal import Normal as Normal
+from .laws.poisson import Poisson as Poisson
 from .laws.polya_gamma import PolyaGamma as PolyaGamma
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
+from .laws.uniform import Uniform as Uniform
 from .snippets import snippet as snippet
 
-#: Every scalar law imported above, by name. The dashboard and the generic tests read this.
+#: Every family imported above, by name. The dashboard, the checks and the generic tests read these two.
+FAMILIES: dict[str, type[Distribution]] = {
+    name: family
+    for name, family in list(vars().items())
+    if isinstance(family, type) and issubclass(family, Distribution) and hasattr(family, "parameters")
+}
+#: Those that are continuous and scalar.
 LAWS: dict[str, type[Law]] = {
-    name: law for name, law in list(vars().items()) if isinstance(law, type) and Law in law.__mro__[1:]
+    name: family for name, family in FAMILIES.items() if issubclass(family, Law) and not family.discrete
 }

@@ -1,6 +1,6 @@
-"""What scalar laws and the Dirichlet share: declared parameters, checked once and never changed."""
+"""What scalar and joint laws share: declared parameters, checked once and never changed."""
 
-from typing import Any, ClassVar, NamedTuple, NoReturn
+from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +8,11 @@ from numpy.typing import ArrayLike
 from .arrays import Array, flatten
 from .errors import InputError
 from .parameters import Parameter
+from .spelling import Rival, Spellings
+from .supports import HALF_LINE, Support
+
+Color: TypeAlias = Literal["blue", "orange", "green", "purple", "gold", "teal", "rose", "grey"]
+Dash: TypeAlias = Literal["solid", "dashed", "dotted", "dotdash", "dashdot"]
 
 
 class Moments(NamedTuple):
@@ -19,7 +24,14 @@ class Moments(NamedTuple):
     exkurt: Array
 
 
-class Distribution:
+class Styled:
+    """How a law is drawn, the same on every plot. The names are turned into a theme's colours elsewhere."""
+
+    color: Color = "teal"
+    dash: Dash = "solid"
+
+
+class Distribution(Styled):
     """An immutable set of declared parameters, with the words that introduce it."""
 
     title: ClassVar[str]
@@ -35,7 +47,8 @@ class Distribution:
             cls.parameters = declared
 
     def __init__(self, *given: ArrayLike) -> None:
-        name, state = type(self).__name__, vars(self)
+        name = type(self).__name__
+        state = vars(self)
         shapes = set()
         for parameter, value in zip(self.parameters, given, strict=True):
             state[parameter.name] = checked = parameter.domain.check(name, parameter.name, value)
@@ -46,6 +59,30 @@ class Distribution:
         except ValueError:
             listed = ", ".join(f"{key} {value.shape}" for key, value in self.values.items())
             raise InputError(f"{name}: parameter shapes do not broadcast: {listed}") from None
+
+    @classmethod
+    def example(cls) -> Self:
+        """The law at the values that its parameters declare as examples."""
+        return cls(*(parameter.example for parameter in cls.parameters))
+
+    @property
+    def support(self) -> Support:
+        """Where it lives. It unpacks as the lower and the upper end."""
+        return HALF_LINE
+
+    @property
+    def spellings(self) -> Spellings:
+        """What other libraries call it."""
+        return Spellings()
+
+    @property
+    def rival(self) -> Rival | None:
+        """A sampler to be timed against, if SciPy's is not the fastest to hand."""
+        return None
+
+    def named_form(self) -> "Distribution":
+        """The same law, in the family under which other libraries know it."""
+        return self
 
     @property
     def values(self) -> dict[str, Array]:
@@ -80,6 +117,6 @@ class Distribution:
 
     def __repr__(self) -> str:
         listed = ", ".join(
-            f"{k}={np.array2string(v, separator=', ') if v.ndim else float(v)}" for k, v in self.values.items()
+            f"{k}={np.array2string(v, separator=', ') if v.ndim else v.item()}" for k, v in self.values.items()
         )
         return f"{type(self).__name__}({listed})"

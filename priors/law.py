@@ -15,6 +15,7 @@ from .numerics.quantiles import solve_quantiles
 from .parameters import LARGEST
 from .sampling.strips import Strips
 from .scalar import Scalar
+from .supports import Integers
 
 
 class Law(Distribution, Scalar):
@@ -29,23 +30,19 @@ class Law(Distribution, Scalar):
     #: Points per call of a formula; smaller where each point needs many nodes.
     _block: ClassVar[int] = BLOCK
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if isinstance(vars(cls).get("support"), Integers) and not cls.discrete:
+            raise TypeError(f"{cls.__name__} lives on the integers, so it has to derive from DiscreteLaw")
+
     @classmethod
     def from_quantiles(cls, belief: Mapping[float, float], **fixed: float) -> Self:
         """The law with P(X ≤ value) = probability for each `{probability: value}` in `belief`.
 
-        Solves for the parameters that are not `fixed`. Raises ValueError, with the reason,
+        Solves for the parameters that are not `fixed`. Raises InputError, with the reason,
         if no law of the family meets the belief or if more than one does.
         """
         return cls(**fit_quantiles(cls, belief, fixed))
-
-    @property
-    def support(self) -> tuple[Array | float, Array | float]:
-        """The lower and upper end."""
-        return 0.0, math.inf
-
-    def raised(self, exponent: float) -> Self | None:
-        """The law of X ** exponent, if it is of this family."""
-        return None
 
     @property
     def _table_from(self) -> float:
@@ -75,7 +72,8 @@ class Law(Distribution, Scalar):
     def moments(self) -> Moments:
         """Mean, variance, skewness and excess kurtosis."""
         shape = self.batch_shape
-        flat, out = self._flat(shape), np.empty((4, math.prod(shape)))
+        flat = self._flat(shape)
+        out = np.empty((4, math.prod(shape)))
         with np.errstate(all="ignore"):
             for part in blocks(out.shape[1], self._block):
                 for row, moment in zip(out, flat._at(part)._moments(), strict=True):
@@ -85,9 +83,14 @@ class Law(Distribution, Scalar):
     def rvs(self, size: Size = None, rng: Seed = None) -> Array:
         """Independent exact draws. `rng` is whatever `numpy.random.default_rng` takes."""
         shape = draws_shape(type(self).__name__, size, self.batch_shape)
-        generator, n, flat = np.random.default_rng(rng), math.prod(shape), self._flat(shape)
+        generator = np.random.default_rng(rng)
         with np.errstate(all="ignore"):
-            return flat._draw_many(n, generator).reshape(shape)[()]
+            return self._flat(shape)._draw_many(math.prod(shape), generator).reshape(shape)[()]
+
+    def elements(self) -> list[Scalar]:
+        flat = self._flat(self.batch_shape)
+        values = [flatten(value, flat.batch_shape) for value in flat.values.values()]
+        return [type(self)(*element) for element in zip(*values, strict=True)]
 
     def _draw_many(self, n: int, rng: np.random.Generator) -> Array:
         """From a table where one pays, and else a block at a time."""
@@ -144,7 +147,8 @@ class Law(Distribution, Scalar):
     def _map(self, formula: Callable[[Self, Array], Array], argument: ArrayLike) -> Array:
         points = floats(argument)
         shape = np.broadcast_shapes(points.shape, self.batch_shape) if self.batch_shape else points.shape
-        flat, points = self._flat(shape), flatten(points, shape)
+        flat = self._flat(shape)
+        points = flatten(points, shape)
         out = np.empty(points.size)
         with np.errstate(all="ignore"):
             for part in blocks(points.size, self._block):

@@ -25,10 +25,12 @@ class Domain:
     low: float
     high: float
     words: str
+    #: Whether only whole numbers will do.
+    whole: bool = False
 
     def check(self, owner: str, name: str, given: ArrayLike) -> Array:
-        """`given` as read-only floats, or a ValueError that names the first value at fault."""
-        if isinstance(given, float | int) and self.low <= given <= self.high:
+        """`given` as read-only floats, or an InputError that names the first value at fault."""
+        if isinstance(given, float | int) and self.low <= given <= self.high and not self.whole:
             return np.float64(given)
         try:
             values: Array = floats(given) if isinstance(given, np.ma.MaskedArray) else np.asarray(given)
@@ -38,6 +40,8 @@ class Domain:
         except (TypeError, ValueError):
             raise InputError(f"{owner}: {name} must be {self.words}, got {reprlib.repr(given)}") from None
         valid = (values >= self.low) & (values <= self.high)
+        if self.whole:
+            valid &= values == np.floor(values)
         if np.count_nonzero(valid) < valid.size:
             where = f" at index {', '.join(map(str, np.argwhere(~valid)[0]))}" if values.ndim else ""
             raise InputError(f"{owner}: {name} must be {self.words}, got {values[~valid][0]:g}{where}")

@@ -1,22 +1,33 @@
-"""What laws, their powers and posteriors all offer."""
+"""What laws, their powers, mixtures and posteriors all offer."""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array
+from .arrays import Array, Seed, Size
 from .display import Displayed
+from .distribution import Moments, Styled
 from .numerics.line import Line
+from .numerics.shortest import shortest_interval, shortest_run
+from .parameters import Domain
+from .supports import Support
+
+MASS = Domain(0.0, 1.0, "between 0 and 1")
+POSITIVE_MASS = Domain(1e-300, 1.0, "above 0 and at most 1")
 
 
-class Scalar(Displayed, ABC):
+class Scalar(Styled, Displayed, ABC):
     """The distribution of one real number."""
+
+    #: Whether it lives on the integers, so that `pdf` gives probabilities.
+    discrete: ClassVar[bool] = False
 
     @property
     @abstractmethod
-    def support(self) -> tuple[Array | float, Array | float]:
-        """The lower and upper end."""
+    def support(self) -> Support:
+        """Where it lives. It unpacks as the lower and the upper end."""
 
     @abstractmethod
     def logpdf(self, x: ArrayLike) -> Array: ...
@@ -33,6 +44,12 @@ class Scalar(Displayed, ABC):
     @abstractmethod
     def isf(self, q: ArrayLike) -> Array: ...
 
+    @abstractmethod
+    def rvs(self, size: Size = None, rng: Seed = None) -> Array: ...
+
+    @abstractmethod
+    def moments(self) -> Moments: ...
+
     def pdf(self, x: ArrayLike) -> Array:
         """The density."""
         with np.errstate(all="ignore"):
@@ -42,6 +59,52 @@ class Scalar(Displayed, ABC):
         """P(low < X ≤ high), taken from whichever tail keeps its digits."""
         below = self.cdf(low)
         return np.maximum(np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high)), 0.0)
+
+    def mean(self) -> Array:
+        """It is infinite where one tail's integral diverges, and nan where both do."""
+        return self.moments().mean
+
+    def var(self) -> Array:
+        """The variance, which is inf where it diverges."""
+        return self.moments().var
+
+    def std(self) -> Array:
+        """The standard deviation."""
+        return np.sqrt(self.var())
+
+    def median(self) -> Array:
+        """`ppf(0.5)`."""
+        return self.ppf(0.5)
+
+    def interval(self, mass: ArrayLike = 0.95) -> tuple[Array, Array]:
+        """The ends of the interval that holds `mass` and leaves equal tails."""
+        tail = (1 - MASS.check("interval", "mass", mass)) / 2
+        return self.ppf(tail), self.isf(tail)
+
+    def hdi(self, mass: float = 0.95) -> tuple[Array, Array]:
+        """The ends of the shortest interval that holds `mass`; for a discrete law, at least `mass`, ends included.
+
+        It is always one interval. So under a U-shaped density it reaches to one bound, and leaves the other out.
+        """
+        mass = float(POSITIVE_MASS.check_one("hdi", "mass", mass))
+        if mass == 1:
+            return self.interval(1)
+        search = shortest_run if self.discrete else shortest_interval
+        with np.errstate(all="ignore"):
+            return search(self, mass)
+
+    def elements(self) -> list["Scalar"]:
+        """A law for each element of its array parameters, in flat order."""
+        return [self]
+
+    def raised(self, exponent: float) -> "Scalar | None":
+        """The law of X ** exponent, if it is of this family."""
+        return None
+
+    @property
+    def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float] | None:
+        """p, a and b, if it is a member of the GIG family."""
+        return None
 
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:

@@ -5,12 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from .. import LAWS
+from .. import FAMILIES
 from ..arrays import Array
+from ..joint import JointLaw
 from ..law import Law
-from ..laws.dirichlet import Dirichlet
 from ..numerics.quadrature import gauss_legendre
-from ..snippets import scipy
 from .check import STANDARD_ERRORS, Check, relative_error
 from .peers import in_scipy
 
@@ -19,15 +18,15 @@ DRAWS = 300_000
 GROUPS = ("Against SciPy", "CDF by quadrature", "Draws, std errors")
 
 
-def examples() -> list[Law | Dirichlet]:
+def examples() -> list[Law | JointLaw]:
     """Each main law at the values that it declares as its example."""
-    scalar = (law(*(p.example for p in law.parameters)) for law in LAWS.values() if law.category != "companion")
-    return [*scalar, Dirichlet([2, 3, 4])]
+    laws = [family.example() for family in FAMILIES.values() if family.category != "companion"]
+    return [*(law for law in laws if isinstance(law, Law)), *(law for law in laws if isinstance(law, JointLaw))]
 
 
 def law_checks(seed: int) -> Iterator[Check]:
     for law in examples():
-        if scipy.write(law, "law"):
+        if law.named_form().spellings.scipy:
             yield Check(GROUPS[0], law.title, "relative", 1e-8, partial(_against_scipy, law))
     for law in examples():
         yield Check(GROUPS[1], law.title, "relative", 1e-10, partial(_against_integral, law))
@@ -35,28 +34,40 @@ def law_checks(seed: int) -> Iterator[Check]:
         yield Check(GROUPS[2], law.title, "std errors", STANDARD_ERRORS, partial(_against_draws, law, seed))
 
 
-def _against_scipy(law: Law | Dirichlet) -> Array:
+def _against_scipy(law: Law | JointLaw) -> Array:
     peer = in_scipy(law)
-    if isinstance(law, Dirichlet):
+    if isinstance(law, JointLaw):
         points = law.rvs(20, rng=0)
-        return relative_error(law.pdf(points), peer.pdf(points.T))
+        return relative_error(law.pdf(points), [peer.pdf(point) for point in points])
     x = law.ppf(LEVELS)
+    if law.discrete:
+        return relative_error([law.pdf(x), law.cdf(x), 1 - law.sf(x)], [peer.pmf(x), *[peer.cdf(x)] * 2])
     return relative_error([law.pdf(x), law.cdf(x), 1 - law.sf(x), LEVELS], [peer.pdf(x), *[peer.cdf(x)] * 3])
 
 
-def _against_integral(joint: Law | Dirichlet) -> Array:
-    law = joint.marginal(0) if isinstance(joint, Dirichlet) else joint
-    x, (nodes, weights) = law.ppf(LEVELS), gauss_legendre(24, panels=4)
-    return relative_error(np.diff(law.cdf(x)), np.diff(x) * (weights @ law.pdf(x[:-1] + np.outer(nodes, np.diff(x)))))
+def _against_integral(whole: Law | JointLaw) -> Array:
+    law = whole.marginal(0) if isinstance(whole, JointLaw) else whole
+    x = law.ppf(LEVELS)
+    if law.discrete:
+        counts = np.arange(x[0], x[-1] + 1)
+        return relative_error(law.probability(x[0] - 1, counts), law.pdf(counts).cumsum())
+    nodes, weights = gauss_legendre(24, panels=4)
+    widths = np.diff(x)
+    return relative_error(np.diff(law.cdf(x)), widths * (weights @ law.pdf(x[:-1] + np.outer(nodes, widths))))
 
 
-def _against_draws(joint: Law | Dirichlet, seed: int) -> Array:
+def _against_draws(whole: Law | JointLaw, seed: int) -> Array:
     """The mean and the variance, where their standard errors exist, and always the shares below quantiles."""
-    draws = joint.rvs(DRAWS, seed)
-    law, draws = (joint.marginal(0), draws[:, 0]) if isinstance(joint, Dirichlet) else (joint, draws)
+    law = whole.marginal(0) if isinstance(whole, JointLaw) else whole
+    draws = whole.rvs(DRAWS, seed)
+    if isinstance(whole, JointLaw):
+        draws = whole.components(draws)[:, 0]
     mean, var, _, exkurt = law.moments()
-    shares = np.array([np.mean(draws <= x) for x in law.ppf(LEVELS)])
-    scores = list((shares - LEVELS) / np.sqrt(LEVELS * (1 - LEVELS)))
+    quantiles = law.ppf(LEVELS)
+    # A discrete law's CDF steps past each level, and at its last value leaves nothing to chance.
+    levels = law.cdf(quantiles) if law.discrete else LEVELS
+    pairs = [(x, level) for x, level in zip(quantiles, levels, strict=True) if level < 1]
+    scores = [(np.mean(draws <= x) - level) / np.sqrt(level * (1 - level)) for x, level in pairs]
     if np.isfinite(var):
         scores.append((draws.mean() - mean) / np.sqrt(var))
     if np.isfinite(exkurt):

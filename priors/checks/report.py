@@ -18,7 +18,8 @@ def print_report(seed: int) -> bool:
         )
     print(f"\n{'Sampler, ns a draw':<22}{'priors':>8}{'rival':>8}")
     for timing in map(time_sampler, examples()):
-        print(f"{timing.name:<22}{timing.ours:>8.1f}{timing.theirs:>8.1f}  {timing.rival}")
+        theirs = f"{timing.theirs:>8.1f}  {timing.rival}" if timing.rival else f"{'none':>8}"
+        print(f"{timing.name:<22}{timing.ours:>8.1f}{theirs}")
     failed = sum(not result.passed for result in results)
     print(f"\n{len(results) - failed} of {len(results)} checks passed")
     return not failed

@@ -1,38 +1,44 @@
 """Each sampler timed beside its nearest rival, here and now. These are measurements, and never pass or fail."""
 
+import math
 import timeit
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..identities.logistic import gamma_sum_draws
+from ..joint import JointLaw
 from ..law import Law
-from ..laws.dirichlet import Dirichlet
-from ..laws.polya_gamma import PolyaGamma
-from .peers import in_scipy, numpy_draws
+from ..spelling import Rival
+from .peers import in_scipy
 
-DRAWS, TERMS = 300_000, 200
+DRAWS = 300_000
 
 
 class Timing(NamedTuple):
     name: str
+    #: Empty where no other library has a sampler, and `theirs` is then nan.
     rival: str
     #: Nanoseconds a draw, set-up included.
     ours: float
     theirs: float
 
 
-def time_sampler(law: Law | Dirichlet) -> Timing:
+def time_sampler(law: Law | JointLaw) -> Timing:
     rng = np.random.default_rng(0)
     ours = _nanoseconds(lambda: law.rvs(DRAWS, rng), DRAWS)
-    if isinstance(law, PolyaGamma):
-        cut = _nanoseconds(lambda: gamma_sum_draws(law.b, law.c, TERMS, 2000, rng), 2000)
-        return Timing(law.title, f"{TERMS} Gammas", ours, cut)
-    if draw := numpy_draws(law, DRAWS, rng):
-        return Timing(law.title, "NumPy", ours, _nanoseconds(draw, DRAWS))
+    rival = law.rival or _scipys_sampler(law)
+    if rival is None:
+        return Timing(law.title, "", ours, math.nan)
+    draws = rival.draws or DRAWS
+    return Timing(law.title, rival.name, ours, _nanoseconds(lambda: rival.draw(draws, rng), draws))
+
+
+def _scipys_sampler(law: Law | JointLaw) -> Rival | None:
     peer = in_scipy(law)
-    return Timing(law.title, "SciPy", ours, _nanoseconds(lambda: peer.rvs(DRAWS, random_state=rng), DRAWS))
+    if peer is None:
+        return None
+    return Rival("SciPy", lambda n, rng: peer.rvs(n, random_state=rng))
 
 
 def _nanoseconds(work: Callable[[], object], draws: int) -> float:

@@ -6,17 +6,18 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Seed, Size, floats
+from ..distribution import Moments
 from ..errors import InputError
-from ..law import Law
 from ..numerics.line import EDGE, PoweredLine
 from ..parameters import REAL
 from ..scalar import Scalar
+from ..supports import Interval
+from .quadrature import Weighted
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,15 @@ class Power(Scalar):
     X itself is only ever evaluated within the edges of `line`. Beyond, its tails are continued as powers.
     """
 
-    base: AnyLaw
+    base: Scalar
     exponent: float
     #: The same law, as a power of the base that floats hold best.
-    _base: Law = field(init=False, repr=False, compare=False)
+    _base: Scalar = field(init=False, repr=False, compare=False)
     _exponent: float = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.base, Law | Power) or np.any(self.base.support[0] < 0):
-            raise InputError(f"Power: base must be a law that takes no negative values, got {self.base!r}")
+        if not isinstance(self.base, Scalar) or self.base.discrete or np.any(self.base.support[0] < 0):
+            raise InputError(f"Power: base must be a continuous law that takes no negative values, got {self.base!r}")
         if not REAL.check_one("Power", "exponent", self.exponent):
             raise InputError("Power: exponent must not be zero")
         base, exponent = self.base, self.exponent
@@ -43,14 +44,13 @@ class Power(Scalar):
             base = base._base
         if raised := base.raised(exponent):
             base, exponent = raised, 1
-        vars(self).update(_base=base, _exponent=exponent)
+        vars(self).update(_base=base, _exponent=exponent, color=self.base.color, dash=self.base.dash)
 
     @property
-    def support(self) -> tuple[Array, Array]:
-        """The lower and upper end."""
+    def support(self) -> Interval:
         with np.errstate(all="ignore"):
             ends = [floats(end) ** self.exponent for end in self.base.support]
-        return np.minimum(*ends), np.maximum(*ends)
+        return Interval(np.minimum(*ends), np.maximum(*ends))
 
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
@@ -68,7 +68,8 @@ class Power(Scalar):
 
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density; at 0, its limit."""
-        x, k = floats(x), self._exponent
+        x = floats(x)
+        k = self._exponent
         with np.errstate(all="ignore"):
             y, excess = self._to_base(x)
             log = self._base.logpdf(y) + (1 / k - 1) * np.log(x) - np.log(abs(k))
@@ -100,10 +101,21 @@ class Power(Scalar):
         y = self._base.rvs(size, generator)
         return self._from_base(y, lambda high: generator.standard_exponential(np.shape(y)))
 
+    def moments(self) -> Moments:
+        """By quadrature, one element at a time, unless the power is of its base's own family."""
+        if self._exponent == 1:
+            return self._base.moments()
+        rows = [Weighted(element, np.zeros_like).moments() for element in self.elements()]
+        return Moments(*np.transpose(rows).reshape(4, *np.shape(self._base.ppf(0.0))))
+
+    def elements(self) -> list[Scalar]:
+        return [Power(element, self.exponent) for element in self.base.elements()]
+
     def _logpdf_at_zero(self) -> Array:
         """The density there goes as x to the power `order`."""
         k = self._exponent
-        edge, order = -math.copysign(EDGE, k), self._ends(np.asarray(k < 0))[1] / abs(k) - 1
+        edge = -math.copysign(EDGE, k)
+        order = self._ends(np.asarray(k < 0))[1] / abs(k) - 1
         flat = self._base.logpdf(np.exp(edge)) + (1 - k) * edge - np.log(abs(k))
         return np.where(np.abs(order) < 1e-9, flat, -order * np.inf)
 
@@ -135,7 +147,8 @@ class Power(Scalar):
         if self._exponent == 1:
             return y
         with np.errstate(all="ignore"):
-            x, high = np.power(y, self._exponent), y > 1
+            x = np.power(y, self._exponent)
+            high = y > 1
             if np.any(lost := np.abs(np.log(y)) > EDGE):
                 mass, index = self._ends(high)
                 log = np.where(high, 1, -1) * (EDGE + fall(high) / index)
@@ -157,7 +170,3 @@ class Power(Scalar):
 def _is_open(end: Array | float) -> Array:
     """Whether an end of a positive law is 0 or infinity, which a power maps to one another."""
     return np.isin(end, (0, np.inf))
-
-
-#: Anything with the densities, tails, quantiles and draws of a scalar law.
-AnyLaw: TypeAlias = Law | Power

@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..arrays import Array, floats
+from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
+from ..distribution import Moments
 from ..numerics.adaptive import PROMISE, ROUNDING, Panels, Unresolved, integrate
 from ..numerics.line import Line
 from ..numerics.piecewise import Piecewise
 from ..numerics.quantiles import solve_quantiles
 from ..scalar import Scalar
+from ..supports import HALF_LINE, Support
 
 LEVELS = special.expit(np.array([-25, -9, -2.5, 0, 2.5, 9, 25]))  # whose quantiles are the first edges of panels
 #: The smallest tails that are kept to full relative accuracy: at first, and once a smaller one is asked for.
@@ -24,11 +26,16 @@ SHALLOW, DEEP = 1e-12, 1e-300
 DIVERGENT = 1e-11
 
 
+def is_law_of_a_scale(law: object) -> bool:
+    """Whether it is one continuous law, with no array of parameters and no negative values."""
+    return isinstance(law, Scalar) and not law.discrete and np.ndim(law.ppf(0)) == 0 and bool(law.support[0] >= 0)
+
+
 class Flat:
     """The improper uniform prior on (0, ∞)."""
 
-    support = 0.0, math.inf
-    line = Line(*support)
+    support = HALF_LINE
+    line = Line(0.0, math.inf)
     tail_indices = 1.0, -1.0
 
     def logpdf(self, x: Array) -> Array:
@@ -42,7 +49,8 @@ class Integrator:
     """For one law. Weights are functions of t, the position on its `line`."""
 
     def __init__(self, law: Scalar | Flat) -> None:
-        self.law, self.line = law, law.line
+        self.law = law
+        self.line = law.line
         with np.errstate(all="ignore"):
             self._marks = np.zeros(1) if isinstance(law, Flat) else self.line.position(law.ppf(LEVELS))
 
@@ -79,7 +87,9 @@ class Weighted(Scalar):
         marks: ArrayLike = (),
         decay: tuple[float, float] = (0, 0),
     ) -> None:
-        self._prior, self._log_weight, self._decay = prior, log_weight, decay
+        self._prior = prior
+        self._log_weight = log_weight
+        self._decay = decay
         self._integrator = Integrator(prior)
         self._panels = self._integrator.panels(log_weight, marks, SHALLOW)
         #: The log of the weight's mean under the prior.
@@ -88,7 +98,7 @@ class Weighted(Scalar):
             raise Unresolved("the prior and the data conflict beyond what floating point can resolve")
 
     @property
-    def support(self) -> tuple[Array | float, Array | float]:
+    def support(self) -> Support:
         return self._prior.support
 
     @property
@@ -127,22 +137,69 @@ class Weighted(Scalar):
         """The inverse of `sf`; nan for q outside [0, 1]."""
         return self._quantile(-special.logit(floats(q)))
 
+    def rvs(self, size: Size = None, rng: Seed = None) -> Array:
+        """Independent draws, by inverting the CDF."""
+        shape = draws_shape(type(self).__name__, size, ())
+        out = np.random.default_rng(rng).logistic(size=math.prod(shape))
+        for part in blocks(out.size):
+            out[part] = self._quantile(out[part])
+        return out.reshape(shape)[()]
+
     def mean(self) -> float:
         """It is infinite where one tail's integral diverges, and nan where both do."""
         return self._mean
 
+    def moments(self) -> Moments:
+        """The tail indices say which diverge. The others are integrals over the whole support."""
+        return self._moments
+
     @cached_property
     def _mean(self) -> float:
-        ends = [float(end) for end, index in zip(self.support, self.tail_indices, strict=True) if index < 1 + DIVERGENT]
-        if heavy := [end for end in ends if math.isinf(end)]:
+        if heavy := self._heavy_ends(1):
             return sum(heavy)
-        line = self.line
+        signs, logs = self._about(0.0, 1)
+        with np.errstate(over="ignore"):
+            return float(signs[0] * np.exp(logs[0]))
+
+    @cached_property
+    def _moments(self) -> Moments:
+        mean = np.float64(self._mean)
+        if self._heavy_ends(2) or not np.isfinite(mean):
+            return Moments(mean, *np.array([np.inf, np.nan, np.nan]))
+        highest = max(order for order in (2, 3, 4) if not self._heavy_ends(order))
+        signs, logs = self._about(self._mean, highest)
         with np.errstate(all="ignore"):
-            zero = line.position(np.zeros(1))
-            marks = np.append(self._panels.edges, zero)
-            panels = self._integrator.panels(lambda t: self._log_weight(t) + line.log_distance(t), marks)
-            sign = np.where(panels.edges[:-1] < zero, -1, 1) @ panels.shares()[0].sum(1)
-            return float(sign * np.exp(panels.log_totals[0] - self.log_evidence))
+            # In units of the spread, so that no moment overflows before the ratio that it enters.
+            scaled = signs * np.exp(logs - np.arange(1, highest + 1) * logs[1] / 2)
+            # m1 is the error of the mean, which matters where the spread is small beside it.
+            m1, _, m3, m4 = np.append(scaled, np.zeros(4 - highest))
+            var = 1 - m1**2
+            skew = (m3 - 3 * m1 + 2 * m1**3) / var**1.5
+            exkurt = (m4 - 4 * m1 * m3 + 6 * m1**2 - 3 * m1**4) / var**2 - 3
+            if highest < 3:
+                skew = np.sum(self._heavy_ends(3))
+            if highest < 4 or np.isinf(m4):
+                exkurt = np.float64(np.inf)
+            return Moments(mean, var * np.exp(logs[1]), skew, exkurt)
+
+    def _heavy_ends(self, order: int) -> list[float]:
+        """The infinite ends towards which the moment of this order diverges."""
+        ends = zip(self.support, self.tail_indices, strict=True)
+        return [float(end) for end, index in ends if math.isinf(end) and index < order + DIVERGENT]
+
+    def _about(self, centre: float, highest: int) -> tuple[Array, Array]:
+        """For k from 1 to `highest`: E (X - centre)^k as a share of E |X - centre|^k, and the log of the latter."""
+        line = self.line
+        orders = np.arange(1, highest + 1)[:, None]
+
+        def log_weights(t: Array) -> Array:
+            return self._log_weight(t) + orders * line.log_distance(t, centre)
+
+        with np.errstate(all="ignore"):
+            middle = line.position(np.array([centre]))
+            panels = self._integrator.panels(log_weights, np.append(self._panels.edges, middle))
+            sides = np.where(panels.edges[:-1] < middle, -1, 1)
+            return (sides**orders * panels.shares().sum(2)).sum(1), panels.log_totals - self.log_evidence
 
     def rule(self) -> tuple[Array, Array]:
         """Positions on the line, and their probabilities: for the mean of anything smooth and bounded."""
@@ -171,7 +228,8 @@ class Weighted(Scalar):
 
     def _quantile(self, logit: Array) -> Array:
         low, high = self.line.low, self.line.high
-        out, inside = np.select([logit == -np.inf, logit == np.inf], [low, high], np.nan), np.isfinite(logit)
+        out = np.select([logit == -np.inf, logit == np.inf], [low, high], np.nan)
+        inside = np.isfinite(logit)
         t, masses = self.rule()
         with np.errstate(all="ignore"):
             start = self.line.held_value(np.interp(special.expit(logit[inside]), masses.cumsum() - masses / 2, t))

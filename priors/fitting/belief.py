@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
 from ..parameters import REAL, Domain
-
-if TYPE_CHECKING:
-    from ..law import Law
+from .family import Fittable
 
 PROBABILITY = Domain(1e-300, 1 - 1e-16, "between 0 and 1")
 TOLERANCE = 1e-7  # relative to the smaller of each probability and its complement
@@ -39,7 +36,7 @@ class Belief:
     def spell(self, probabilities: Array) -> str:
         return " and ".join(f"P(X ≤ {x:.10g}) = {q:.8g}" for x, q in zip(self.values, probabilities, strict=True))
 
-    def miss(self, law: Law, i: int) -> Array:
+    def miss(self, law: Fittable, i: int) -> Array:
         """How far `law` is from statement i, relative to the tail that it speaks of."""
         q, x = self.probabilities[i], self.values[i]
         return law.cdf(x) / q - 1 if q <= 0.5 else 1 - law.sf(x) / (1 - q)
@@ -51,5 +48,5 @@ class Belief:
             return x[0], Belief(self.owner, dict(zip((q[1:] - q[0]) / (1 - q[0]), x[1:], strict=True)))
         return x[-1], Belief(self.owner, dict(zip(q[:-1] / q[-1], x[:-1], strict=True)))
 
-    def is_met_by(self, law: Law) -> bool:
+    def is_met_by(self, law: Fittable) -> bool:
         return all(abs(self.miss(law, i)) < TOLERANCE for i in range(len(self)))

@@ -8,7 +8,6 @@ A single parameter may have several, and is scanned for all of them. Bounds are 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,26 +16,28 @@ from ..errors import InputError
 from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import TOLERANCE, Belief
+from .family import Fittable, bounds_of
 from .newton import closest_fit
 from .space import FARTHEST, UNBOUNDED, Space
-
-if TYPE_CHECKING:
-    from ..law import Law
 
 #: Fine near the belief's own scale, where a second solution would be.
 SCAN = 4 * np.sinh(np.linspace(-1, 1, 200) * np.arcsinh(FARTHEST / 4))
 
 
-def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: Mapping[str, float]) -> dict[str, Array]:
+def fit_quantiles(
+    family: type[Fittable], statements: Mapping[float, float], given: Mapping[str, float]
+) -> dict[str, Array]:
     """The values of all the family's parameters."""
-    name, declared = family.__name__, {parameter.name: parameter for parameter in family.parameters}
+    name = family.__name__
+    declared = {parameter.name: parameter for parameter in family.parameters}
+    bounds = bounds_of(family)
     belief = Belief(name, dict(statements))
     if unknown := given.keys() - declared.keys():
         raise InputError(f"{name} has no parameter {min(unknown)}; it has {', '.join(declared)}")
     fixed = {key: declared[key].domain.check_one(name, key, value) for key, value in given.items()}
     if len(declared) - len(fixed) > len(belief):  # a bound that nothing speaks of is no bound
-        bounds = [key for key, p in declared.items() if p.domain is EXTENDED_REAL and key not in fixed]
-        fixed |= {key: np.float64(UNBOUNDED[key]) for key in bounds}
+        optional = [key for key in bounds if declared[key].domain is EXTENDED_REAL and key not in fixed]
+        fixed |= {key: np.float64(UNBOUNDED[bounds[key]]) for key in optional}
 
     free = [parameter for key, parameter in declared.items() if key not in fixed]
     names = " and ".join(parameter.name for parameter in free)
@@ -47,10 +48,7 @@ def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: M
             f"{name}: the belief leaves the law undetermined. Solving for {names} takes {len(free)} quantiles, "
             f"got {len(belief)}; state another, or fix a parameter"
         )
-    widest = {key: np.float64(UNBOUNDED.get(key, parameter.example)) for key, parameter in declared.items()}
-    lower, upper = family._unchecked(widest | fixed).support
-    if not lower < belief.values[0] <= belief.values[-1] < upper:
-        raise InputError(f"{name}: the values must lie between {lower:g} and {upper:g}, got {belief}")
+    _check_within_reach(family, fixed, belief)
 
     with np.errstate(all="ignore"):
         candidates = _candidates(family, free, fixed, belief)
@@ -65,21 +63,42 @@ def fit_quantiles(family: type[Law], statements: Mapping[float, float], given: M
     return solutions[0].values
 
 
-def _candidates(family: type[Law], free: list[Parameter], fixed: Mapping[str, Array], belief: Belief) -> list[Law]:
+def _check_within_reach(family: type[Fittable], fixed: Mapping[str, Array], belief: Belief) -> None:
+    """The stated values must lie inside the widest support that the free parameters can give."""
+    declared = {parameter.name: parameter for parameter in family.parameters}
+    widest = {key: np.float64(parameter.example) for key, parameter in declared.items()}
+    for key, side in bounds_of(family).items():
+        positive = side == "lower" and declared[key].domain.low >= 0
+        widest[key] = np.float64(0 if positive else UNBOUNDED[side])
+    lower, upper = family._unchecked(widest | dict(fixed)).support
+    least, greatest = belief.values[[0, -1]]
+    # A discrete law has mass at its lower end.
+    above_lower = least >= lower if family.discrete else least > lower
+    if not (above_lower and greatest < upper):
+        raise InputError(f"{belief.owner}: the values must lie between {lower:g} and {upper:g}, got {belief}")
+
+
+def _candidates(
+    family: type[Fittable], free: list[Parameter], fixed: Mapping[str, Array], belief: Belief
+) -> list[Fittable]:
     """Laws among which are all that meet the belief. If none does, the first comes close."""
     if len(free) == 1:
         return _scan(Space(family, free, fixed, belief), belief)
-    bound = next((parameter for parameter in free if parameter.domain is EXTENDED_REAL), None)
-    if bound is None:
-        space = Space(family, free, fixed, belief)
-        return [space.law(closest_fit(space, belief))]
-    # Inside the stated value nearest to it, a bound has no say in the law's shape. So the rest can be solved first.
-    cut, inside = belief.inside(bound.name)
-    shapes = _candidates(family, [p for p in free if p is not bound], {**fixed, bound.name: cut}, inside)
-    return [law for shape in shapes for law in _candidates(family, [bound], shape.values, belief)]
+    bounds = bounds_of(family)
+    bound = next((parameter for parameter in free if parameter.name in bounds), None)
+    if bound is not None:
+        # Inside the stated value nearest to it, a bound that only cuts has no say. So the rest can be solved first.
+        cut, inside = belief.inside(bounds[bound.name])
+        shapes = _candidates(family, [p for p in free if p is not bound], {**fixed, bound.name: cut}, inside)
+        laws = [law for shape in shapes for law in _candidates(family, [bound], shape.values, belief)]
+        # One that cannot be infinite may also move or stretch the law, and is then solved for with the rest.
+        if bound.domain is EXTENDED_REAL or any(map(belief.is_met_by, laws)):
+            return laws
+    space = Space(family, free, fixed, belief)
+    return [space.law(closest_fit(space, belief))]
 
 
-def _scan(space: Space, belief: Belief) -> list[Law]:
+def _scan(space: Space, belief: Belief) -> list[Fittable]:
     """One free parameter, over its whole range, since a quantile need not be monotone in it."""
     misses = np.array([belief.miss(space.law(SCAN[None]), i) for i in range(len(belief))])
     sizes = np.nan_to_num(np.abs(misses).clip(max=1))

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
 
 from ..arrays import Array
-from ..parameters import EXTENDED_REAL, Parameter
+from ..parameters import Parameter
 from .belief import Belief
-
-if TYPE_CHECKING:
-    from ..law import Law
+from .family import Fittable, bounds_of
 
 FARTHEST = 60.0  # e-folds
 UNBOUNDED = {"lower": -np.inf, "upper": np.inf}
@@ -21,9 +18,12 @@ UNBOUNDED = {"lower": -np.inf, "upper": np.inf}
 
 class Space:
     def __init__(
-        self, family: type[Law], free: Sequence[Parameter], fixed: Mapping[str, Array], belief: Belief
+        self, family: type[Fittable], free: Sequence[Parameter], fixed: Mapping[str, Array], belief: Belief
     ) -> None:
-        self.family, self.free, self.fixed = family, free, fixed
+        self.family = family
+        self.free = free
+        self.fixed = fixed
+        self.bounds = bounds_of(family)
         self.logs = np.array([p.log for p in free])
         x = belief.values
         self.extremes = {"lower": x[0], "upper": x[-1]}
@@ -51,14 +51,22 @@ class Space:
             unit = self.size**parameter.unit
             if parameter.even:
                 found[parameter.name] = np.sqrt(np.maximum((1 + unit * unit) * np.exp(2 * t) - 1, 0))
-            elif parameter.domain is EXTENDED_REAL:  # a bound, which must lie outside the stated values
-                outwards = np.sign(UNBOUNDED[parameter.name])
-                found[parameter.name] = self.extremes[parameter.name] + outwards * unit * np.exp(t - 1.5)
+            elif parameter.name in self.bounds:
+                found[parameter.name] = self._bound(parameter, unit * np.exp(t - 1.5))
             elif parameter.log:
                 found[parameter.name] = parameter.example * unit * np.exp(t)
             else:
                 found[parameter.name] = self.centre * parameter.unit + unit * np.sinh(t + np.arcsinh(parameter.example))
         return found
+
+    def _bound(self, parameter: Parameter, distance: Array) -> Array:
+        """A bound lies outside the stated values. One that must be positive nears 0 as the distance grows."""
+        if self.bounds[parameter.name] == "upper":
+            return self.extremes["upper"] + distance
+        least = self.extremes["lower"]
+        if parameter.domain.low >= 0:
+            return least / (1 + distance / least)
+        return least - distance
 
     def straighten(self, x: Array) -> Array:
         """x on the scale that turns the family's support into the whole line."""
@@ -66,5 +74,5 @@ class Space:
             return (x - self.centre) / self.size
         return special.logit(x) if self.law(np.zeros(len(self.free))).support[1] == 1 else np.log(x / self.size)
 
-    def law(self, theta: Array) -> Law:
+    def law(self, theta: Array) -> Fittable:
         return self.family._unchecked(self.values(theta))

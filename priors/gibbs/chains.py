@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +57,7 @@ class Chains(Displayed):
             "eta": Diagnostics(*eta[:, back]),
             "log_posterior": diagnose(self.log_posterior),
         }
-        if np.ptp(self.sigma):
+        if self._sigma_was_sampled:
             found["sigma"] = diagnose(self.sigma)
         return found
 
@@ -65,6 +67,31 @@ class Chains(Displayed):
         found = self.diagnostics | {"eta": np.array(self.diagnostics["eta"])[:, self.X.any(1)]}
         ess, rhat = np.hstack([np.reshape(each, (2, -1)) for each in found.values()])
         return Diagnostics(ess.min(), rhat.max())
+
+    def to_arviz(self) -> Any:
+        """A DataTree under ArviZ 1, and an InferenceData before it.
+
+        `posterior` holds `beta`, and `sigma` if it was sampled. `sample_stats` holds `log_posterior`, as `lp`.
+        """
+        try:
+            arviz = import_module("arviz")
+        except ModuleNotFoundError as error:
+            if error.name != "arviz":
+                raise
+            message = "to_arviz needs ArviZ, which Priors does not install: pip install arviz"
+            raise ModuleNotFoundError(message, name="arviz") from None
+        posterior = {"beta": self.beta}
+        if self._sigma_was_sampled:
+            posterior["sigma"] = self.sigma
+        groups = {"posterior": posterior, "sample_stats": {"lp": self.log_posterior}}
+        dims = {"beta": ["coefficient"]}
+        if arviz.__version__.startswith("0."):
+            return arviz.from_dict(**groups, dims=dims)
+        return arviz.from_dict(groups, dims=dims)
+
+    @property
+    def _sigma_was_sampled(self) -> bool:
+        return bool(np.ptp(self.sigma))
 
     @cached_property
     def _of_beta(self) -> Diagnostics:

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from ..derived.power import AnyLaw, Power
-from ..laws.exponential import Exponential
+from ..derived.power import Power
 from ..laws.gamma import Gamma
 from ..laws.gig import GIG
 from ..laws.inverse_gamma import InverseGamma
 from ..laws.inverse_gaussian import InverseGaussian
+from ..scalar import Scalar
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Limit:
     title: str
     parameter: str
     target: float
-    law: Callable[[float, float, float], AnyLaw]
+    law: Callable[[float, float, float], Scalar]
     sign_of_p: int = 0  # the sign that p must have for the limit to exist; 0 if either will do
 
     def exists(self, p: float) -> bool:
@@ -48,21 +48,7 @@ LIMITS = {
 }
 
 
-def as_gig(law: AnyLaw) -> GIG | None:
-    """The same law as a member of the GIG family, if it is one."""
-    match law:
-        case Exponential():
-            return GIG(1, 2 * law.rate, 0)
-        case Gamma():
-            return GIG(law.shape, 2 * law.rate, 0)
-        case InverseGamma():
-            return GIG(-law.shape, 0, 2 * law.scale)
-        case InverseGaussian():
-            return GIG(-0.5, law.lam / law.mu**2, law.lam)
-    return law if isinstance(law, GIG) else None
-
-
-def cdf_distance(law: GIG, other: AnyLaw) -> Array:
+def cdf_distance(law: GIG, other: Scalar) -> Array:
     """The largest gap between two CDFs, over 40 quantiles of `other`. `law` may have a column of parameters."""
     x = other.ppf((np.arange(40) + 0.5) / 40)
     return np.abs(law.cdf(x) - other.cdf(x)).max(-1)

@@ -5,8 +5,10 @@ e^(aψ) / (1 + e^ψ)^b = 2^(-b) e^(κψ) E e^(-ωψ²/2), with κ = a - b/2 and 
 
 import numpy as np
 
-from ..arrays import Array, Seed, blocks
+from ..arrays import Array, blocks
 from ..laws.polya_gamma import PolyaGamma
+from ..sampling.gamma_sum import gamma_sum_draws as gamma_sum_draws
+from ..sampling.gamma_sum import gamma_sum_weights as gamma_sum_weights
 
 
 def likelihood(a: float, b: float, psi: Array) -> Array:
@@ -34,16 +36,6 @@ def likelihood_estimate(a: float, b: float, psi: Array, draws: Array) -> tuple[A
     return factor * estimate, factor * error
 
 
-def gamma_sum_weights(c: Array | float, terms: int) -> Array:
-    """The weights of the first Gammas in PG(b, c). The cut sum has mean b times their sum."""
-    return 1 / (2 * np.pi**2 * (np.arange(terms) + 0.5) ** 2 + c * c / 2)
-
-
 def gamma_sum_bias(c: float, terms: int) -> float:
     """The share of the mean that is lost by cutting the sum."""
     return float(1 - gamma_sum_weights(c, terms).sum() / PolyaGamma(1, c).moments().mean)
-
-
-def gamma_sum_draws(b: Array | float, c: Array | float, terms: int, size: int, rng: Seed = None) -> Array:
-    """Draws of the sum cut at `terms`, which are biased low. `PolyaGamma.rvs` is exact."""
-    return gamma_sum_weights(c, terms) @ np.random.default_rng(rng).standard_gamma(b, (terms, size))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, blocks
-from ..derived.quadrature import DIVERGENT, Flat, Weighted
+from ..derived.quadrature import DIVERGENT, Flat, Weighted, is_law_of_a_scale
 from ..errors import InputError
 from ..numerics.adaptive import Unresolved
 from ..numerics.quantiles import normal_mixture_quantiles
@@ -38,9 +38,12 @@ class ScalePosterior(Weighted):
     """Made by `scale_posterior`."""
 
     def __init__(self, groups: Groups, prior: Scalar | None) -> None:
-        if prior is not None and not (isinstance(prior, Scalar) and np.ndim(prior.ppf(0)) == 0 and prior.line.low >= 0):
-            raise InputError(f"scale_posterior: prior must be one law with no negative values, or None; got {prior!r}")
-        self.groups, self.prior = groups, prior
+        if prior is not None and not is_law_of_a_scale(prior):
+            raise InputError(
+                f"scale_posterior: prior must be one continuous law with no negative values, or None; got {prior!r}"
+            )
+        self.groups = groups
+        self.prior = prior
         measure = prior or Flat()
         line = measure.line
         decay = groups.decay if line.high == np.inf else 0
@@ -55,6 +58,9 @@ class ScalePosterior(Weighted):
             super().__init__(measure, lambda t: groups.log_likelihood(line.log_distance(t)), marks, (0, decay))
         except Unresolved as error:
             raise InputError(f"scale_posterior: {error}") from None
+
+    def __repr__(self) -> str:
+        return f"ScalePosterior({self.groups.y.size} groups, prior={self.prior!r})"
 
     def effects(self, mass: float = 0.95, groups: ArrayLike | None = None) -> Effects:
         """The θ_j with τ and μ integrated out, for all groups or for those that `groups` indexes or masks."""

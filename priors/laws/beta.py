@@ -8,6 +8,8 @@ from ..arrays import Array
 from ..law import SolvedLaw
 from ..numerics.special import beta_tails, log_dirichlet_at_mean, log_power
 from ..parameters import POSITIVE, Parameter
+from ..spelling import R, Spellings, Stan
+from ..supports import UNIT_INTERVAL
 
 
 class Beta(SolvedLaw):
@@ -18,13 +20,17 @@ class Beta(SolvedLaw):
     story = "One component of a Dirichlet, set against all the others together."
     a = Parameter("a", POSITIVE, (0.1, 100.0), 2.0, "weight towards 1", log=True)
     b = Parameter("b", POSITIVE, (0.1, 100.0), 5.0, "weight towards 0", log=True)
+    support = UNIT_INTERVAL
+    spellings = Spellings(
+        scipy="beta($a, $b)",
+        pymc='Beta("$name", alpha=$a, beta=$b)',
+        numpyro="Beta($a, $b)",
+        stan=Stan("beta($a, $b)"),
+        r=R.named("beta", "shape1 = $a, shape2 = $b"),
+    )
 
     def __init__(self, a: ArrayLike, b: ArrayLike) -> None:
         super().__init__(a, b)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return 0.0, 1.0
 
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:

@@ -7,30 +7,43 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
-from ..display import Displayed
-from ..distribution import Distribution, Moments
+from ..distribution import Moments
 from ..errors import InputError
+from ..joint import JointLaw
 from ..numerics.roots import all_roots
 from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
+from ..scalar import Scalar
+from ..spelling import Brms, R, Rival, Spellings, Stan
+from ..supports import Simplex
 from .beta import Beta
 from .gamma import Gamma
 
 ON_SIMPLEX = 1e-9  # how far from 1 the components of a point may sum
 ON_SIMPLEX_SINGLE = 1e-5  # the same, for points in single precision
 BY_COMPONENT_FROM = 2000  # draws from which a call per component is cheaper than one call for all
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-class Dirichlet(Distribution, Displayed):
+class Dirichlet(JointLaw):
     """A law on the simplex. The last axis of `alpha`, of points and of draws runs over the components."""
 
-    title, category = "Dirichlet", "simplex"
+    title = "Dirichlet"
+    category = "simplex"
     formula = r"p(x) \propto \prod_i x_i^{\alpha_i - 1}, \quad x_i \ge 0, \; \sum_i x_i = 1"
     story = (
         "A law for shares that sum to one. Each α acts as a count seen in advance, so data update it by addition. Any "
         "one share, set against the rest, is a Beta."
     )
     alpha = Parameter("α", POSITIVE, (0.001, 1000.0), 2.0, "concentration", log=True)
+    spellings = Spellings(
+        scipy="dirichlet($alpha)",
+        pymc='Dirichlet("$name", a=$alpha)',
+        numpyro="Dirichlet(jnp.array($alpha))",
+        stan=Stan("dirichlet($alpha')"),
+        brms=Brms("dirichlet($alpha)"),
+        r=R.named("dirichlet", "alpha = $alpha", package="brms"),
+    )
 
     def __init__(self, alpha: ArrayLike) -> None:
         super().__init__(alpha)
@@ -39,12 +52,17 @@ class Dirichlet(Distribution, Displayed):
         vars(self)["batch_shape"] = self.alpha.shape[:-1]
 
     @classmethod
+    def example(cls) -> Dirichlet:
+        return cls([2, 3, 4])
+
+    @classmethod
     def from_mean(cls, mean: ArrayLike, component: int, interval: tuple[float, float], mass: float = 0.9) -> Dirichlet:
         """The Dirichlet with this mean whose `component` lies in `interval` with probability `mass`.
 
         Raises ValueError, with the reason, if there is no such law or more than one.
         """
-        shares, (low, high) = cls(POSITIVE.check("Dirichlet", "mean", mean)), interval
+        shares = cls(POSITIVE.check("Dirichlet", "mean", mean))
+        low, high = interval
         if shares.batch_shape or abs(shares.alpha.sum() - 1) > 1e-6:
             raise InputError(f"Dirichlet: mean must be one list that sums to 1, got {mean!r}")
         if not (0 <= low < high <= 1 and high - low < 1 and 0 < mass < 1):
@@ -70,34 +88,35 @@ class Dirichlet(Distribution, Displayed):
         )
 
     @property
-    def support(self) -> tuple[float, float]:
-        """The range of each component."""
-        return 0.0, 1.0
+    def support(self) -> Simplex:
+        return Simplex(self.alpha.shape[-1])
+
+    @property
+    def rival(self) -> Rival:
+        return Rival("NumPy", lambda n, rng: rng.dirichlet(self.alpha, n))
 
     def marginal(self, i: int) -> Beta:
         """The law of component i, counted from 0. It gives that component's CDF and quantiles."""
-        k = self.alpha.shape[-1]
-        if not (isinstance(i, int | np.integer) and -k <= i < k):
-            raise InputError(f"Dirichlet: the component must be a whole number from 0 to {k - 1}, got {i}")
+        self._check_component(i, self.alpha.shape[-1])
         return Beta(self.alpha[..., i], self._others()[..., i])
+
+    def marginals(self) -> dict[str, Scalar]:
+        return {f"x{i + 1}".translate(SUBSCRIPTS): self.marginal(i) for i in range(self.alpha.shape[-1])}
 
     def update(self, counts: ArrayLike) -> Dirichlet:
         """The posterior after multinomial counts."""
-        return Dirichlet(self.alpha + self._components("counts", NON_NEGATIVE.check("Dirichlet", "counts", counts)))
+        return Dirichlet(
+            self.alpha + self._checked_last_axis("counts", NON_NEGATIVE.check("Dirichlet", "counts", counts))
+        )
 
     def moments(self) -> Moments:
         """Mean, variance, skewness and excess kurtosis of each component."""
         return Beta(self.alpha, self._others()).moments()
 
-    def pdf(self, x: ArrayLike) -> Array:
-        """The density of all components but one."""
-        with np.errstate(all="ignore"):
-            return np.exp(self.logpdf(x))
-
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density: -inf off the simplex, and on a face where any factor vanishes."""
         slack = ON_SIMPLEX_SINGLE if np.asarray(x).dtype == np.float32 else ON_SIMPLEX
-        x, alpha = self._components("x", floats(x)), self.alpha
+        x, alpha = self._checked_last_axis("x", floats(x)), self.alpha
         with np.errstate(all="ignore"):
             at_mean = log_dirichlet_at_mean(np.moveaxis(alpha, -1, 0))
             factors = log_power(x, alpha / alpha.sum(-1, keepdims=True), alpha - 1)
@@ -132,7 +151,7 @@ class Dirichlet(Distribution, Displayed):
 
         Slower than `rvs`, but fixed uniforms give draws that glide as alpha changes.
         """
-        u, alpha = self._components("u", floats(u)), self.alpha
+        u, alpha = self._checked_last_axis("u", floats(u)), self.alpha
         with np.errstate(all="ignore"):
             logs = (np.log(u) + special.gammaln(alpha + 1)) / alpha  # exact as the Gamma tends to 0
             large = logs > -40
@@ -146,7 +165,7 @@ class Dirichlet(Distribution, Displayed):
         others[..., :-1] += self.alpha[..., :0:-1].cumsum(-1)[..., ::-1]
         return others
 
-    def _components(self, name: str, values: Array) -> Array:
+    def _checked_last_axis(self, name: str, values: Array) -> Array:
         k = self.alpha.shape[-1]
         if values.shape[-1:] != (k,):
             raise InputError(f"Dirichlet: {name} must have {k} components on its last axis, got shape {values.shape}")

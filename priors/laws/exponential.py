@@ -4,22 +4,33 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..law import Law
 from ..parameters import scale_parameter
+from ..spelling import R, Spellings, Stan
 
 
 class Exponential(Law):
     """The Exponential law, by its rate."""
 
     title = "Exponential"
+    color = "gold"
+    dash = "dotdash"
     formula = r"p(x) = r e^{-r x}, \quad x \ge 0"
     story = "As the law of a Normal's variance it gives the Laplace prior, and so the Bayesian LASSO."
     rate = scale_parameter("r", "rate", unit=-1)
+    tail_indices = 1.0, np.inf
+    spellings = Spellings(
+        scipy="expon(scale=1 / $rate)",
+        pymc='Exponential("$name", lam=$rate)',
+        numpyro="Exponential(rate=$rate)",
+        stan=Stan("exponential($rate)"),
+        r=R.named("exp", "rate = $rate"),
+    )
 
     def __init__(self, rate: ArrayLike) -> None:
         super().__init__(rate)
 
     @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return 1.0, np.inf
+    def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float]:
+        return 1.0, 2 * self.rate, 0.0
 
     def _moments(self) -> tuple[Array | float, ...]:
         return 1 / self.rate, self.rate**-2.0, 2.0, 6.0

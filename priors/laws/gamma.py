@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from ..spelling import R, Spellings, Stan
 from .gig import GIG
 
 LARGE_SHAPE = 5000
@@ -19,11 +20,20 @@ class Gamma(Law):
     """The Gamma law, by shape and rate."""
 
     title = "Gamma"
+    color = "orange"
+    dash = "dashed"
     formula = r"p(x) = \frac{r^\alpha}{\Gamma(\alpha)} x^{\alpha-1} e^{-r x}, \quad x > 0"
     story = "The GIG at b = 0. As the law of a Normal's variance it gives the normal-gamma prior."
     shape = Parameter("α", POSITIVE, (0.1, 100.0), 2.0, "shape", log=True)
     rate = scale_parameter("r", "rate", unit=-1)
     _table_from = 50_000
+    spellings = Spellings(
+        scipy="gamma($shape, scale=1 / $rate)",
+        pymc='Gamma("$name", alpha=$shape, beta=$rate)',
+        numpyro="Gamma($shape, rate=$rate)",
+        stan=Stan("gamma($shape, $rate)"),
+        r=R.named("gamma", "shape = $shape, rate = $rate"),
+    )
 
     def __init__(self, shape: ArrayLike, rate: ArrayLike) -> None:
         super().__init__(shape, rate)
@@ -31,6 +41,10 @@ class Gamma(Law):
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
         return self.shape, np.inf
+
+    @property
+    def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float]:
+        return self.shape, 2 * self.rate, 0.0
 
     def _moments(self) -> tuple[Array, ...]:
         mean = self.shape / self.rate

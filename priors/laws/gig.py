@@ -5,20 +5,28 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
+from ..distribution import Distribution
 from ..law import SolvedLaw
 from ..numerics.gig_kernel import extent, height, mass_ahead, reach
 from ..numerics.quadrature import gauss_legendre, weighted_moments
 from ..numerics.special import finite_moments, log_ratio, normal_score
 from ..parameters import NON_NEGATIVE, REAL, Parameter
 from ..sampling.gig import draw_relative_to_mode
+from ..spelling import Kernel, R, Spellings, Stan
 
 CONCENTRATED = 12  # the curvature of the log density from which raw moments would cancel
+STAN_DENSITY = """  // Not normalised, so p, a and b must be fixed numbers.
+  real gig_lpdf(real x, real p, real a, real b) {
+    return (p - 1) * log(x) - (a * x + b / x) / 2;
+  }"""
 
 
 class GIG(SolvedLaw):
     """The generalised inverse Gaussian. b = 0 needs p > 0 (a Gamma); a = 0 needs p < 0 (an inverse Gamma)."""
 
-    title, category = "GIG", "mix scales"
+    title = "GIG"
+    category = "mix scales"
+    color = "blue"
     formula = r"p(x) \propto x^{p-1} \exp\left(-\frac{a x + b/x}{2}\right), \quad x > 0"
     story = (
         "The generalised inverse Gaussian: a pushes mass away from infinity, b pushes it away from zero, and p sets "
@@ -30,6 +38,14 @@ class GIG(SolvedLaw):
     b = Parameter("b", NON_NEGATIVE, (0.01, 100.0), 1.0, "weight of 1/x", log=True, unit=1)
     _table_from = 40_000
     _block = 512
+    spellings = Spellings(
+        scipy="geninvgauss($p, ($a * $b) ** 0.5, scale=($b / $a) ** 0.5)",
+        pymc='HalfFlat("$name")  # PyMC has no GIG, so add its log density, up to a constant\n'
+        '    pm.Potential("${name}_gig", ($p - 1) * pm.math.log($name) - ($a * $name + $b / $name) / 2)',
+        numpyro=Kernel("($p - 1) * jnp.log($name) - ($a * $name + $b / $name) / 2"),
+        stan=Stan("gig($p, $a, $b)", STAN_DENSITY),
+        r=R.named("gig", "lambda = $p, chi = $b, psi = $a", package="GIGrvg"),
+    )
 
     def __init__(self, p: ArrayLike, a: ArrayLike, b: ArrayLike) -> None:
         super().__init__(p, a, b)
@@ -40,6 +56,22 @@ class GIG(SolvedLaw):
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
         return np.where(self.b > 0, np.inf, self.p), np.where(self.a > 0, np.inf, -self.p)
+
+    @property
+    def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float]:
+        return self.p, self.a, self.b
+
+    def named_form(self) -> Distribution:
+        """On its boundary it goes by another name, since other libraries' GIG has no boundary."""
+        # Both of these are built on this module.
+        from .gamma import Gamma
+        from .inverse_gamma import InverseGamma
+
+        if self.b == 0:
+            return Gamma(self.p, self.a / 2)
+        if self.a == 0:
+            return InverseGamma(-self.p, self.b / 2)
+        return self
 
     def _mode_for(self, p: Array) -> Array:
         """Where x^p exp(-(a x + b/x) / 2) peaks: the mode of log X, as a value of X."""

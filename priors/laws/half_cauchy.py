@@ -6,12 +6,16 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..law import Law
 from ..parameters import scale_parameter
+from ..spelling import R, Spellings, Stan
 
 
 class HalfCauchy(Law):
     """|X| for a Cauchy X centred at 0. Its median is `scale`."""
 
-    title, category = "Half-Cauchy", "constrain"
+    title = "Half-Cauchy"
+    category = "constrain"
+    color = "orange"
+    dash = "dotted"
     formula = r"p(x) = \frac{2}{\pi s \left(1 + x^2/s^2\right)}, \quad x \ge 0"
     story = (
         "Flat near zero, with a tail so heavy that it has no mean. As a prior on a scale it makes a suggestion that "
@@ -19,13 +23,17 @@ class HalfCauchy(Law):
     )
     scale = scale_parameter("s", "scale and median")
     _table_from = 250_000
+    tail_indices = 1.0, 1.0
+    spellings = Spellings(
+        scipy="halfcauchy(scale=$scale)",
+        pymc='HalfCauchy("$name", beta=$scale)',
+        numpyro="HalfCauchy($scale)",
+        stan=Stan("cauchy(0, $scale)"),
+        r=R.named("cauchy", "scale = $scale").folded(),
+    )
 
     def __init__(self, scale: ArrayLike) -> None:
         super().__init__(scale)
-
-    @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return 1.0, 1.0
 
     def _moments(self) -> tuple[float, ...]:
         return math.inf, math.inf, math.nan, math.nan

@@ -8,25 +8,37 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import scale_parameter
+from ..spelling import R, Rival, Spellings, Stan
 
 
 class HalfNormal(Law):
     """|X| for X ~ N(0, sigma²)."""
 
-    title, category = "Half-Normal", "constrain"
+    title = "Half-Normal"
+    category = "constrain"
+    color = "blue"
+    dash = "dashed"
     formula = r"p(x) = \frac{2}{\sigma\sqrt{2\pi}} \exp\left(-\frac{x^2}{2\sigma^2}\right), \quad x \ge 0"
     story = (
         "A Normal folded at zero. As a prior on a scale it allows zero, and all but rules out anything beyond a few "
         "σ. Choose it when you really do know the order of magnitude."
     )
     sigma = scale_parameter("σ")
+    tail_indices = 1.0, np.inf
+    spellings = Spellings(
+        scipy="halfnorm(scale=$sigma)",
+        pymc='HalfNormal("$name", sigma=$sigma)',
+        numpyro="HalfNormal($sigma)",
+        stan=Stan("normal(0, $sigma)"),
+        r=R.named("norm", "sd = $sigma").folded(),
+    )
 
     def __init__(self, sigma: ArrayLike) -> None:
         super().__init__(sigma)
 
     @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return 1.0, np.inf
+    def rival(self) -> Rival:
+        return Rival("NumPy", lambda n, rng: self.sigma * np.abs(rng.standard_normal(n)))
 
     def _moments(self) -> tuple[Array | float, ...]:
         pi = math.pi

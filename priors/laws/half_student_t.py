@@ -8,12 +8,46 @@ from ..arrays import Array
 from ..law import SolvedLaw
 from ..numerics.special import LOG_ROOT_2PI, beta_tails, finite_moments, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from ..spelling import Program, R, Rival, Spellings, Stan
+
+#: SciPy has no Half-t. The square of a t is an F, which keeps the digits of the lower tail.
+IN_SCIPY = """import numpy as np
+from scipy import special, stats
+
+
+class HalfT(stats.rv_continuous):
+    def _logpdf(self, x, nu):
+        return np.log(2) + stats.t.logpdf(x, nu)
+
+    def _pdf(self, x, nu):
+        return 2 * stats.t.pdf(x, nu)
+
+    def _cdf(self, x, nu):
+        return stats.f.cdf(x**2, 1, nu)
+
+    def _sf(self, x, nu):
+        return 2 * stats.t.sf(x, nu)
+
+    def _ppf(self, q, nu):
+        return stats.f.ppf(q, 1, nu) ** 0.5
+
+    def _isf(self, q, nu):
+        return stats.t.isf(q / 2, nu)
+
+    def _munp(self, n, nu):
+        ratio = special.beta((n + 1) / 2, (nu - n) / 2) / special.beta(0.5, nu / 2)
+        return np.where(n < nu, nu ** (n / 2) * ratio, np.inf)
+
+
+$name = HalfT(a=0, name="half_t")($nu, scale=$sigma)"""
 
 
 class HalfStudentT(SolvedLaw):
     """sigma × |T| for Student's T with nu degrees of freedom."""
 
-    title, category = "Half-t", "constrain"
+    title = "Half-t"
+    category = "constrain"
+    color = "green"
     formula = r"p(x) \propto \left(1 + \frac{x^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, \quad x \ge 0"
     story = (
         "The dial between two priors for a scale: ν = 1 is the Half-Cauchy, and large ν is the Half-Normal. The tail "
@@ -22,6 +56,13 @@ class HalfStudentT(SolvedLaw):
     sigma = scale_parameter("σ")
     nu = Parameter("ν", POSITIVE, (0.5, 200.0), 3.0, "degrees of freedom", log=True)
     _table_from = 200_000
+    spellings = Spellings(
+        scipy=Program(IN_SCIPY),
+        pymc='HalfStudentT("$name", nu=$nu, sigma=$sigma)',
+        numpyro="FoldedDistribution(dist.StudentT($nu, 0.0, $sigma))",
+        stan=Stan("student_t($nu, 0, $sigma)"),
+        r=R("dt(x / $sigma, df = $nu, log = TRUE) - log($sigma)", "$sigma * rt(n, df = $nu)").folded(),
+    )
 
     def __init__(self, sigma: ArrayLike, nu: ArrayLike) -> None:
         super().__init__(sigma, nu)
@@ -36,6 +77,10 @@ class HalfStudentT(SolvedLaw):
         nu = self.nu
         gammas = nu / 2 * np.log1p(1 / nu) - 0.5 + stirling_error((nu + 1) / 2) - stirling_error(nu / 2)
         return gammas + math.log(2) - LOG_ROOT_2PI
+
+    @property
+    def rival(self) -> Rival:
+        return Rival("NumPy", lambda n, rng: self.sigma * np.abs(rng.standard_t(self.nu, n)))
 
     def _moments(self) -> tuple[Array, ...]:
         nu = self.nu

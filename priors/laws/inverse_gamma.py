@@ -5,6 +5,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, finite_moments, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from ..spelling import R, Spellings, Stan
 from .gamma import Gamma
 
 
@@ -12,11 +13,24 @@ class InverseGamma(Law):
     """scale / X for X ~ Gamma(shape, 1)."""
 
     title = "Inverse Gamma"
+    color = "rose"
+    dash = "dashdot"
     formula = r"p(x) = \frac{s^\alpha}{\Gamma(\alpha)} x^{-\alpha-1} e^{-s/x}, \quad x > 0"
     story = "The GIG at a = 0, and the conjugate prior for a variance. Mixed into a Normal it gives Student's t."
     shape = Parameter("α", POSITIVE, (0.5, 100.0), 3.0, "shape", log=True)
     scale = scale_parameter("s")
     _vanishes_at_zero = True
+    spellings = Spellings(
+        scipy="invgamma($shape, scale=$scale)",
+        pymc='InverseGamma("$name", alpha=$shape, beta=$scale)',
+        # NumPyro's `rate` is the textbook scale.
+        numpyro="InverseGamma($shape, rate=$scale)",
+        stan=Stan("inv_gamma($shape, $scale)"),
+        r=R(
+            "ifelse(x <= 0, -Inf, dgamma(1 / x, shape = $shape, rate = $scale, log = TRUE) - 2 * log(abs(x)))",
+            "1 / rgamma(n, shape = $shape, rate = $scale)",
+        ),
+    )
 
     def __init__(self, shape: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(shape, scale)
@@ -24,6 +38,10 @@ class InverseGamma(Law):
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
         return np.inf, self.shape
+
+    @property
+    def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float]:
+        return -self.shape, 0.0, 2 * self.scale
 
     def _moments(self) -> tuple[Array, ...]:
         a = self.shape

@@ -8,12 +8,20 @@ from ..numerics.gig_kernel import mass_ahead
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2, normal_score
 from ..parameters import scale_parameter
 from ..sampling.inverse_gaussian import draw_inverse_gaussian
+from ..spelling import Kernel, R, Rival, Spellings, Stan
+
+STAN_DENSITY = """  real inverse_gaussian_lpdf(real x, real mu, real lam) {
+    return 0.5 * log(lam / (2 * pi())) - 1.5 * log(x) - lam * square(x / mu - 1) / (2 * x);
+  }"""
 
 
 class InverseGaussian(SolvedLaw):
     """The Wald law, with mean mu and shape lam."""
 
-    title, category = "Inverse Gaussian", "mix scales"
+    title = "Inverse Gaussian"
+    category = "mix scales"
+    color = "gold"
+    dash = "dashed"
     formula = (
         r"p(x) = \sqrt{\frac{\lambda}{2\pi x^3}} \exp\left(-\frac{\lambda (x-\mu)^2}{2\mu^2 x}\right), "
         r"\quad x > 0"
@@ -27,13 +35,25 @@ class InverseGaussian(SolvedLaw):
     lam = scale_parameter("λ", "shape", example=3.0)
     _vanishes_at_zero = True
     _table_from = 100_000
+    tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="invgauss($mu / $lam, scale=$lam)",
+        pymc='Wald("$name", mu=$mu, lam=$lam)',
+        numpyro=Kernel("-1.5 * jnp.log($name) - $lam * ($name / $mu - 1) ** 2 / (2 * $name)"),
+        stan=Stan("inverse_gaussian($mu, $lam)", STAN_DENSITY),
+        r=R.named("invgauss", "mean = $mu, shape = $lam", package="statmod"),
+    )
 
     def __init__(self, mu: ArrayLike, lam: ArrayLike) -> None:
         super().__init__(mu, lam)
 
     @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return np.inf, np.inf
+    def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float]:
+        return -0.5, self.lam / self.mu**2, self.lam
+
+    @property
+    def rival(self) -> Rival:
+        return Rival("NumPy", lambda n, rng: rng.wald(self.mu, self.lam, n))
 
     def _moments(self) -> tuple[Array, ...]:
         ratio = self.mu / self.lam

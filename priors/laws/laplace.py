@@ -1,11 +1,11 @@
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..law import Law
 from ..parameters import location_parameter, scale_parameter
+from ..spelling import R, Spellings, Stan
+from ..supports import REAL_LINE
 
 
 class Laplace(Law):
@@ -16,17 +16,18 @@ class Laplace(Law):
     story = "The prior behind the LASSO, and a Normal whose variance is Exponential."
     mu = location_parameter()
     scale = scale_parameter("s")
+    support = REAL_LINE
+    tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="laplace(loc=$mu, scale=$scale)",
+        pymc='Laplace("$name", mu=$mu, b=$scale)',
+        numpyro="Laplace($mu, $scale)",
+        stan=Stan("double_exponential($mu, $scale)"),
+        r=R("-abs(x - $mu) / $scale - log(2 * $scale)", "$mu + $scale * (rexp(n) - rexp(n))"),
+    )
 
     def __init__(self, mu: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(mu, scale)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return -math.inf, math.inf
-
-    @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return np.inf, np.inf
 
     def _moments(self) -> tuple[Array | float, ...]:
         return self.mu, 2 * self.scale**2, 0.0, 3.0

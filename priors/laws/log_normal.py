@@ -6,6 +6,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import POSITIVE, Parameter, location_parameter
+from ..spelling import R, Spellings, Stan
 
 
 class LogNormal(Law):
@@ -17,13 +18,17 @@ class LogNormal(Law):
     mu = location_parameter("mean of log x", unit=0)
     sigma = Parameter("σ", POSITIVE, (0.05, 3.0), 0.5, "scale of log x", log=True)
     _vanishes_at_zero = True
+    tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="lognorm($sigma, scale=math.exp($mu))",
+        pymc='LogNormal("$name", mu=$mu, sigma=$sigma)',
+        numpyro="LogNormal($mu, $sigma)",
+        stan=Stan("lognormal($mu, $sigma)"),
+        r=R.named("lnorm", "meanlog = $mu, sdlog = $sigma"),
+    )
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
         super().__init__(mu, sigma)
-
-    @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return np.inf, np.inf
 
     def raised(self, exponent: float) -> "LogNormal":
         return LogNormal(exponent * self.mu, abs(exponent) * self.sigma)

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
@@ -8,27 +6,32 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import location_parameter, scale_parameter
+from ..spelling import R, Spellings, Stan
+from ..supports import REAL_LINE
 
 
 class Normal(Law):
     """N(mu, sigma²)."""
 
     title = "Normal"
+    color = "grey"
+    dash = "dashed"
     formula = r"p(x) = \frac{1}{\sigma\sqrt{2\pi}} \exp\left(-\frac{(x-\mu)^2}{2\sigma^2}\right)"
     story = "The law that every augmentation aims for: with a Gaussian likelihood, the update is linear algebra."
     mu = location_parameter("mean")
     sigma = scale_parameter("σ", "standard deviation")
+    support = REAL_LINE
+    tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="norm(loc=$mu, scale=$sigma)",
+        pymc='Normal("$name", mu=$mu, sigma=$sigma)',
+        numpyro="Normal($mu, $sigma)",
+        stan=Stan("normal($mu, $sigma)"),
+        r=R.named("norm", "mean = $mu, sd = $sigma"),
+    )
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
         super().__init__(mu, sigma)
-
-    @property
-    def support(self) -> tuple[float, float]:
-        return -math.inf, math.inf
-
-    @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return np.inf, np.inf
 
     def _moments(self) -> tuple[Array | float, ...]:
         return self.mu, self.sigma**2, 0.0, 0.0

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,10 +9,13 @@ from ..numerics.polya_gamma_series import series_cdf, series_logpdf
 from ..numerics.polya_gamma_transform import invert, log_laplace, unit_cumulants, unit_mean
 from ..numerics.special import normal_score
 from ..parameters import POSITIVE, REAL, Parameter
+from ..sampling.gamma_sum import gamma_sum_draws
 from ..sampling.polya_gamma import draw_polya_gamma, lost_to_tilt, proposed_jumps
+from ..spelling import R, Rival, Spellings
 
 MOST_JUMPS = 200  # per draw; beyond this, inverting the CDF is cheaper
 JUMPS_PER_INVERSION = 30_000  # what one call of the solver costs, however few its points
+RIVAL_TERMS = 200
 SERIES_ERROR = 5e-13  # relative, up to which the series stands in for inversion
 TILT_FROM, LEAST_KEPT = 400_000, 0.55  # the draws, and the share of them kept, that pay for a table at c = 0
 
@@ -18,7 +23,9 @@ TILT_FROM, LEAST_KEPT = 400_000, 0.55  # the draws, and the share of them kept, 
 class PolyaGamma(SolvedLaw):
     """The law of Σ_k g_k / (2π²(k - ½)² + c²/2) for independent g_k ~ Gamma(b, 1)."""
 
-    title, category = "Pólya-Gamma", "linearise"
+    title = "Pólya-Gamma"
+    category = "linearise"
+    color = "purple"
     formula = (
         r"X = \sum_{k=1}^\infty \frac{g_k}{2\pi^2 (k - \frac12)^2 + c^2/2}, "
         r"\quad g_k \sim \mathrm{Gamma}(b, 1)"
@@ -32,13 +39,14 @@ class PolyaGamma(SolvedLaw):
     c = Parameter("c", REAL, (-20.0, 20.0), 0.0, "tilt", unit=-0.5, even=True)
     _vanishes_at_zero = True
     _block = 400
+    tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        pymc='PolyaGamma("$name", h=$b, z=$c)  # needs the polyagamma package',
+        r=R("", "BayesLogit::rpg(n, h = $b, z = $c)", missing="BayesLogit has no Pólya-Gamma density."),
+    )
 
     def __init__(self, b: ArrayLike, c: ArrayLike = 0.0) -> None:
         super().__init__(b, c)
-
-    @property
-    def tail_indices(self) -> tuple[Array | float, Array | float]:
-        return np.inf, np.inf
 
     @property
     def _table_from(self) -> float:
@@ -51,6 +59,11 @@ class PolyaGamma(SolvedLaw):
     def _laplace(self, t: Array) -> Array:
         value = np.exp(log_laplace(t + 0j, self.b, np.abs(self.c)).real)
         return np.where(2 * t <= -(self.c**2 + np.pi**2), np.inf, np.where(t == np.inf, 0.0, value))
+
+    @property
+    def rival(self) -> Rival:
+        """The defining sum, cut short as it often is."""
+        return Rival(f"{RIVAL_TERMS} Gammas", partial(gamma_sum_draws, self.b, self.c, RIVAL_TERMS), draws=2000)
 
     def _moments(self) -> tuple[Array, ...]:
         b, c = self.b, np.abs(self.c)

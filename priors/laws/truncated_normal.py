@@ -11,6 +11,22 @@ from ..numerics.quadrature import gauss_legendre, weighted_moments
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import EXTENDED_REAL, Parameter, location_parameter, scale_parameter
 from ..sampling.truncated_normal import draw_truncated_normal
+from ..spelling import Brms, Kernel, R, Spellings, Stan, finite_bounds
+from ..supports import Interval
+
+FAR = 5  # standard deviations out, soon after which other libraries lose the mass that they divide by
+BRMS_FAR_OUT = """  real far_normal_lpdf(real x, real mu, real sigma) { return normal_lpdf(x | mu, sigma); }
+  real far_normal_lpdf(vector x, real mu, real sigma) { return normal_lpdf(x | mu, sigma); }
+  // Not normalised: these only stand in for the mass that brms divides by, which underflows.
+  real far_normal_lccdf(real bound, real mu, real sigma) { return 0; }
+  real far_normal_lcdf(real bound, real mu, real sigma) { return bound; }"""
+#: The truncnorm package's density fails from 8 sd out, where the difference of Normal CDFs cancels.
+R_DENSITY = """{
+  ends <- (c($lower, $upper) - $mu) / $sigma
+  tails <- sort(pnorm(ends, lower.tail = ends[1] < 0, log.p = TRUE))
+  log_mass <- tails[2] + log(-expm1(tails[1] - tails[2]))
+  ifelse(x < $lower | x > $upper, -Inf, dnorm(x, $mu, $sigma, log = TRUE) - log_mass)
+}"""
 
 
 class TruncatedNormal(SolvedLaw):
@@ -20,7 +36,8 @@ class TruncatedNormal(SolvedLaw):
     underflows or cancels however far the interval lies from mu.
     """
 
-    title, category = "Truncated Normal", "constrain"
+    title = "Truncated Normal"
+    category = "constrain"
     formula = r"p(x) \propto \exp\left(-\frac{(x-\mu)^2}{2\sigma^2}\right), \quad l \le x \le u"
     story = (
         "A Normal that is not allowed outside an interval. In probit regression each observation hides a Normal whose "
@@ -40,12 +57,40 @@ class TruncatedNormal(SolvedLaw):
         self._require(self.lower < self.upper, "lower must be below upper")
 
     @property
-    def support(self) -> tuple[Array, Array]:
-        return self.lower, self.upper
+    def support(self) -> Interval:
+        return Interval(self.lower, self.upper)
 
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
         return np.where(self.lower > -np.inf, 1.0, np.inf), np.where(self.upper < np.inf, 1.0, np.inf)
+
+    @property
+    def spellings(self) -> Spellings:
+        pymc_arguments = ["mu=$mu", "sigma=$sigma", *finite_bounds(self.support, "lower", "upper")]
+        numpyro_arguments = ["$mu", "$sigma", *finite_bounds(self.support, "low", "high")]
+        usual = Spellings(
+            scipy="truncnorm(($lower - $mu) / $sigma, ($upper - $mu) / $sigma, loc=$mu, scale=$sigma)",
+            pymc=f'TruncatedNormal("$name", {", ".join(pymc_arguments)})',
+            numpyro=f"TruncatedNormal({', '.join(numpyro_arguments)})",
+            stan=Stan("normal($mu, $sigma)"),
+            r=R(R_DENSITY, "truncnorm::rtruncnorm(n, a = $lower, b = $upper, mean = $mu, sd = $sigma)"),
+        )
+        if max(self.lower - self.mu, self.mu - self.upper) <= FAR * self.sigma:
+            return usual
+        brms = Brms("far_normal($mu, $sigma)", BRMS_FAR_OUT, "brms's own Normal fails this far out")
+        return usual._replace(numpyro=self._far_kernel(), brms=brms)
+
+    def _far_kernel(self) -> Kernel:
+        """The log density, less its value at the bound that is nearer to mu."""
+        near = "$lower" if self.lower > self.mu else "$upper"
+        if math.isfinite(self.upper - self.lower):
+            constraint = "interval($lower, $upper)"
+        elif self.lower > self.mu:
+            constraint = "greater_than($lower)"
+        else:
+            constraint = "less_than($upper)"
+        log_density = f"($name - {near}) * (2 * $mu - {near} - $name) / (2 * $sigma**2)"
+        return Kernel(log_density, constraint, f"NumPyro's {self.title} fails this far out")
 
     @cached_property
     def _peak(self) -> Array:

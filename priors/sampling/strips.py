@@ -10,15 +10,11 @@ starts afresh. The grid therefore decides only the speed, never the law of the d
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import special
 
 from ..arrays import Array, blocks
-
-if TYPE_CHECKING:
-    from ..law import Law
+from ..numerics.protocol import Univariate
 
 STRIPS = 32_768
 BATCH = 2**20  # draws whose rare cases are settled together
@@ -27,8 +23,9 @@ BATCH = 2**20  # draws whose rare cases are settled together
 class Strips:
     """A table for one law with scalar parameters."""
 
-    def __init__(self, law: Law, grid: Array, density: Array) -> None:
-        self.law, self.left, self.width = law, grid[:-1], np.diff(grid)
+    def __init__(self, law: Univariate, grid: Array, density: Array) -> None:
+        self.law = law
+        self.left, self.width = grid[:-1], np.diff(grid)
         self.floor, self.roof = np.minimum(density[:-1], density[1:]), np.maximum(density[:-1], density[1:])
         counts = (self.floor * self.width * STRIPS).astype(np.intp)
         self.base = counts / (self.width * STRIPS)
@@ -42,7 +39,7 @@ class Strips:
         self.offset = np.repeat(self.left - slope * (np.cumsum(counts) - counts), counts)
 
     @classmethod
-    def under(cls, law: Law, n: int) -> Strips | None:
+    def under(cls, law: Univariate, n: int) -> Strips | None:
         """A table for n draws, or None where floats cannot resolve the law well enough for one to pay."""
         coarse = law.ppf(special.expit(np.arange(-16.0, 17.0)))
         if not np.all(np.diff(coarse) > 1e-9 * np.abs(coarse[1:])):
@@ -97,7 +94,7 @@ class Strips:
         return x, accepted
 
 
-def _with_mode(law: Law, grid: Array, density: Array) -> tuple[Array, Array]:
+def _with_mode(law: Univariate, grid: Array, density: Array) -> tuple[Array, Array]:
     """Add the mode to the grid, found so closely that the mass above the roof is below rounding."""
     near, values = grid, density
     for _ in range(2):

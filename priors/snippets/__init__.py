@@ -8,11 +8,14 @@ from functools import partial
 from ..distribution import Distribution
 from ..errors import InputError
 from . import brms, numpyro, pymc, r, scipy, stan
-from .spelling import fill
+from .template import fill
 
 
 def _own(law: Distribution, name: str) -> str:
-    family, arguments = type(law).__name__, ", ".join(f"{key}=${key}" for key in law.values)
+    if program := law.spellings.priors:
+        return fill(program.text, law, name)
+    family = type(law).__name__
+    arguments = ", ".join(f"{key}=${key}" for key in law.values)
     return fill(f"from priors import {family}\n\n$name = {family}({arguments})", law, name)
 
 
@@ -47,7 +50,7 @@ def snippet(law: Distribution, library: str, name: str = "tau", role: str | None
         raise InputError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
     writers["brms"] = partial(brms.write, role=role)
     comment = "//" if library.casefold() == "stan" else "#"
-    return (
-        writers[library.casefold()](law, name)
-        or f"{comment} {library} has no {law.title} law that Priors can write code for."
-    )
+    # Only other libraries need a law under another name.
+    spelt = law if library.casefold() == "priors" else law.named_form()
+    code = writers[library.casefold()](spelt, name)
+    return code or f"{comment} {library} has no {law.title} law that Priors can write code for."

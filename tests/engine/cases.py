@@ -4,7 +4,8 @@ import itertools
 
 import numpy as np
 
-from priors import GIG, LAWS, Dirichlet, TruncatedNormal
+from priors import GIG, LAWS, LKJ, Dirichlet, Poisson, TruncatedNormal
+from priors.joint import JointLaw
 
 
 def typical_values(law, rng, size=None):
@@ -18,7 +19,7 @@ def typical_values(law, rng, size=None):
 
 
 def example(law):
-    return law(*(parameter.example for parameter in law.parameters))
+    return law.example()
 
 
 #: Each law with values that differ from one another and from 1, so that no mix-up can cancel.
@@ -28,6 +29,8 @@ DISTINCT = [
     GIG(1.7, 2.3, 0),
     GIG(-1.7, 0, 2.3),
     Dirichlet([0.7, 2.3, 1.9]),
+    Poisson(2.3),
+    LKJ(1.7, 4),
 ]
 #: Every corner of each law's sliders. A Truncated Normal's bounds are open, far out, or a step apart.
 AT_ENDS = [
@@ -45,10 +48,12 @@ AT_ENDS = [
     TruncatedNormal(0, 1, 8.5),
     Dirichlet([1000, 0.05, 1000]),
     Dirichlet([1000] * 3),
+    *map(Poisson, Poisson.rate.typical),
+    *(LKJ(*corner) for corner in itertools.product(LKJ.eta.typical, LKJ.size.typical)),
 ]
 
 
 def points_of(law):
-    if isinstance(law, Dirichlet):
+    if isinstance(law, JointLaw):
         return law.rvs(4, rng=0)
     return np.minimum(law.ppf([0.05, 0.3, 0.6, 0.95]), law.support[1] - 1e-9)  # short of a pole at a bound

@@ -72,6 +72,6 @@ def test_the_named_reverse_law_agrees_with_bayes_rule(variance):
 
 
 def test_draws_have_the_marginal_law():
-    v, beta = ScaleMixture(Exponential(0.5)).rvs(50_000, rng=np.random.RandomState(0))
+    v, beta = ScaleMixture(Exponential(0.5)).joint_rvs(50_000, rng=np.random.RandomState(0))
     assert stats.kstest(beta, "laplace").pvalue > 1e-3
     assert stats.kstest(beta / np.sqrt(v), "norm").pvalue > 1e-3

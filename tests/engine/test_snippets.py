@@ -4,20 +4,33 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from priors import Beta, Dirichlet, HalfNormal, HalfStudentT, Normal, PolyaGamma, TruncatedNormal, snippet
+from priors import (
+    LKJ,
+    Beta,
+    Dirichlet,
+    HalfNormal,
+    HalfStudentT,
+    Normal,
+    Poisson,
+    PolyaGamma,
+    TruncatedNormal,
+    Uniform,
+    snippet,
+)
 
 from .cases import AT_ENDS, DISTINCT, points_of
 
 
 @pytest.mark.parametrize("library", ["priors", "SciPy"])
-@pytest.mark.parametrize("law", DISTINCT, ids=repr)
+@pytest.mark.parametrize("law", [*DISTINCT, LKJ(1.7, 4).marginal(0)], ids=repr)
 def test_running_the_code_gives_the_same_log_density(law, library):
     code, scope = snippet(law, library, "prior"), {}
     exec(code, scope)
-    if library == "SciPy" and isinstance(law, PolyaGamma):
+    if library == "SciPy" and isinstance(law, PolyaGamma | LKJ):
         assert code == f"# SciPy has no {law.title} law that Priors can write code for."
     else:
-        assert_allclose([scope["prior"].logpdf(x) for x in points_of(law)], law.logpdf(points_of(law)), rtol=1e-10)
+        density = scope["prior"].logpmf if isinstance(law, Poisson) else scope["prior"].logpdf
+        assert_allclose([density(x) for x in points_of(law)], law.logpdf(points_of(law)), rtol=1e-10)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +44,10 @@ def test_running_the_code_gives_the_same_log_density(law, library):
         ((Normal(0, 1), "brms", "sigma"), "impossible for the residual standard deviation"),
         ((Normal(0, 1), "brms", "x", "sd"), "impossible for the standard deviation between groups"),
         ((Dirichlet([1, 2]), "brms", "x", "b"), "impossible for every slope"),
+        ((Dirichlet([1, 2]), "brms", "x", "zi"), "impossible for the chance of an extra zero"),
+        ((Dirichlet([1, 2]), "brms", "x", "cor"), "impossible for the correlations"),
+        ((Uniform(-1, 1), "brms", "x", "cor"), "impossible for the correlations"),
+        ((LKJ(2, 3), "brms", "x", "simo"), "impossible for the steps"),
         ((Beta(1, 2), "brms", "b_age"), "cannot bound a single slope"),
         ((Normal(0, 1), "brms", "x", 'b_a"); evil("'), "role must be one of Intercept, b, sd"),
     ],
@@ -46,7 +63,7 @@ def test_a_keyword_of_python_is_a_name_in_stan():
 
 @pytest.mark.filterwarnings("ignore::scipy.integrate.IntegrationWarning")
 @pytest.mark.parametrize(
-    "law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, Dirichlet | PolyaGamma)], ids=repr
+    "law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, Dirichlet | LKJ | Poisson | PolyaGamma)], ids=repr
 )
 def test_every_scipy_law_has_the_usual_methods(law):
     exec(snippet(law, "SciPy", "prior"), scope := {})
@@ -76,6 +93,9 @@ def test_scipys_half_t_keeps_its_tails_and_its_moments():
         (Beta(2, 3), {"role": "zi"}, 'class = "zi")'),
         (Normal(0, 1), {"name": "b_age"}, 'class = "b", coef = "age")'),
         (TruncatedNormal(0, 1, -1), {"role": "b"}, 'class = "b", lb = -1.0)'),
+        (Uniform(0, 5), {}, 'class = "sd", lb = 0.0, ub = 5.0)'),
+        (LKJ(2, 3), {}, 'set_prior("lkj(2.0)", class = "cor")'),
+        (Poisson(2), {"role": "sd"}, "brms has no Poisson law that Priors can write code for."),
         (Normal(0, 1), {}, "class = class, ...)"),
         (Beta(2, 3), {"name": "p"}, "class = class, lb = 0.0, ub = 1.0, ...)"),
         (HalfNormal(1), {"name": "rate"}, "class = class, lb = 0.0, ...)"),

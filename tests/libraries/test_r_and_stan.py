@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from priors import Beta, Dirichlet, Gamma, HalfStudentT, Laplace, Normal, PolyaGamma, snippet
+from priors import LKJ, Beta, Dirichlet, Gamma, HalfStudentT, Laplace, Normal, Poisson, PolyaGamma, snippet
+from priors.joint import JointLaw
 
 from ..engine.cases import AT_ENDS, DISTINCT, points_of
 from ..engine.test_draws import assert_follows
 
-WITH_DENSITY = [law for law in DISTINCT if not isinstance(law, PolyaGamma)]
-ENDS = {f"p{i}": law for i, law in enumerate(AT_ENDS) if not isinstance(law, PolyaGamma)}
+WITH_DENSITY = [law for law in DISTINCT if not isinstance(law, PolyaGamma | Poisson)]
+ENDS = {f"p{i}": law for i, law in enumerate(AT_ENDS) if not isinstance(law, PolyaGamma | Poisson)}
 #: For each role in brms: a model with such a parameter, its name in Stan, and values for the other parameters.
 BRMS_MODELS = {
     "sd": ("y ~ 0 + (1 | g), family = bernoulli()", "sd_1", {"z_1": [[0.0] * 4]}),
@@ -29,7 +30,8 @@ BRMS_MODELS = {
     "zi": ("y ~ 0, family = zero_inflated_poisson()", "zi", {}),
 }
 IN_ROLES = [
-    *((law, "simo" if isinstance(law, Dirichlet) else "sd" if law.support[0] >= 0 else "b") for law in WITH_DENSITY),
+    *((law, "sd" if law.support[0] >= 0 else "b") for law in WITH_DENSITY if not isinstance(law, JointLaw)),
+    (Dirichlet([0.7, 2.3, 1.9]), "simo"),
     (Normal(0.7, 2.3), "Intercept"),
     (Gamma(0.7, 2.3), "Intercept"),
     (Laplace(0.7, 2.3), "b_x"),
@@ -49,6 +51,11 @@ def run(*command, **options):
 def run_r(code, folder):
     (folder / "script.R").write_text(code, "utf-8")
     return np.array(run("Rscript", "script.R", cwd=folder).split(), float)
+
+
+def in_r(x):
+    vector = f"c({', '.join(map(str, np.ravel(x)))})"
+    return f"matrix({vector}, {len(x)})" if np.ndim(x) == 2 else vector
 
 
 def stan_log_density(folder):
@@ -94,11 +101,13 @@ def write_brms_model(folder, code, model, priors, stanvars):
 
 @pytest.mark.parametrize("law", DISTINCT + AT_ENDS, ids=repr)
 def test_r(law, tmp_path):
-    code, first = snippet(law, "R"), law.marginal(0) if isinstance(law, Dirichlet) else law
-    draws = run_r(f"{code}\nset.seed(1); cat(sprintf('%.17g', tau_draws(20000)[1:20000]))", tmp_path)
+    code = snippet(law, "R")
+    first = law.marginal(0) if isinstance(law, JointLaw) else law
+    entry = "[, 1, ncol(draws)]" if isinstance(law, LKJ) else "[1:20000]"
+    draws = run_r(f"{code}\nset.seed(1); draws <- tau_draws(20000); cat(sprintf('%.17g', draws{entry}))", tmp_path)
     assert_follows(first, draws)
     if not isinstance(law, PolyaGamma):
-        calls = ", ".join(f"tau_logpdf(c({', '.join(map(str, np.atleast_1d(x)))}))" for x in points_of(law))
+        calls = ", ".join(f"tau_logpdf({in_r(x)})" for x in points_of(law))
         assert_allclose(
             run_r(f"{code}\ncat(sprintf('%.17g', c({calls})))", tmp_path), law.logpdf(points_of(law)), atol=1e-9
         )
@@ -109,6 +118,16 @@ def test_stan(law, tmp_path):
     (tmp_path / "model.stan").write_text(snippet(law, "Stan"))
     (tmp_path / "data.json").write_text("{}")
     assert_stan_density(tmp_path, law, [{"tau": x.tolist()} for x in points_of(law)])
+
+
+def test_stan_draws_a_poisson(tmp_path):
+    law = Poisson(2.3)
+    (tmp_path / "model.stan").write_text(snippet(law, "Stan"))
+    run("make", "O=0", "PRECOMPILED_HEADERS=false", str(tmp_path / "model"), cwd=os.environ["CMDSTAN"])
+    arguments = "sample num_samples=20000 algorithm=fixed_param random seed=1 output file=out.csv"
+    run("./model", *arguments.split(), cwd=tmp_path)
+    rows = [line for line in (tmp_path / "out.csv").read_text().splitlines() if not line.startswith("#")]
+    assert_follows(law, np.loadtxt(rows[1:], delimiter=",")[:, -1])
 
 
 def test_stan_at_the_sliders_ends(tmp_path):
@@ -132,8 +151,19 @@ def test_brms(law, role, tmp_path):
     assert_stan_density(tmp_path, law, [{parameter: value, **others} for value in values])
 
 
+def test_brms_correlations(tmp_path):
+    """brms samples the Cholesky factor, whose density also has the Jacobian of the map to the matrix."""
+    law = LKJ(1.7, 3)
+    model = "y ~ 0 + (1 + x + share | g), family = bernoulli()"
+    write_brms_model(tmp_path, snippet(law, "brms", role="cor"), model, "tau_prior", "")
+    at = stan_log_density(tmp_path)
+    factors = np.linalg.cholesky(points_of(law))
+    found = [at({"L_1": factor.tolist(), "sd_1": [1.0] * 3, "z_1": [[0.0] * 4] * 3}) for factor in factors]
+    assert np.ptp(found - np.log(factors[:, 1, 1]) - law.logpdf(points_of(law))) < 1e-9
+
+
 def test_brms_at_the_sliders_ends_with_the_role_left_open(tmp_path):
-    laws = {name: law for name, law in ENDS.items() if not isinstance(law, Dirichlet)}
+    laws = {name: law for name, law in ENDS.items() if not isinstance(law, JointLaw)}
     codes, total = {name: snippet(law, "brms", name) for name, law in laws.items()}, " + ".join(laws)
     priors = " + ".join(f'{name}_prior("b", nlpar = "{name}")' for name in laws)
     densities = {code.partition("stanvar(")[2]: f"{name}_density" for name, code in codes.items() if "stanvar(" in code}

@@ -162,3 +162,15 @@ class Laplace(Located):
 
     def kernel(self, t):
         return -abs(t)
+
+
+class Uniform(Law):
+    def values(self, x):
+        width = self.upper - self.lower
+        return -mp.log(width), (x - self.lower) / width, (self.upper - x) / width
+
+
+class Poisson(Law):
+    def values(self, k):
+        _, sf, cdf = gamma_values(k + 1, self.rate)
+        return k * mp.log(self.rate) - self.rate - mp.loggamma(k + 1), cdf, sf

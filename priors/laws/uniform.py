@@ -1,0 +1,62 @@
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..law import Law
+from ..parameters import REAL, Parameter
+from ..spelling import R, Spellings, Stan
+from ..supports import Interval
+
+
+class Uniform(Law):
+    """The flat law on [lower, upper]."""
+
+    title = "Uniform"
+    formula = r"p(x) = \frac{1}{u - l}, \quad l \le x \le u"
+    story = (
+        "Every value between the bounds is as likely as any other, and no data can ever move the posterior outside "
+        "them. It is flat only on this scale: a prior that is uniform on σ is not uniform on σ² or on log σ."
+    )
+    # The two ranges do not overlap, so that every position of the sliders is a law.
+    lower = Parameter("l", REAL, (-10.0, 0.0), -1.0, "lower bound", unit=1)
+    upper = Parameter("u", REAL, (0.1, 10.0), 1.0, "upper bound", unit=1)
+    tail_indices = 1.0, 1.0
+    spellings = Spellings(
+        scipy="uniform(loc=$lower, scale=$upper - $lower)",
+        pymc='Uniform("$name", lower=$lower, upper=$upper)',
+        numpyro="Uniform($lower, $upper)",
+        stan=Stan("uniform($lower, $upper)"),
+        r=R.named("unif", "min = $lower, max = $upper"),
+    )
+
+    def __init__(self, lower: ArrayLike, upper: ArrayLike) -> None:
+        super().__init__(lower, upper)
+        self._require(self.lower < self.upper, "lower must be below upper")
+        with np.errstate(over="ignore"):
+            self._require(self._width < math.inf, "upper - lower must be finite")
+
+    @property
+    def support(self) -> Interval:
+        return Interval(self.lower, self.upper)
+
+    @property
+    def _width(self) -> Array:
+        return self.upper - self.lower
+
+    def _moments(self) -> tuple[Array | float, ...]:
+        return self.lower / 2 + self.upper / 2, self._width**2 / 12, 0.0, -1.2
+
+    def _logpdf(self, x: Array) -> Array:
+        return np.full(x.shape, -np.log(self._width))
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        return (self.upper - x if upper else x - self.lower) / self._width
+
+    def _quantile(self, q: Array, upper: bool) -> Array:
+        gap = np.minimum(q, 1 - q) * self._width  # from the nearer bound, which keeps its digits
+        return np.where((q < 0.5) == upper, self.upper - gap, self.lower + gap)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return np.minimum(self.lower + self._width * rng.random(n), self.upper)
