@@ -3,9 +3,9 @@
 from typing import Any
 
 from . import gibbs as gibbs
-from .display import notebook
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
+from .display import notebook
 from .distribution import Distribution as Distribution
 from .distribution import Moments as Moments
 from .inference.groups import Groups as Groups

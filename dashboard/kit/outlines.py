@@ -7,7 +7,6 @@ import numpy as np
 
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.words import number
-from priors import Beta
 from priors.arrays import Array
 from priors.scalar import Scalar
 
@@ -84,7 +83,7 @@ def value_axis(
     room: float = 0.25,
 ) -> Axis:
     lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
-    shares = all(isinstance(outline.law, Beta) for outline in outlines)
+    shares = all((outline.lower, outline.upper) == (0, 1) for outline in outlines)
     return axes.fit(name, label, min(lows), max(highs), log, (-np.inf, 1 if shares else np.inf), room)
 
 

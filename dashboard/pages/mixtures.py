@@ -17,8 +17,8 @@ from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.words import law_name, number, percent, rounded
 from priors import GIG, Exponential, Gamma, HalfCauchy, InverseGamma, InverseGaussian, Normal, Power, ScaleMixture
 from priors.arrays import Array
-from priors.derived.power import AnyLaw
 from priors.parameters import POSITIVE
+from priors.scalar import Scalar
 
 #: For each prior on β: its name, and the law of v in words.
 PRIORS = {
@@ -62,7 +62,7 @@ def show(form: Form, axes: Axes) -> Frame:
     form.section("View")
     logy = form.toggle("logy", "Log density of β")
     n, seed = draw_controls(form, 3000)
-    v, beta = mixture.rvs(n, seed)
+    v, beta = mixture.joint_rvs(n, seed)
     chosen = (v > low) & (v <= high)
 
     y = Y.spaced(33)
@@ -89,7 +89,7 @@ def show(form: Form, axes: Axes) -> Frame:
     return Frame(sentence, cards, layout, formulas=FORMULAS, story=STORY, draws={"v": v, "β": beta})
 
 
-def _variance(form: Form, kind: str) -> AnyLaw:
+def _variance(form: Form, kind: str) -> Scalar:
     def scale(name: str, label: str, default: float = 1) -> float:
         return form.number(name, label, default, log_stops(0.1, 10), between(0.000_001, 1_000_000))
 
@@ -119,7 +119,7 @@ def _reverse(mixture: ScaleMixture, beta: float) -> str:
 
 
 def _mixing(
-    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[AnyLaw], x: Axis, ink: Ink, selected: Span, beta: float
+    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[Scalar], x: Axis, ink: Ink, selected: Span, beta: float
 ) -> Chart:
     grid = np.union1d(outline.grid(x), np.clip(selected, x.low, x.high))
     prior, reverse = outline.height(grid, log=True), grid * mixture.variance_pdf_given(grid, beta)
@@ -134,7 +134,7 @@ def _mixing(
 
 
 def _marginal(
-    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[AnyLaw], ink: Ink, beta: Array, chosen: Array, log: bool
+    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[Scalar], ink: Ink, beta: Array, chosen: Array, log: bool
 ) -> Chart:
     reach = 2.2 * math.sqrt(outline.quantile[0.9 if log else 0.75])
     x = axes.fit("beta", "β", -reach, reach, room=0.15)
@@ -152,7 +152,7 @@ def _marginal(
     return Chart("The coefficient β", x, y, layers)
 
 
-def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[AnyLaw], ink: Ink, selected: Span) -> Chart:
+def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[Scalar], ink: Ink, selected: Span) -> Chart:
     v = np.concatenate([outline.grid(Axis("", 1e-4, 1e4, log=True)), np.maximum(selected, 0)])
     grid = np.union1d(KAPPA.spaced(101), 1 / (1 + v)).clip(1e-4, 1 - 1e-4)
     density = mixture.shrinkage_pdf(grid)

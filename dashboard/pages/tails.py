@@ -15,8 +15,8 @@ from dashboard.kit.palette import ink_of
 from dashboard.kit.stops import log_stops
 from dashboard.kit.words import chances, number, percent
 from priors import HalfCauchy, HalfNormal, HalfStudentT, InverseGamma, Law, Power
-from priors.derived.power import AnyLaw
 from priors.parameters import POSITIVE
+from priors.scalar import Scalar
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999)
 CHANCES = (60, 70, 75, 80, 85, 90, 95, 97.5, 99, 99.5, 99.9)
@@ -44,7 +44,7 @@ def show(form: Form, axes: Axes) -> Frame:
     nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
     halves = _matched(form, nu)
     t = form.number("t", "t, threshold", 4, log_stops(0.1, 1000), POSITIVE)
-    priors: dict[str, AnyLaw] = {law.title: law for law in halves}
+    priors: dict[str, Scalar] = {law.title: law for law in halves}
 
     form.section("The old default")
     epsilon = 0.0
@@ -86,7 +86,7 @@ def _matched(form: Form, nu: float) -> list[Law]:
     ]
 
 
-def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]:
+def _charts(axes: Axes, priors: dict[str, Scalar], t: float) -> dict[str, Chart]:
     outlines = {name: QuantileSummary(law) for name, law in priors.items()}
     # The axes follow the two laws that ν does not move.
     normal, cauchy = outlines["Half-Normal"], outlines["Half-Cauchy"]
@@ -108,10 +108,10 @@ def _charts(axes: Axes, priors: dict[str, AnyLaw], t: float) -> dict[str, Chart]
     }
 
 
-def _table(priors: dict[str, AnyLaw], t: float) -> Table:
+def _table(priors: dict[str, Scalar], t: float) -> Table:
     rows = []
     for name, law in priors.items():
-        scale = "" if isinstance(law, Power) else number(next(iter(law.values.values())))
+        scale = number(next(iter(law.values.values()))) if isinstance(law, Law) else ""
         finite = _finite_moments(law)
         quantiles = ["over 10³⁰⁸" if np.isinf(x) else number(x, 3) for x in law.ppf(QUANTILES)]
         beyond = law.sf(t)
@@ -120,7 +120,7 @@ def _table(priors: dict[str, AnyLaw], t: float) -> Table:
     return Table("", head, rows, [ink_of(law) for law in priors.values()])
 
 
-def _finite_moments(law: AnyLaw) -> str:
+def _finite_moments(law: Scalar) -> str:
     """Those of order below the power at which the tail falls."""
     power = float(law.tail_indices[1])
     if power == math.inf:
@@ -129,7 +129,7 @@ def _finite_moments(law: AnyLaw) -> str:
     return FINITE.get(highest, f"up to order {number(highest, 6)}")
 
 
-def _sentence(priors: dict[str, AnyLaw], t: float, epsilon: float) -> str:
+def _sentence(priors: dict[str, Scalar], t: float, epsilon: float) -> str:
     beyond = [law.sf(t) for law in priors.values()]
     (normal, student, cauchy), old = chances(beyond[:3]), beyond[3:]
     said = (

@@ -13,7 +13,7 @@ from dashboard.kit.cards import Chart
 from dashboard.kit.layers import Layer
 
 from .clipping import HORIZONTAL, columns_near
-from .elements import overlay
+from .elements import element, overlay
 from .text import as_text
 
 WIDTH, HEIGHT, COLUMNS = 440, 330, 2
@@ -24,6 +24,18 @@ def overlays(charts: Mapping[str, Chart]) -> dict[str, Any]:
     across = _dimensions("x", (chart.x for chart in charts.values()))
     up = _dimensions("y", (chart.y for chart in charts.values()))
     return {name: _overlay(chart, across[chart.x], up[chart.y]) for name, chart in charts.items()}
+
+
+def alone(chart: Chart) -> Any:
+    """The element of a chart with one layer. Laid over another, it lends its ranges and does not impose them."""
+    (layer,) = chart.layers
+    x, y = (
+        hv.Dimension(name, label=axis.label, range=(axis.low, axis.high))
+        for name, axis in (("x", chart.x), ("y", chart.y))
+    )
+    return element(_drawable(chart, layer), x, y).opts(
+        width=WIDTH, height=HEIGHT, show_grid=True, show_legend=True, tools=["hover"], backend="bokeh"
+    )
 
 
 def layout(plots: Iterable[Any]) -> Any:
@@ -42,10 +54,10 @@ def _dimensions(name: str, axes: Iterable[Axis]) -> dict[Axis, Any]:
 
 def _overlay(chart: Chart, x: Any, y: Any) -> Any:
     plot = overlay([_drawable(chart, layer) for layer in chart.layers], x, y)
-    for layer, element in zip(chart.layers, plot, strict=True):
-        element.opts(framewise=True, backend="bokeh")
+    for layer, part in zip(chart.layers, plot, strict=True):
+        part.opts(framewise=True, backend="bokeh")
         if layer.style.kind == "curve" and layer.label:
-            element.opts(hover_tooltips=[(as_text(chart.x.label), "@x"), (element.label, "@y")], backend="bokeh")
+            part.opts(hover_tooltips=[(as_text(chart.x.label), "@x"), (part.label, "@y")], backend="bokeh")
     return plot.opts(
         title=as_text(chart.title).replace("{", "{{").replace("}", "}}"),
         xlabel=as_text(chart.x.label),

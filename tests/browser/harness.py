@@ -34,12 +34,12 @@ def panel_serve(app):
 
 
 @contextmanager
-def server(command=PRIORS_SERVE, log=subprocess.DEVNULL):
+def server(command=PRIORS_SERVE, log=subprocess.DEVNULL, env=None):
     """Run a server on a free port. Yields its address and its process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with subprocess.Popen([*command, f"--port={port}"], cwd=ROOT, stdout=log, stderr=log) as process:
+    with subprocess.Popen([*command, f"--port={port}"], cwd=ROOT, stdout=log, stderr=log, env=env) as process:
         try:
             _wait_for(f"http://localhost:{port}", process)
             yield f"http://localhost:{port}", process

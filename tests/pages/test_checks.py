@@ -1,4 +1,5 @@
 import itertools
+
 from priors import HalfNormal
 
 from .driver import Tab

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from ..browser.harness import ROOT
-
 from dashboard.kit.palette import CYCLE
+
+from ..browser.harness import ROOT
 
 
 def contrast(*colours):

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from dashboard.visitor import lessons
 from dashboard.hosts.server.start import prepare
 from dashboard.pages import PAGES
+from dashboard.visitor import lessons
 
 from .driver import Tab
 from .test_sweep import assert_link_reproduces, assert_sound

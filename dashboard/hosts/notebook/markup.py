@@ -11,7 +11,7 @@ CELL = "style='padding: 0.1em 0.6em; text-align: right'"
 
 
 def text_pane(**options: Any) -> Any:
-    return pn.pane.HTML(disable_math=True, **options)  # type: ignore[no-untyped-call]
+    return pn.pane.HTML(disable_math=True, **options)
 
 
 def paragraph(text: str, tag: str = "p") -> str:

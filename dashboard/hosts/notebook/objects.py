@@ -5,7 +5,6 @@ from html import escape
 from typing import Any
 
 import numpy as np
-from priors.joint import JointLaw
 
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Table
@@ -14,10 +13,11 @@ from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import BLUE, Ink, ink_of
 from dashboard.kit.words import estimate, moment, number, subscript
 from dashboard.render.clipping import columns_near
-from dashboard.render.layouts import layout, overlays
+from dashboard.render.layouts import alone, layout, overlays
 from priors.arrays import Array
 from priors.errors import InputError
 from priors.gibbs import Chains
+from priors.joint import JointLaw
 from priors.scalar import Scalar
 
 from .markup import paragraph, table_html
@@ -28,11 +28,8 @@ SKETCH_WIDTH, SKETCH_HEIGHT = 240, 70
 
 def plot(subject: Scalar | JointLaw | Chains) -> Any:
     """An element for one law. For a joint law or a fit, a layout with one for each quantity."""
-    plots = overlays(_charts(subject))
-    if not isinstance(subject, Scalar):
-        return layout(plots.values())
-    (whole,) = plots.values()
-    return whole.get(0).opts(**whole.opts.get("plot", backend="bokeh").kwargs, backend="bokeh")
+    charts = _charts(subject)
+    return alone(*charts.values()) if isinstance(subject, Scalar) else layout(overlays(charts).values())
 
 
 def summary_html(subject: Scalar | JointLaw | Chains) -> str | None:
@@ -74,12 +71,13 @@ def _law_chart(symbol: str, law: Scalar) -> Chart:
         summary = QuantileSummary(law)
         x, y = value_axis(axes, "x", symbol, [summary]), density_axis(axes, "y", f"p({symbol})", [summary])
         grid = summary.grid(x)
-        return Chart("", x, y, [curve(grid, law.pdf(grid), ink, "density")], legend=False)
+        return Chart("", x, y, [curve(grid, law.pdf(grid), ink)])
 
 
 def _draws_chart(symbol: str, draws: Array) -> Chart:
     axes = Axes({})
-    x = axes.fit("x", symbol, *np.quantile(draws, [0.002, 0.998]), room=0.05)
+    low, high = np.quantile(draws, [0.002, 0.998])
+    x = axes.fit("x", symbol, low, high, room=0.05)
     counted = histogram(draws, x, Ink(BLUE), "")
     middles, heights = (counted.data["left"] + counted.data["right"]) / 2, counted.data["top"]
     return Chart("", x, axes.fit("y", "density", 0, heights.max()), [counted, curve(middles, heights, Ink(BLUE))])

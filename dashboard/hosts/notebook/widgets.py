@@ -63,6 +63,7 @@ class Widgets:
         def moved(event: Any) -> None:
             self._handle(Set({name: as_control_text(event.new)}))
 
+        widget: Any
         box = None
         match kind:
             case "number" if control["stops"]:

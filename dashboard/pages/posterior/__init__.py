@@ -26,9 +26,9 @@ from priors import (
     Law,
     Power,
 )
-from priors.derived.power import AnyLaw
 from priors.errors import InputError
 from priors.inference.scale_posterior import ScalePosterior
+from priors.scalar import Scalar
 from priors.tables.data_sets import schools
 from priors.tables.estimates import Estimates
 
@@ -116,7 +116,7 @@ def show(form: Form, axes: Axes) -> Frame:
     )
 
 
-def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, AnyLaw | None], str]:
+def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, Scalar | None], str]:
     """The ticked priors by key, and the key of the one that the effects are shrunk under."""
 
     def refocus(key: str, ticked: bool) -> Change:
@@ -138,7 +138,7 @@ def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, AnyLaw | N
     if "inverse-gamma" in shown:
         epsilon = epsilon_control(form)
     focus = form.choice("focus", "Shrink under", {key: PRIORS[key] for key in shown})
-    laws: dict[str, AnyLaw | None] = {
+    laws: dict[str, Scalar | None] = {
         "half-normal": HalfNormal(scale),
         "half-t": HalfStudentT(scale, nu),
         "half-cauchy": HalfCauchy(scale),
@@ -150,13 +150,16 @@ def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, AnyLaw | N
     return {key: laws[key] for key in shown}, focus
 
 
-def _solve(form: Form, data: Estimates, laws: dict[str, AnyLaw | None]) -> list[Prior]:
+def _solve(form: Form, data: Estimates, laws: dict[str, Scalar | None]) -> list[Prior]:
     """A posterior whose prior has not moved is kept from the last picture."""
     solved = {key: form.cached((data.groups, law), partial(_posterior, data.groups, law)) for key, law in laws.items()}
-    return [Prior(PRIORS[key], INKS.get(key) or ink_of(law), law, solved[key]) for key, law in laws.items()]
+    return [
+        Prior(PRIORS[key], INKS[key] if law is None or key in INKS else ink_of(law), law, solved[key])
+        for key, law in laws.items()
+    ]
 
 
-def _posterior(groups: Groups, law: AnyLaw | None) -> QuantileSummary[ScalePosterior] | None:
+def _posterior(groups: Groups, law: Scalar | None) -> QuantileSummary[ScalePosterior] | None:
     try:
         return QuantileSummary(groups.posterior(law), QUANTILES)
     except ImproperPosterior:

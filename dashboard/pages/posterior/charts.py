@@ -12,8 +12,8 @@ from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import GUIDE, TEXT, Ink
 from dashboard.kit.words import moment, number, percent
 from priors import Power, ScaleMixture
-from priors.derived.power import AnyLaw
 from priors.inference.scale_posterior import ScalePosterior
+from priors.scalar import Scalar
 from priors.tables.estimates import Z_95, Estimates
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -25,7 +25,7 @@ class Prior(NamedTuple):
     label: str
     ink: Ink
     #: None for the uniform prior.
-    law: AnyLaw | None
+    law: Scalar | None
     #: None where it is improper.
     posterior: QuantileSummary[ScalePosterior] | None
 
