@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from dashboard.kit.fields import checked_number
 from dashboard.kit.form import Form
-from dashboard.kit.outlines import QuantileSummary
 from dashboard.kit.palette import CYCLE, Ink, ink_of
 from dashboard.kit.state import Change
+from dashboard.kit.summaries import QuantileSummary
 from dashboard.kit.words import law_name, to_text
 from priors import LAWS, Law
 from priors.errors import InputError
@@ -18,7 +18,7 @@ DASHES = ("dashed", "dotted", "dashdot", "dotdash", "dashed")
 
 
 class Pin(NamedTuple):
-    outline: QuantileSummary[Law]
+    summary: QuantileSummary[Law]
     ink: Ink
     label: str
 
@@ -34,15 +34,15 @@ def pin_controls(form: Form, current: Law) -> list[Pin]:
     form.button("pin", label, Change(dict.fromkeys(vacant[:1], text)), disabled=repeated or not vacant)
     pins = []
     free = [color for color in CYCLE if color != ink_of(current).color]
-    for slot, outline in pinned.items():
-        name = law_name(outline.law)
+    for slot, summary in pinned.items():
+        name = law_name(summary.law)
         form.button(f"un{slot}", f"✕ {name}", Change(forget=[slot]))
         # A pin keeps its family's ink while that colour is free. Only the current curve is solid.
-        color, dash = ink_of(outline.law)
+        color, dash = ink_of(summary.law)
         if color not in free or dash == "solid":
             color, dash = color if color in free else free[-1], DASHES[slots.index(slot)]
         free.remove(color)
-        pins.append(Pin(outline, Ink(color, dash), name))
+        pins.append(Pin(summary, Ink(color, dash), name))
     return pins
 
 

@@ -13,10 +13,10 @@ from dashboard.kit.contours import shaded_levels
 from dashboard.kit.fields import FieldError
 from dashboard.kit.form import Form
 from dashboard.kit.layers import bars, curve, dots, histogram, labels, strokes
-from dashboard.kit.outlines import QuantileSummary
 from dashboard.kit.palette import CYCLE, GUIDE, TEAL, TEXT, Ink
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.summaries import QuantileSummary
 from dashboard.kit.words import law_name, number, rounded, subscript
 from priors import Beta, Dirichlet
 from priors.arrays import Array
@@ -111,7 +111,7 @@ def _from_means(form: Form, k: int) -> Dirichlet:
     means: dict[str, float] = {}
     for i in range(1, k + 1):
         room = partial(_make_room, means, form.state.edited, f"mean{i}")
-        means[f"mean{i}"] = form.number(f"mean{i}", f"mean of x{subscript(i)}", 1 / k, stops, SHARE, room)
+        means[f"mean{i}"] = form.number(f"mean{i}", f"mean of x{subscript(i)}", _short_share(1 / k), stops, SHARE, room)
     form.note("room", "The means sum to 1, so those that you set longest ago make room.")
     mean = np.array(list(means.values()))
     return Dirichlet(total * mean / mean.sum())
@@ -169,8 +169,8 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
 
 
 def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draws: Array) -> Chart:
-    x, ink, outline = Axis(name, 0, 1), Ink(CYCLE[i]), QuantileSummary(law)
-    grid = outline.grid(x)
+    x, ink, summary = Axis(name, 0, 1), Ink(CYCLE[i]), QuantileSummary(law)
+    grid = summary.grid(x)
     counted = histogram(draws, x, ink, "")
     # Where the density has a pole, the tallest bar sets the height instead.
     peak = law.pdf(grid).max() if min(law.a, law.b) >= 1 else counted.data["top"].max()

@@ -9,10 +9,10 @@ from dashboard.kit.cards import Chart, Frame, Grid, Page
 from dashboard.kit.fields import between
 from dashboard.kit.form import Form, refit
 from dashboard.kit.layers import band, curve, dots, level
-from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import TEXT, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.summaries import QuantileSummary, density_axis, value_axis
 from dashboard.kit.words import law_name, number
 from priors import GIG
 from priors.arrays import Array
@@ -98,10 +98,10 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     """Show where the mass goes instead. The end of the walk is no law, so stop just short of it."""
     walk = min(walk, PATH[-2])
     law, medians = limit.walk(p, a, b, walk), limit.walk(p, a, b, PATH[:-1]).ppf(0.5)
-    outline, ink = QuantileSummary(law), ink_of(law)
+    summary, ink = QuantileSummary(law), ink_of(law)
     x = value_axis(axes, "x", "x", [QuantileSummary(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
-    grid, median = outline.grid(x), outline.median
-    density = outline.height(grid, log=True)
+    grid, median = summary.grid(x), summary.median
+    density = summary.height(grid, log=True)
     y = axes.fit("mass", "p(log x)", 0, density.max())
     track = [curve(PATH[:-1], medians, ink, "median"), dots(walk, median, TEXT, "now", size=12)]
     cards = {
@@ -111,7 +111,7 @@ def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk:
     needs, where = ("p > 0", "zero") if limit.sign_of_p > 0 else ("p < 0", "infinity")
     sentence = (
         f"There is no {limit.title} limit at p = {number(p)}: it needs {needs}. As {limit.parameter} → 0 the mass "
-        f"escapes to {where}; {law_name(law)} has median {outline.spell(median)}."
+        f"escapes to {where}; {law_name(law)} has median {summary.spell(median)}."
     )
     return Frame(sentence, cards, Grid(["density median"], "4fr 3fr"), formulas=FORMULAS, story=STORY)
 

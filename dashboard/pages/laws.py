@@ -13,10 +13,10 @@ from dashboard.kit.axes import Axes, Axis, Span
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
 from dashboard.kit.form import Form, refit
 from dashboard.kit.layers import band, curve, histogram, shape
-from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import TEXT, Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.stops import round_step
+from dashboard.kit.summaries import QuantileSummary, density_axis, value_axis
 from dashboard.kit.words import moment, percent, rounded, subscript
 from priors import LAWS, Dirichlet, Law
 from priors.arrays import Array
@@ -48,24 +48,24 @@ class Subject(NamedTuple):
 def show(form: Form, axes: Axes) -> Frame:
     whole, law, symbol, draw = _subject(form)
     pins = pin_controls(form, law)
-    outline = QuantileSummary(law, QUANTILES)
-    outlines = [outline, *(pin.outline for pin in pins)]
+    summary = QuantileSummary(law, QUANTILES)
+    summaries = [summary, *(pin.summary for pin in pins)]
     form.section("View")
-    logx = form.toggle("logx", "Log x", disabled=any(each.lower < 0 for each in outlines))
+    logx = form.toggle("logx", "Log x", disabled=any(each.lower < 0 for each in summaries))
     logy = form.toggle("logy", "Log density")
-    x = value_axis(axes, "x", symbol, outlines, logx)
-    y = density_axis(axes, "density", f"p(log {symbol})" if logx else f"p({symbol})", outlines, logy, logx)
-    low, high = _interval(form, outline, x)
+    x = value_axis(axes, "x", symbol, summaries, logx)
+    y = density_axis(axes, "density", f"p(log {symbol})" if logx else f"p({symbol})", summaries, logy, logx)
+    low, high = _interval(form, summary, x)
     unsorted = draw(*draw_controls(form, 2000))
     draws = np.sort(unsorted)
 
     cards: dict[str, Card] = {
-        **_charts(outline, pins, draws, x, y, (low, high)),
-        "moments": _moments(outline, draws),
-        "quantiles": _quantiles(outline, draws),
+        **_charts(summary, pins, draws, x, y, (low, high)),
+        "moments": _moments(summary, draws),
+        "quantiles": _quantiles(summary, draws),
     }
-    interval = f"{outline.spell(low, 4)} < {symbol} ≤ {outline.spell(high, 4)}"
-    inside = ((draws > low) | (low <= outline.lower)) & (draws <= high)  # a draw may be rounded onto the bound
+    interval = f"{summary.spell(low, 4)} < {symbol} ≤ {summary.spell(high, 4)}"
+    inside = ((draws > low) | (low <= summary.lower)) & (draws <= high)  # a draw may be rounded onto the bound
     sentence = (
         f"P({interval}) is {percent(law.probability(low, high))} under this {whole.title}, "
         f"and {percent(inside.mean())} of the {draws.size:,} draws fall there."
@@ -101,11 +101,11 @@ def _subject(form: Form) -> Subject:
 
 
 def _charts(
-    outline: QuantileSummary[Law], pins: list[Pin], draws: Array, x: Axis, y: Axis, interval: Span
+    summary: QuantileSummary[Law], pins: list[Pin], draws: Array, x: Axis, y: Axis, interval: Span
 ) -> dict[str, Chart]:
-    law, (low, high) = outline.law, interval
-    ink, grid = Ink(ink_of(law).color), np.union1d(outline.grid(x), np.clip(interval, x.low, x.high))
-    density, inside, (below, above) = outline.height(grid, x.log), (grid >= low) & (grid <= high), law.cdf(interval)
+    law, (low, high) = summary.law, interval
+    ink, grid = Ink(ink_of(law).color), np.union1d(summary.grid(x), np.clip(interval, x.low, x.high))
+    density, inside, (below, above) = summary.height(grid, x.log), (grid >= low) & (grid <= high), law.cdf(interval)
     densities = [
         histogram(draws, x, TEXT, alpha=0.16, support=law.support),
         band(grid[inside], 0, density[inside], ink, "interval"),
@@ -117,9 +117,9 @@ def _charts(
         curve(grid, law.cdf(grid), ink, "exact"),
     ]
     for pin in pins:
-        points = pin.outline.grid(x)
-        densities.append(curve(points, pin.outline.height(points, x.log), pin.ink, pin.label, 2))
-        cdfs.append(curve(points, pin.outline.law.cdf(points), pin.ink, pin.label, 2))
+        points = pin.summary.grid(x)
+        densities.append(curve(points, pin.summary.height(points, x.log), pin.ink, pin.label, 2))
+        cdfs.append(curve(points, pin.summary.law.cdf(points), pin.ink, pin.label, 2))
     chance = Axis(f"P(X ≤ {x.label})", 0, 1.02)
     return {
         "density": Chart("Density over the draws", x, y, densities, brush=("from", "to")),
@@ -127,9 +127,9 @@ def _charts(
     }
 
 
-def _interval(form: Form, outline: QuantileSummary[Law], x: Axis) -> tuple[float, float]:
+def _interval(form: Form, summary: QuantileSummary[Law], x: Axis) -> tuple[float, float]:
     """It starts near the quartiles."""
-    left, right = (0, 0.5) if outline.piled else (outline.quantile[0.25], outline.quantile[0.75])
+    left, right = (0, 0.5) if summary.piled else (summary.quantile[0.25], summary.quantile[0.75])
     step = round_step(max((right - left) / 10, 1e-28))
     low, high = rounded(math.floor(left / step) * step, 14), rounded(math.ceil(right / step) * step, 14)
     return range_controls(form, x, low, high, "interval")
@@ -141,29 +141,29 @@ def _steps(draws: Array, x: Axis) -> tuple[Array, Array]:
     return np.array([x.low, *draws[ranks].repeat(2), x.high]), np.append(0, (ranks + 1) / draws.size).repeat(2)
 
 
-def _moments(outline: QuantileSummary[Law], draws: Array) -> Table:
+def _moments(summary: QuantileSummary[Law], draws: Array) -> Table:
     def row(name: str, mean: Array, var: Array, *shape: Array) -> list[str]:
         # Rounding leaves a symmetric law a mean or skewness of 1e-17, where a reader expects 0.
-        mean = 0.0 if abs(mean) < 1e-13 * outline.spread else mean
+        mean = 0.0 if abs(mean) < 1e-13 * summary.spread else mean
         return [
             name,
-            moment(mean, beside=outline.resolution),
+            moment(mean, beside=summary.resolution),
             moment(var),
             *(moment(np.round(value, 11)) for value in shape),
         ]
 
     sample = weighted_moments(draws, np.ones(draws.size))
-    rows = [row("exact", *outline.law.moments()), row("draws", *sample)]
+    rows = [row("exact", *summary.law.moments()), row("draws", *sample)]
     return Table("", ["", "mean", "variance", "skewness", "ex. kurtosis"], rows)
 
 
-def _quantiles(outline: QuantileSummary[Law], draws: Array) -> Table:
+def _quantiles(summary: QuantileSummary[Law], draws: Array) -> Table:
     def row(name: str, values: Array) -> list[str]:
-        noise = 1e-13 * outline.spread * (outline.lower < 0)
-        return [name, *(outline.spell(0.0 if abs(x) < noise else x) for x in values)]
+        noise = 1e-13 * summary.spread * (summary.lower < 0)
+        return [name, *(summary.spell(0.0 if abs(x) < noise else x) for x in values)]
 
     sample = draws[(np.array(QUANTILES) * draws.size).astype(int)]
-    rows = [row("exact", [outline.quantile[q] for q in QUANTILES]), row("draws", sample)]
+    rows = [row("exact", [summary.quantile[q] for q in QUANTILES]), row("draws", sample)]
     return Table("", ["quantile", *map(percent, QUANTILES)], rows)
 
 

@@ -10,10 +10,10 @@ from dashboard.kit.cards import Chart, Frame, Grid, Page
 from dashboard.kit.fields import LARGEST, SMALLEST, between
 from dashboard.kit.form import Form
 from dashboard.kit.layers import band, curve, histogram, strokes
-from dashboard.kit.outlines import QuantileSummary, value_axis
 from dashboard.kit.palette import GREEN, GUIDE, PURPLE, TEXT, Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.summaries import QuantileSummary, value_axis
 from dashboard.kit.words import law_name, number, percent, rounded
 from priors import GIG, Exponential, Gamma, HalfCauchy, InverseGamma, InverseGaussian, Normal, Power, ScaleMixture
 from priors.arrays import Array
@@ -52,10 +52,10 @@ def show(form: Form, axes: Axes) -> Frame:
     names = {key: name for key, (name, _) in PRIORS.items()}
     kind = form.choice("prior", "Prior on β", names, then=lambda _: Change(forget=form.all_but(KEPT), refit=True))
     mixture = ScaleMixture(law := _variance(form, kind))
-    outline, ink = QuantileSummary(law), Ink(ink_of(law).color)
-    v_axis = value_axis(axes, "v", "v", [outline], log=True)
+    summary, ink = QuantileSummary(law), Ink(ink_of(law).color)
+    v_axis = value_axis(axes, "v", "v", [summary], log=True)
     form.section("Select a range of v")
-    low, high = range_controls(form, v_axis, rounded(np.clip(outline.quantile[0.75], SMALLEST, LARGEST), 1), math.inf)
+    low, high = range_controls(form, v_axis, rounded(np.clip(summary.quantile[0.75], SMALLEST, LARGEST), 1), math.inf)
     form.section("The reverse step")
     given = form.number("beta", "v given β =", 2, linear_stops(0.1, 6, 0.1), POSITIVE)
     form.note("reverse", _reverse(mixture, given))
@@ -66,16 +66,16 @@ def show(form: Form, axes: Axes) -> Frame:
     chosen = (v > low) & (v <= high)
 
     y = Y.spaced(33)
-    shrunk, normal = mixture.posterior_mean(y), outline.median / (1 + outline.median)
+    shrunk, normal = mixture.posterior_mean(y), summary.median / (1 + summary.median)
     means = [
         strokes([([Y.low, Y.high], [Y.low, Y.high])], Ink(GUIDE.color), "no shrinkage"),
         curve(y, normal * y, GUIDE, "Normal", 2),
         curve(y, shrunk, ink, "exact", 3),
     ]
     cards = {
-        "variance": _mixing(axes, mixture, outline, v_axis, ink, (low, high), given),
-        "beta": _marginal(axes, mixture, outline, ink, beta, chosen, logy),
-        "kappa": _shrinkage(axes, mixture, outline, ink, (low, high)),
+        "variance": _mixing(axes, mixture, summary, v_axis, ink, (low, high), given),
+        "beta": _marginal(axes, mixture, summary, ink, beta, chosen, logy),
+        "kappa": _shrinkage(axes, mixture, summary, ink, (low, high)),
         "mean": Chart("Posterior mean of β", Y, Y.named("E[β | y]"), means),
     }
     (name, words), mass = PRIORS[kind], law.probability(low, high)
@@ -119,10 +119,10 @@ def _reverse(mixture: ScaleMixture, beta: float) -> str:
 
 
 def _mixing(
-    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[Scalar], x: Axis, ink: Ink, selected: Span, beta: float
+    axes: Axes, mixture: ScaleMixture, summary: QuantileSummary[Scalar], x: Axis, ink: Ink, selected: Span, beta: float
 ) -> Chart:
-    grid = np.union1d(outline.grid(x), np.clip(selected, x.low, x.high))
-    prior, reverse = outline.height(grid, log=True), grid * mixture.variance_pdf_given(grid, beta)
+    grid = np.union1d(summary.grid(x), np.clip(selected, x.low, x.high))
+    prior, reverse = summary.height(grid, log=True), grid * mixture.variance_pdf_given(grid, beta)
     inside = (grid >= selected[0]) & (grid <= selected[1])
     layers = [
         band(grid[inside], 0, prior[inside], SELECTED, "selected", 0.45),
@@ -134,13 +134,13 @@ def _mixing(
 
 
 def _marginal(
-    axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[Scalar], ink: Ink, beta: Array, chosen: Array, log: bool
+    axes: Axes, mixture: ScaleMixture, summary: QuantileSummary[Scalar], ink: Ink, beta: Array, chosen: Array, log: bool
 ) -> Chart:
-    reach = 2.2 * math.sqrt(outline.quantile[0.9 if log else 0.75])
+    reach = 2.2 * math.sqrt(summary.quantile[0.9 if log else 0.75])
     x = axes.fit("beta", "β", -reach, reach, room=0.15)
     half = x.high * np.union1d(np.geomspace(1e-3, 0.1, 14), np.linspace(0.1, 1, 37))
     grid = np.append(-half[::-1], half)
-    density, normal = mixture.pdf(grid), Normal(0, math.sqrt(outline.median)).pdf(grid)
+    density, normal = mixture.pdf(grid), Normal(0, math.sqrt(summary.median)).pdf(grid)
     top = min(density.max(), 1.25 * np.interp(0.015 * x.high, grid, density))  # the peak, unless it is a pole
     y = axes.fit("density", "p(β)", min(density[0], top / 300) if log else 0, top, log)
     layers = [
@@ -152,8 +152,8 @@ def _marginal(
     return Chart("The coefficient β", x, y, layers)
 
 
-def _shrinkage(axes: Axes, mixture: ScaleMixture, outline: QuantileSummary[Scalar], ink: Ink, selected: Span) -> Chart:
-    v = np.concatenate([outline.grid(Axis("", 1e-4, 1e4, log=True)), np.maximum(selected, 0)])
+def _shrinkage(axes: Axes, mixture: ScaleMixture, summary: QuantileSummary[Scalar], ink: Ink, selected: Span) -> Chart:
+    v = np.concatenate([summary.grid(Axis("", 1e-4, 1e4, log=True)), np.maximum(selected, 0)])
     grid = np.union1d(KAPPA.spaced(101), 1 / (1 + v)).clip(1e-4, 1 - 1e-4)
     density = mixture.shrinkage_pdf(grid)
     inside = (grid >= 1 / (1 + max(selected[1], 0))) & (grid <= 1 / (1 + max(selected[0], 0)))

@@ -8,9 +8,9 @@ from dashboard.kit.cards import Chart, Frame, Grid, Page
 from dashboard.kit.fields import between
 from dashboard.kit.form import Form
 from dashboard.kit.layers import band, curve, dots, histogram, strokes
-from dashboard.kit.outlines import QuantileSummary, density_axis
 from dashboard.kit.palette import GOLD, TEXT, Ink, ink_of
 from dashboard.kit.stops import linear_stops, log_stops
+from dashboard.kit.summaries import QuantileSummary, density_axis
 from dashboard.kit.words import number, percent
 from priors import PolyaGamma
 from priors.arrays import Array
@@ -87,14 +87,14 @@ def _left_side(a: float, b: float) -> str:
 
 
 def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:
-    outline = QuantileSummary(law)
-    x = axes.fit("omega", "ω", 0, outline.span()[1])
-    grid = outline.grid(x)
+    summary = QuantileSummary(law)
+    x = axes.fit("omega", "ω", 0, summary.span()[1])
+    grid = summary.grid(x)
     layers = [histogram(draws, x, INK), curve(grid, law.pdf(grid), INK, "exact")]
     if terms:
         cut = logistic.gamma_sum_draws(law.b, law.c, terms, min(draws.size, MOST_GAMMAS // terms), seed)
         layers.insert(0, histogram(cut, x, CUT, f"sum cut at K = {terms}", alpha=0.5))
-    return Chart(f"PG({number(law.b)}, {number(law.c)})", x, density_axis(axes, "density", "p(ω)", [outline]), layers)
+    return Chart(f"PG({number(law.b)}, {number(law.c)})", x, density_axis(axes, "density", "p(ω)", [summary]), layers)
 
 
 def _laplace(axes: Axes, law: PolyaGamma, draws: Array) -> Chart:

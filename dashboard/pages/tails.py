@@ -10,9 +10,9 @@ from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
 from dashboard.kit.fields import PER_CENT
 from dashboard.kit.form import Form, refit
 from dashboard.kit.layers import curve, dots, upright
-from dashboard.kit.outlines import QuantileSummary, density_axis
 from dashboard.kit.palette import ink_of
 from dashboard.kit.stops import log_stops
+from dashboard.kit.summaries import QuantileSummary, density_axis
 from dashboard.kit.words import chances, number, percent
 from priors import HalfCauchy, HalfNormal, HalfStudentT, InverseGamma, Law, Power
 from priors.parameters import POSITIVE
@@ -87,9 +87,9 @@ def _matched(form: Form, nu: float) -> list[Law]:
 
 
 def _charts(axes: Axes, priors: dict[str, Scalar], t: float) -> dict[str, Chart]:
-    outlines = {name: QuantileSummary(law) for name, law in priors.items()}
+    summaries = {name: QuantileSummary(law) for name, law in priors.items()}
     # The axes follow the two laws that ν does not move.
-    normal, cauchy = outlines["Half-Normal"], outlines["Half-Cauchy"]
+    normal, cauchy = summaries["Half-Normal"], summaries["Half-Cauchy"]
     x = axes.fit("tau", "τ", 0, 1.4 * normal.span()[1])
     y = density_axis(axes, "density", "p(τ)", [normal, cauchy])
     far = axes.fit("t", "t", min(cauchy.quantile[0.1], t), max(cauchy.quantile[0.995], t), log=True)
@@ -98,7 +98,7 @@ def _charts(axes: Axes, priors: dict[str, Scalar], t: float) -> dict[str, Chart]
     densities, survivals, marks = [], [], []
     for name, law in priors.items():
         ink, width = ink_of(law), 3.5 if name == "Half-t" else 2.5
-        near, ts = outlines[name].grid(x)[1:], outlines[name].grid(far)
+        near, ts = summaries[name].grid(x)[1:], summaries[name].grid(far)
         densities.append(curve(near, law.pdf(near), ink, name, width))
         survivals.append(curve(ts, law.sf(ts), ink, name, width))
         marks.append(dots(t, law.sf(t), ink, size=10))

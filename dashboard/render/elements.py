@@ -31,7 +31,7 @@ def element(layer: Layer, x: Any, y: Any) -> Any:
             return hv.Rectangles(corners, [x, y, "x end", "y end"], label=label).opts(line_color=None, **paint)
         case "labels":
             words = hv.Labels((*columns, [printable(text) for text in layer.text]), [x, y], "text")
-            return words.opts(text_color=style.color, text_align=style.align, backend="bokeh")
+            return words.opts(text_color=style.color, text_align=style.align, text_font_size="13px", backend="bokeh")
     tips = [f"tip{i}" for i in range(len(style.tips))]
     points = hv.Points(columns, [x, y], tips, label=label).opts(size=style.size, line_color=None, **paint)
     if tips:

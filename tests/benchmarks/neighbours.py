@@ -1,11 +1,14 @@
 """How long one visitor's slider waits while others do their worst: python -m tests.benchmarks.neighbours
 
-All share one server process, on loopback.
+All share one server process, on loopback. The others are simulated in a process of their own, so that sending their
+files does not delay the clock.
 """
 
 import asyncio
 import base64
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 
@@ -40,17 +43,24 @@ def burdens():
     }
 
 
-async def send_all(student, messages):
-    for message in messages:
-        await student.ask(message)
+def burden(address, count, messages):
+    async def visit():
+        student = await Student().join(address, "gibbs")
+        for message in messages:
+            await student.ask(message)
+        student.socket.close()
+
+    async def together():
+        await asyncio.gather(*(visit() for _ in range(count)))
+
+    asyncio.run(together())
 
 
-async def main(address):
+async def main(address, others):
     print_head("Meanwhile", "Slider: median ms", "Slider: slowest ms", "Download: slowest ms")
     watcher = await Student().join(address, "posterior")
     for name, (count, messages) in burdens().items():
-        others = [await Student().join(address, "gibbs") for _ in range(count)]
-        busy, waits = asyncio.gather(*(send_all(other, messages) for other in others)), []
+        busy, waits = asyncio.wrap_future(others.submit(burden, address, count, messages)), []
         while not busy.done():
             for message in ({"set": {"scale": str(1 + len(waits))}}, {"download": "tau", "format": "csv"}):
                 await asyncio.sleep(0.02)
@@ -59,10 +69,8 @@ async def main(address):
                 waits.append(1e3 * (time.perf_counter() - start))
         await busy
         print_row(name, *(f"{ms:.0f}" for ms in (np.median(waits[::2]), max(waits[::2]), max(waits[1::2]))))
-        for other in others:
-            other.socket.close()
 
 
 if __name__ == "__main__":
-    with server() as (address, _):
-        asyncio.run(main(address))
+    with server() as (address, _), ProcessPoolExecutor(1, get_context("spawn")) as others:
+        asyncio.run(main(address, others))

@@ -9,8 +9,8 @@ import numpy as np
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Table
 from dashboard.kit.layers import Layer, bars, curve, histogram
-from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import BLUE, Ink, ink_of
+from dashboard.kit.summaries import QuantileSummary, density_axis, value_axis
 from dashboard.kit.words import estimate, moment, number, subscript
 from dashboard.render.clipping import columns_near
 from dashboard.render.layouts import alone, layout, overlays
@@ -100,7 +100,7 @@ def _fit_summary(fit: Chains) -> tuple[str, Table]:
         [name, estimate(beta.mean(), beta.std()), number(np.round(ess), 9), f"{rhat:.3f}"]
         for (name, beta), ess, rhat in shown
     ]
-    title = f"{chains} × {draws:,} draws of {p} coefficients, by {' and '.join(fit.moves)} moves."
+    title = f"{chains} × {draws:,} draws of {p} coefficients. Moves: {', '.join(fit.moves)}."
     if p > MOST_ROWS:
         title += f" These are the first {MOST_ROWS}."
     return title, Table("", ["", "mean ± sd", "effective draws", "R-hat"], rows)

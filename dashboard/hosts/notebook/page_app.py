@@ -43,7 +43,7 @@ class PageApp(pn.viewable.Viewer):
     plots = param.Parameter(constant=True, doc="A holoviews.Layout of the charts as they are now")
 
     def __init__(self, picture: Picture) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._picture = picture
         self._showing = False
         self._widgets = Widgets(self._handle)

@@ -45,7 +45,7 @@ class Channel(JSComponent):
     _esm = "export function render({model}) { dispatchEvent(new CustomEvent('priors-ready', {detail: model})) }"
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._visit, self._wire = Visit(), Wire()
         self._one_at_a_time = asyncio.Lock()
         self._was_slow = False

@@ -19,7 +19,7 @@ from priors.tables.data_sets import REGRESSIONS
 from priors.tables.design import SMALLEST_LAM, Design
 
 from .charts import RunSnapshot, fit_chart, latent_chart, plane_chart, trace_chart
-from .summaries import coefficients, diagnosed, summary, verdict
+from .tables import coefficients, diagnosed, summary, verdict
 
 DATA = {
     "challenger": "Challenger O-rings",
@@ -82,12 +82,12 @@ def show(form: Form, axes: Axes) -> Frame:
     kind = form.choice("model", "Model", {key: MODELS[key] for key in data.models}, then=refit)
     posterior = data, kind, _setting(form, data, kind, private=source == "own")
     model = form.cached(posterior, lambda: data.model(*posterior[1:]))
+    seed = seed_control(form, "New chain")
 
     form.section("Run")
     target = form.number("steps", "Steps", 30, (0, *log_stops(10, MOST_STEPS)), between(0, MOST_STEPS))
     if target % 0.5:
         raise FieldError("steps", "Steps come in halves, such as 3 or 3.5")
-    seed = seed_control(form, "New chain")
     run = form.job("chain", (posterior, seed), lambda: Replay(model, seed), math.ceil(target), eager=True)
     answer = form.job("answer", posterior, lambda: Answer(model), Answer.steps_needed(model))
     reached = min(target, run.done)

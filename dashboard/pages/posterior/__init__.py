@@ -10,10 +10,10 @@ from dashboard.controls.picker import Picker, data_choice
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
 from dashboard.kit.form import Form
-from dashboard.kit.outlines import QuantileSummary
 from dashboard.kit.palette import PURPLE, TEXT, Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.stops import log_stops
+from dashboard.kit.summaries import QuantileSummary
 from dashboard.kit.words import rounded, to_text
 from priors import (
     Exponential,
@@ -167,11 +167,11 @@ def _posterior(groups: Groups, law: Scalar | None) -> QuantileSummary[ScalePoste
 
 
 def _sentence(data: Estimates, priors: list[Prior]) -> str:
-    outlines = {prior.label: prior.posterior for prior in priors if prior.posterior}
-    medians = sorted((outline.median, label) for label, outline in outlines.items())
+    summaries = {prior.label: prior.posterior for prior in priors if prior.posterior}
+    medians = sorted((summary.median, label) for label, summary in summaries.items())
     said = []
     if medians:
-        ends = (f"{outlines[label].spell(x)} under the {label}" for x, label in sorted({medians[0], medians[-1]}))
+        ends = (f"{summaries[label].spell(x)} under the {label}" for x, label in sorted({medians[0], medians[-1]}))
         said.append(f"With {data.groups.y.size:,} groups, the posterior median of τ is {' and '.join(ends)}.")
     for label, _, _, posterior in priors:
         if not posterior:

@@ -8,8 +8,8 @@ import numpy as np
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart, Table
 from dashboard.kit.layers import curve, dots, labels, strokes, upright
-from dashboard.kit.outlines import QuantileSummary, density_axis, value_axis
 from dashboard.kit.palette import GUIDE, TEXT, Ink
+from dashboard.kit.summaries import QuantileSummary, density_axis, value_axis
 from dashboard.kit.words import moment, number, percent
 from priors import Power, ScaleMixture
 from priors.inference.scale_posterior import ScalePosterior
@@ -31,17 +31,17 @@ class Prior(NamedTuple):
 
 
 def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Chart:
-    if not (outlines := [prior.posterior for prior in priors if prior.posterior]):
+    if not (summaries := [prior.posterior for prior in priors if prior.posterior]):
         return _likelihood(axes, data)
-    x, layers = value_axis(axes, "tau", "τ", outlines, log, room=0.1), []
-    for label, ink, _, outline in priors:
-        if outline:
-            grid = outline.grid(x)
-            layers.append(curve(grid, outline.height(grid, log), ink, label))
+    x, layers = value_axis(axes, "tau", "τ", summaries, log, room=0.1), []
+    for label, ink, _, summary in priors:
+        if summary:
+            grid = summary.grid(x)
+            layers.append(curve(grid, summary.height(grid, log), ink, label))
     if log:
         y = axes.fit("mass", "p(log τ | y)", 0, max(layer.data["y"].max() for layer in layers))
     else:
-        y = density_axis(axes, "density", "p(τ | y)", outlines)
+        y = density_axis(axes, "density", "p(τ | y)", summaries)
     return Chart("Posterior of τ", x, y, layers)
 
 

@@ -10,7 +10,7 @@ from dashboard.kit.words import number
 from priors.arrays import Array
 from priors.scalar import Scalar
 
-#: The probabilities whose quantiles outline a law.
+#: The probabilities whose quantiles summarise a law.
 LEVELS = (6e-6, 3e-4, 0.005, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.995, 1 - 3e-4, 1 - 6e-6)
 S = TypeVar("S", bound=Scalar, covariant=True)
 
@@ -78,12 +78,12 @@ def value_axis(
     axes: Axes,
     name: str,
     label: str,
-    outlines: Sequence[QuantileSummary[Scalar]],
+    summaries: Sequence[QuantileSummary[Scalar]],
     log: bool = False,
     room: float = 0.25,
 ) -> Axis:
-    lows, highs = zip(*(outline.span(log) for outline in outlines), strict=True)
-    shares = all((outline.lower, outline.upper) == (0, 1) for outline in outlines)
+    lows, highs = zip(*(summary.span(log) for summary in summaries), strict=True)
+    shares = all((summary.lower, summary.upper) == (0, 1) for summary in summaries)
     return axes.fit(name, label, min(lows), max(highs), log, (-np.inf, 1 if shares else np.inf), room)
 
 
@@ -91,15 +91,15 @@ def density_axis(
     axes: Axes,
     name: str,
     label: str,
-    outlines: Sequence[QuantileSummary[Scalar]],
+    summaries: Sequence[QuantileSummary[Scalar]],
     log: bool = False,
     logx: bool = False,
 ) -> Axis:
     """For `QuantileSummary.height`. `log` is of this axis, and `logx` of the one across."""
-    top = max(outline.peak(logx) for outline in outlines)
+    top = max(summary.peak(logx) for summary in summaries)
     if not log:
         return axes.fit(name, label, 0, top, room=0.2)
-    heights = np.concatenate([outline.height(np.linspace(*outline.span(True), 3), logx) for outline in outlines])
+    heights = np.concatenate([summary.height(np.linspace(*summary.span(True), 3), logx) for summary in summaries])
     heights = heights[np.isfinite(heights)]
     top = max(heights.max(), top)
     return axes.fit(name, label, max(min(heights.min(), top * 1e-3), top * 1e-30), top, log=True)
