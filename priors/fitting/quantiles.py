@@ -17,7 +17,7 @@ from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import TOLERANCE, Belief
 from .family import Fittable, bounds_of
-from .newton import closest_fit
+from .least_squares import closest_fit
 from .space import FARTHEST, UNBOUNDED, Space
 
 #: Fine near the belief's own scale, where a second solution would be.

@@ -27,10 +27,12 @@ class Space:
         self.logs = np.array([p.log for p in free])
         x = belief.values
         self.extremes = {"lower": x[0], "upper": x[-1]}
-        self.centre, self.size = x.mean(), 1.0
+        self.centre = x.mean()
         # Where the law has a location, only distances from it carry a scale.
         self.located = any(p.unit == 1 and p.domain.low < 0 for p in family.parameters)
-        if not self.located:
+        if family.discrete:
+            self.size = max(self.centre, 1.0)  # a count may be 0
+        elif not self.located:
             self.size = np.exp(np.log(x).mean())
         elif len(x) > 1:
             self.size = np.ptp(x) / np.ptp(special.ndtri(belief.probabilities))  # a Normal's σ
@@ -41,8 +43,8 @@ class Space:
 
     @property
     def lowest(self) -> Array:
-        """A column of the coordinates below which nothing changes, and so no slope leads back."""
-        return np.array([[-np.log1p(self.size ** (2 * p.unit)) / 2 if p.even else -FARTHEST] for p in self.free])
+        """The coordinates below which nothing changes, and so no slope leads back."""
+        return np.array([-np.log1p(self.size ** (2 * p.unit)) / 2 if p.even else -FARTHEST for p in self.free])
 
     def values(self, theta: Array) -> dict[str, Array]:
         """Every parameter, by name. The first axis of `theta` runs over the free ones."""

@@ -1,4 +1,7 @@
-"""Every root of a function of one variable that a grid brackets or comes close to."""
+"""Every root of a function of one variable that a grid brackets or comes close to.
+
+SciPy narrows each bracket. It has nothing that looks for all of them, or for two that share one step of the grid.
+"""
 
 from collections.abc import Callable
 
@@ -30,11 +33,9 @@ def _dips(values: Array) -> Array:
 
 
 def _narrow(function: Callable[[Array], Array], low: float, high: float) -> float:
-    for _ in range(11):  # enough to reach the spacing of floats
-        grid = np.linspace(low, high, 49)
-        values = function(grid)
-        i = int(np.argmax((values[1:] > 0) != (values[0] > 0)))
-        (low, high), (before, after) = grid[i : i + 2], values[i : i + 2]
-        if abs(after - before) < 1e-6 and high - low < 1e-6:
-            break
-    return float(low + (high - low) * before / (before - after)) if before != after else low
+    from scipy.optimize import brentq  # slow to import, and needed only here
+
+    def at(point: float) -> float:
+        return float(np.nan_to_num(function(np.array([point]))[0]))
+
+    return float(brentq(at, low, high, xtol=1e-15, disp=False))
