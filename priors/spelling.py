@@ -68,7 +68,7 @@ class Spellings(NamedTuple):
 
     #: What follows `stats.`, `pm.` and `dist.`
     scipy: str | Program | None = None
-    pymc: str | None = None
+    pymc: str | Program | None = None
     numpyro: str | Kernel | None = None
     stan: Stan | None = None
     #: By default, Stan's.

@@ -22,6 +22,12 @@ ROWS = Domain(2, 1000, "a whole number from 2 to 1000", whole=True)
 SLACK = 1e-9  # how far a matrix may be from symmetry, from a unit diagonal and from having no negative eigenvalue
 SLACK_SINGLE = 1e-5  # the same, in single precision
 
+IN_PYMC = """import pymc as pm
+
+with pm.Model() as model:
+    # PyMC 6 gives the matrix's Cholesky factor
+    ${name}_cholesky = pm.LKJCorr("${name}_cholesky", n=$size, eta=$eta)
+    $name = pm.Deterministic("$name", ${name}_cholesky @ ${name}_cholesky.T)"""
 R_DENSITY = """{
   k <- seq_len($size - 1)
   roots <- eigen(x, symmetric = TRUE, only.values = TRUE)$$values
@@ -47,7 +53,7 @@ class LKJ(JointLaw):
     eta = Parameter("η", POSITIVE, (0.5, 50.0), 2.0, "pull towards no correlation", log=True)
     size = Parameter("K", ROWS, (2, 10), 3, "number of variables")
     spellings = Spellings(
-        pymc='LKJCorr("$name", n=$size, eta=$eta)',
+        pymc=Program(IN_PYMC),
         numpyro="LKJ($size, concentration=$eta)",
         stan=Stan("lkj_corr($eta)"),
         brms=Brms("lkj($eta)"),

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from arviz_stats.base import array_stats
@@ -60,3 +62,9 @@ def test_the_log_posterior_and_sigma_are_diagnosed():
     assert_allclose(fit.diagnostics["log_posterior"], by_arviz(fit.log_posterior))
     fit = gibbs.lasso(X, y, chains=4, draws=200, rng=0)
     assert_allclose(fit.diagnostics["sigma"], by_arviz(fit.sigma))
+
+
+def test_without_arviz_the_message_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "arviz", None)
+    with pytest.raises(ModuleNotFoundError, match="pip install arviz"):
+        gibbs.logistic([[1.0]], [1], draws=5, warmup=5).to_arviz()

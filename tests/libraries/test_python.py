@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from numpyro.infer.util import log_density
 
-from priors import PolyaGamma, snippet
+from priors import LKJ, PolyaGamma, snippet
 
 from ..engine.cases import AT_ENDS, DISTINCT, points_of
 
@@ -25,13 +25,26 @@ def assert_same_density(code, law, found):
     assert_allclose(gaps, gaps[0] if "up to a constant" in code else 0, atol=1e-7)
 
 
-@pytest.mark.parametrize("law", DISTINCT + AT_ENDS, ids=repr)
+@pytest.mark.parametrize("law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, LKJ)], ids=repr)
 def test_pymc(law):
     from pymc.model.transform.conditioning import remove_value_transforms
 
     code = snippet(law, "PyMC")
     logp = remove_value_transforms(model_of(code)).compile_logp()
     assert_same_density(code, law, [logp({"tau": x}) for x in points_of(law)])
+
+
+@pytest.mark.parametrize("law", [law for law in DISTINCT + AT_ENDS if isinstance(law, LKJ)], ids=repr)
+def test_pymc_correlations(law):
+    """The density of the Cholesky factor also has the Jacobian of the map to the matrix."""
+    import pymc as pm
+
+    code = snippet(law, "PyMC")
+    model = model_of(code)
+    factors = np.linalg.cholesky(points_of(law))
+    log_jacobians = np.log(np.linalg.diagonal(factors)) @ np.arange(law.size)[::-1]
+    assert_same_density(code, law, pm.logp(model["tau_cholesky"], factors).eval() - log_jacobians)
+    assert_allclose(model["tau"].eval({model["tau_cholesky"]: factors[0]}), points_of(law)[0], atol=1e-12)
 
 
 @pytest.mark.parametrize("law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, PolyaGamma)], ids=repr)
