@@ -55,19 +55,22 @@ def _series() -> Array:
         terms = (-1.0) ** n * special.binom(n + B - 1, n) * (2 * n + B) * np.exp(-((2 * n + B) ** 2) / (8 * x))
         return (2 * np.cosh(C / 2)) ** B / 2 * np.exp(-C * C * x / 2) * terms.sum(0) / np.sqrt(2 * np.pi * x**3)
 
-    law, (nodes, weights) = PolyaGamma(B, C), gauss_legendre(24, panels=4)
+    law = PolyaGamma(B, C)
+    nodes, weights = gauss_legendre(24, panels=4)
     x = 0.1 + 2 * nodes
     return relative_error([*law.pdf(x), law.probability(0.1, 2.1)], [*series(x), 2 * weights @ series(x)])
 
 
 def _transform() -> Array:
-    (omega, mass), t = _masses(PolyaGamma(B, C)), np.array([0.1, 1, 5, 30])
+    omega, mass = _masses(PolyaGamma(B, C))
+    t = np.array([0.1, 1, 5, 30])
     closed = (np.cosh(C / 2) / np.cosh(np.sqrt(C * C + 2 * t) / 2)) ** B
     return relative_error([np.exp(-np.outer(t, omega)) @ mass, PolyaGamma(B, C).laplace(t)], closed)
 
 
 def _logistic() -> Array:
-    (omega, mass), psi = _masses(PolyaGamma(1, 0)), np.linspace(-8, 8, 17)
+    omega, mass = _masses(PolyaGamma(1, 0))
+    psi = np.linspace(-8, 8, 17)
     return relative_error(logistic.gaussian_given(1, 1, psi[:, None], omega) @ mass, special.expit(psi))
 
 

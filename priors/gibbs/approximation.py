@@ -12,7 +12,9 @@ import numpy as np
 from ..arrays import Array, blocks
 from .likelihood import Likelihood
 
-NEWTON_STEPS, HALVINGS, SWEEPS = 500, 60, 60
+NEWTON_STEPS = 500
+HALVINGS = 60
+SWEEPS = 60
 NODES = np.linspace(-5.4, 5.4, 28)  # in standard deviations of a term's t
 SETTLED = 0.03  # a sweep's change, in standard deviations or as a share of a variance
 
@@ -38,7 +40,8 @@ def laplace(likelihood: Likelihood, prior_precision: Array) -> Gaussian:
     def height(gamma: Array) -> Array:
         return likelihood.total(gamma) - gamma**2 @ prior_precision / 2
 
-    centre, spread = np.zeros(prior_precision.size), np.eye(prior_precision.size)
+    centre = np.zeros(prior_precision.size)
+    spread = np.eye(prior_precision.size)
     here = height(centre)
     for _ in range(NEWTON_STEPS):
         slope, curvature = _taylor(likelihood, centre)
@@ -51,7 +54,8 @@ def laplace(likelihood: Likelihood, prior_precision: Array) -> Gaussian:
             if (there := height(centre + step)) >= here - 1e-13 * abs(here):
                 break
             step = step / 2
-        centre, here = centre + step, there
+        centre = centre + step
+        here = there
     return Gaussian(centre, spread, curvature)
 
 
@@ -101,7 +105,8 @@ def _tilted_moments(white: Likelihood, sd: Array, slope: Array, curvature: Array
     u = NODES[:, None]
     mean, variance = np.empty((2, sd.size))
     for part in blocks(sd.size, 512):
-        terms, distance = white.only(part), u * sd[part]
+        terms = white.only(part)
+        distance = u * sd[part]
         log = terms.log_cdf(terms.offset + distance) * terms.weight + distance * terms.tilt
         log -= u * slope[part] + u * u / 2 * (1 - curvature[part])
         mass = np.exp(log - log.max(0))

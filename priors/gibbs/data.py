@@ -13,7 +13,8 @@ COUNT = Domain(0, 1e12, "a whole number from 0 to 1e12")
 
 
 def design(owner: str, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    matrix, response = MODERATE.check(owner, "X", X), MODERATE.check(owner, "y", y)
+    matrix = MODERATE.check(owner, "X", X)
+    response = MODERATE.check(owner, "y", y)
     if matrix.ndim != 2 or not matrix.size:
         raise InputError(
             f"{owner}: X must have a row per observation and a column per coefficient, got shape {matrix.shape}"

@@ -19,7 +19,8 @@ def weak_lam(X: Array, y: Array) -> float:
     The prior's scale is σ / λ, so σ has to grow to explain slopes much larger than that. At the posterior's peak,
     σ² = RSS / (n - λ Σ|β| / σ). This λ makes that penalty small, or as large as an unbiased σ needs.
     """
-    (n, p), (beta, _, sigma) = X.shape, _least_squares(X, y)
+    n, p = X.shape
+    beta, _, sigma = _least_squares(X, y)
     if n <= p:
         return 1.0
     if sigma <= 1e-10 * np.abs(y).max():  # an exact fit, where σ is whatever the prior makes it

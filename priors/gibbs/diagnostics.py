@@ -65,14 +65,16 @@ def _r_hat(z: Array) -> Array:
 
 def _variances(z: Array) -> tuple[Array, Array]:
     """Within the chains, and in all."""
-    n, within = z.shape[2], z.var(2, ddof=1).mean(1)
+    n = z.shape[2]
+    within = z.var(2, ddof=1).mean(1)
     return within, within * (n - 1) / n + z.mean(2).var(1, ddof=1)
 
 
 def _scores(halves: Array) -> Array:
     """Every draw replaced by the Normal score of its rank. Ties share their mean rank."""
     flat = halves.reshape(len(halves), -1)
-    size, order = flat.shape[1], flat.argsort(1)
+    size = flat.shape[1]
+    order = flat.argsort(1)
     starts = np.flatnonzero(np.diff(np.take_along_axis(flat, order, 1), prepend=np.nan))
     counts = np.diff(starts, append=flat.size)
     ranks = starts % size + (counts + 1) / 2

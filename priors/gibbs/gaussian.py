@@ -40,7 +40,8 @@ class Basis:
 
 class GaussianUpdate:
     def __init__(self, base: Array, rows: Array) -> None:
-        self.base, self.rows = np.diag(base), rows
+        self.base = np.diag(base)
+        self.rows = rows
 
     def precision(self, weights: Array) -> Array:
         """One matrix for each row of `weights`."""

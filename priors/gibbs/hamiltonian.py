@@ -33,7 +33,9 @@ class Hamiltonian(Sampler):
     def __init__(
         self, likelihood: Likelihood, prior_precision: Array, gaussian: Gaussian, start: Array, rng: np.random.Generator
     ) -> None:
-        self.likelihood, self.prior_precision, self.rng = likelihood, prior_precision, rng
+        self.likelihood = likelihood
+        self.prior_precision = prior_precision
+        self.rng = rng
         #: In a move, on average. It need not be whole, so that tuning is smooth.
         self.rotations = 1.0
         informed = start[:, : prior_precision.size]
@@ -95,7 +97,8 @@ class Hamiltonian(Sampler):
         return gain
 
     def _whiten(self, gaussian: Gaussian, gamma: Array) -> None:
-        self.gaussian, (centre, spread, _) = gaussian, gaussian
+        self.gaussian = gaussian
+        centre, spread, _ = gaussian
         white = self.likelihood.shifted(centre, spread)
         hard = hard_terms(white)
         self.walls = Walls(white.only(hard)) if hard.any() else None

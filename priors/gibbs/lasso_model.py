@@ -39,7 +39,8 @@ class Lasso(Model):
     def step(self, state: State, rng: np.random.Generator) -> Step:
         size = np.maximum(np.abs(self.beta(state.gamma)) * self.lam / state.sigma, 1e-100)
         inverse_v = InverseGaussian(self.lam**2 / size, self.lam**2).rvs(rng=rng)
-        precision, shift = self.update.precision(inverse_v), np.tile(self._shift, (len(size), 1))
+        precision = self.update.precision(inverse_v)
+        shift = np.tile(self._shift, (len(size), 1))
         sigma = state.sigma
         if self.sigma is None:  # drawn with β integrated out, which mixes better
             mean = np.linalg.solve(precision, shift[..., None])[..., 0]
@@ -49,7 +50,8 @@ class Lasso(Model):
 
     def log_posterior(self, gamma: Array) -> Array:
         """Of β alone: an unknown σ is integrated out, by the trapezoid rule in log σ about its peak."""
-        squares, penalty = self._residual(gamma)[:, None], (np.abs(self.beta(gamma)) @ self.lam)[:, None]
+        squares = self._residual(gamma)[:, None]
+        penalty = (np.abs(self.beta(gamma)) @ self.lam)[:, None]
         if self.sigma is not None:
             return -(squares / (2 * self.sigma**2) + penalty / self.sigma)[:, 0]
         k = sum(self.X.shape)

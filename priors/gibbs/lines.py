@@ -25,7 +25,8 @@ POINTS = 12
 class AugmentationWithLines(Augmentation):
     def __init__(self, model: Lasso, start: State, rng: np.random.Generator) -> None:
         super().__init__(partial(model.step, rng=rng), start)
-        self.model, self.rng = model, rng
+        self.model = model
+        self.rng = rng
         self._recent: list[Array] = []
         self._choose_lines(model.beta(start.gamma) / start.sigma)
 
@@ -48,7 +49,9 @@ class AugmentationWithLines(Augmentation):
 
     def _choose_lines(self, phi: Array) -> None:
         """Compare two Gaussians: under a prior as wide as each coefficient is large, and under a typical v."""
-        size, lam, to_beta = np.sqrt((phi**2).mean(0)), self.model.lam, self.model.basis.to_beta
+        size = np.sqrt((phi**2).mean(0))
+        lam = self.model.lam
+        to_beta = self.model.basis.to_beta
         variances = np.array([size**2 + lam**-2, size / lam + lam**-2])
         free, given = np.linalg.solve(self.model.update.precision(1 / variances), to_beta.T[None])
         variance = np.vecdot(free.T, to_beta)
@@ -57,17 +60,21 @@ class AugmentationWithLines(Augmentation):
         self._lines = free.T[stalled] / np.sqrt(variance[stalled, None])
 
     def _along_lines(self, gamma: Array, sigma: Array) -> Array:
-        model, rng, chains = self.model, self.rng, np.arange(len(gamma))
+        model = self.model
+        rng = self.rng
+        chains = np.arange(len(gamma))
         shape = len(self._lines), len(gamma), 1
         # The present point has a random place among the others, which makes the choice exact.
         steps = (np.arange(POINTS) - rng.integers(POINTS, size=shape)) * rng.lognormal(-1.2, 0.6, shape)
         pulls = self._lines * model.basis.data_precision
         noise = rng.gumbel(size=steps.shape) - steps**2 * np.vecdot(pulls, self._lines)[:, None, None] / 2
-        misfit, penalties = (gamma - model.least_squares) / sigma, model.beta(gamma) * model.lam / sigma
+        misfit = (gamma - model.least_squares) / sigma
+        penalties = model.beta(gamma) * model.lam / sigma
         for line, pull, slope, step, score in zip(
             self._lines, pulls, model.beta(self._lines) * model.lam, steps, noise, strict=True
         ):
             trials = penalties[:, None] + step[..., None] * slope
             chosen = chains, (score - step * (misfit @ pull)[:, None] - np.abs(trials).sum(-1)).argmax(1)
-            misfit, penalties = misfit + step[chosen][:, None] * line, trials[chosen]
+            misfit = misfit + step[chosen][:, None] * line
+            penalties = trials[chosen]
         return model.least_squares + misfit * sigma

@@ -49,7 +49,8 @@ class PolyaGammaModel(GeneralisedLinear):
         return eta + self.offset if self.offset else eta
 
     def _given(self, omega: Array, rng: np.random.Generator) -> Step:
-        precision, shift = self.update.precision(omega), self._shift.repeat(len(omega), 0)
+        precision = self.update.precision(omega)
+        shift = self._shift.repeat(len(omega), 0)
         if self.offset:
             shift -= self.offset * omega @ self.basis.design
         return Step(omega, precision, shift, State(draw_gaussian(precision, shift, rng)))

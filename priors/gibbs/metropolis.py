@@ -11,7 +11,8 @@ class Metropolis:
     """`spread` turns standard Normals into the approximation's deviations. Points have a row per chain."""
 
     def __init__(self, log_posterior: Callable[[Array], Array], spread: Array) -> None:
-        self.log_posterior, self.spread = log_posterior, spread
+        self.log_posterior = log_posterior
+        self.spread = spread
 
     def walk(self, point: Array, height: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         """One step, at the scale that is best for a Gaussian. `height` is the log posterior."""

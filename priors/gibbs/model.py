@@ -81,7 +81,8 @@ class Model(ABC):
         p = self.X.shape[1]
         if int(draws) * int(chains) * p > MOST_KEPT:
             raise InputError(f"gibbs: chains × draws × coefficients must be at most {MOST_KEPT:,}")
-        kept, sigma = np.empty((chains, draws, p)), np.empty((chains, draws, 1))
+        kept = np.empty((chains, draws, p))
+        sigma = np.empty((chains, draws, 1))
         with np.errstate(all="ignore"):
             sampler = self.sampler(chains, np.random.default_rng(rng), method)
             for step in range(warmup):
@@ -118,7 +119,9 @@ class GeneralisedLinear(Model):
     likelihood: Likelihood
 
     def __init__(self, X: Array, y: Array, prior_sd: Array) -> None:
-        self.X, self.y, self.basis = X, y, Basis(X, prior_sd)
+        self.X = X
+        self.y = y
+        self.basis = Basis(X, prior_sd)
         self.update = GaussianUpdate(self.basis.prior_precision, self.basis.design)
         self._informed = slice(self.basis.rank)
 

@@ -33,7 +33,8 @@ class Plane(NamedTuple):
 
 def exact_plane(model: Model) -> Plane:
     state, spread = model.approximation
-    centre, standard = state.gamma[0], np.stack(np.meshgrid(AXIS, AXIS, indexing="ij"), -1)
+    centre = state.gamma[0]
+    standard = np.stack(np.meshgrid(AXIS, AXIS, indexing="ij"), -1)
     for _ in range(12):  # refit the grid to the moments found on it, until it holds the posterior and resolves it
         gamma = centre + standard @ spread.T
         log = _log_density(model, gamma)
@@ -50,7 +51,8 @@ def exact_plane(model: Model) -> Plane:
 def _log_density(model: Model, gamma: Array) -> Array:
     """On the whole grid. A spline serves only if one with half its knots already predicts the other half."""
     if isinstance(model, GeneralisedLinear) and model.y.size > MANY_ROWS:
-        knots, known = AXIS[::3], _on_grid(model, gamma[::3, ::3])
+        knots = AXIS[::3]
+        known = _on_grid(model, gamma[::3, ::3])
         rough = RectBivariateSpline(knots[::2], knots[::2], known[::2, ::2], kx=5, ky=5)(knots, knots)
         fine = RectBivariateSpline(knots, knots, known, kx=5, ky=5)(AXIS, AXIS)
         top = max(rough.max(), fine.max())

@@ -46,7 +46,8 @@ class Augmentation(Sampler):
     """The latent variables given β, then β given them."""
 
     def __init__(self, step: Callable[[State], Step], start: State) -> None:
-        self._step, self.state = step, start
+        self._step = step
+        self.state = start
 
     def advance(self) -> State:
         self.state = self._step(self.state).state

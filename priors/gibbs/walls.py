@@ -29,7 +29,8 @@ class Walls:
     """Positions z and momenta have a row per chain."""
 
     def __init__(self, terms: Likelihood) -> None:
-        self.terms, self._lengths = terms, np.linalg.norm(terms.design, axis=1)
+        self.terms = terms
+        self._lengths = np.linalg.norm(terms.design, axis=1)
         self._normals = terms.design / self._lengths[:, None]
 
     def draw_faces(self, z: Array, rng: np.random.Generator) -> Array:
@@ -61,7 +62,8 @@ class Walls:
 
 def _nearness(place: Array, speed: Array, faces: Array) -> Array:
     """1 / tan(θ/2) for the first θ in (0, π) at which place cos θ + speed sin θ falls to -faces, or else 0."""
-    room, behind = np.maximum(faces + place, 1e-300), place - faces
+    room = np.maximum(faces + place, 1e-300)
+    behind = place - faces
     size = np.abs(speed) + np.sqrt(speed * speed + behind * room)
     # Each form of the root is taken where it does not cancel. A miss is NaN or negative.
     return np.fmax(np.where(speed > 0, behind / size, size / room), 0.0)

@@ -27,13 +27,15 @@ class Groups:
     """
 
     def __init__(self, y: ArrayLike, se: ArrayLike, mu_sd: float = math.inf) -> None:
-        self.y, self.se = ESTIMATE.check(OWNER, "y", y), STANDARD_ERROR.check(OWNER, "se", se)
+        self.y = ESTIMATE.check(OWNER, "y", y)
+        self.se = STANDARD_ERROR.check(OWNER, "se", se)
         if self.y.ndim != 1 or self.y.size < 2 or self.se.shape not in ((), self.y.shape):
             raise InputError(
                 f"{OWNER}: y and se must be lists of one length, at least 2; "
                 f"got shapes {self.y.shape} and {self.se.shape}"
             )
-        self.se, flat = np.broadcast_to(self.se, self.y.shape), np.array_equal(mu_sd, math.inf)
+        self.se = np.broadcast_to(self.se, self.y.shape)
+        flat = np.array_equal(mu_sd, math.inf)
         self.mu_sd = math.inf if flat else float(STANDARD_ERROR.check_one(OWNER, "mu_sd", mu_sd))
         #: The likelihood falls as τ to the minus this.
         self.decay = self.y.size - flat
@@ -75,7 +77,8 @@ class Groups:
 
     def _sums(self, tau: Array) -> Array:
         """At each τ: the log likelihood, E μ less `centre`, and log var μ. Only here is the cost per group."""
-        weights, y = 1 / np.add.outer(tau**2, self.se**2), self.y - self.centre
+        weights = 1 / np.add.outer(tau**2, self.se**2)
+        y = self.y - self.centre
         precision = weights.sum(1) + self.mu_sd**-2
         mu = (weights @ y - self.centre * self.mu_sd**-2) / precision
         misfit = (weights * (y - mu[:, None]) ** 2).sum(1) + ((mu + self.centre) / self.mu_sd) ** 2

@@ -38,7 +38,8 @@ class Beta(SolvedLaw):
 
     def _moments(self) -> tuple[Array, ...]:
         total = self.a + self.b
-        mean, lean = self.a / total, (self.b - self.a) / total
+        mean = self.a / total
+        lean = (self.b - self.a) / total
         product = mean * (self.b / total)
         skew = 2 * lean * np.sqrt((total + 1) / product) / (total + 2)
         exkurt = 6 * (lean**2 * (total + 1) / (product * (total + 2)) - 1) / (total + 3)

@@ -116,7 +116,8 @@ class Dirichlet(JointLaw):
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density: -inf off the simplex, and on a face where any factor vanishes."""
         slack = ON_SIMPLEX_SINGLE if np.asarray(x).dtype == np.float32 else ON_SIMPLEX
-        x, alpha = self._checked_last_axis("x", floats(x)), self.alpha
+        x = self._checked_last_axis("x", floats(x))
+        alpha = self.alpha
         with np.errstate(all="ignore"):
             at_mean = log_dirichlet_at_mean(np.moveaxis(alpha, -1, 0))
             factors = log_power(x, alpha / alpha.sum(-1, keepdims=True), alpha - 1)
@@ -126,8 +127,10 @@ class Dirichlet(JointLaw):
 
     def rvs(self, size: Size = None, rng: Seed = None) -> Array:
         """Independent exact draws, of shape (*size, K)."""
-        shape, generator = draws_shape("Dirichlet", size, self.batch_shape), np.random.default_rng(rng)
-        k, n = self.alpha.shape[-1], math.prod(shape)
+        shape = draws_shape("Dirichlet", size, self.batch_shape)
+        generator = np.random.default_rng(rng)
+        k = self.alpha.shape[-1]
+        n = math.prod(shape)
         alpha = np.broadcast_to(self.alpha, (*shape, k)).reshape(n, k).T
         # A Gamma(α) is a Gamma(α + 1) times exp(-Exponential / α), a factor kept in logs for small α.
         sparse = bool(np.count_nonzero(self.alpha < 1))
@@ -151,7 +154,8 @@ class Dirichlet(JointLaw):
 
         Slower than `rvs`, but fixed uniforms give draws that glide as alpha changes.
         """
-        u, alpha = self._checked_last_axis("u", floats(u)), self.alpha
+        u = self._checked_last_axis("u", floats(u))
+        alpha = self.alpha
         with np.errstate(all="ignore"):
             logs = (np.log(u) + special.gammaln(alpha + 1)) / alpha  # exact as the Gamma tends to 0
             large = logs > -40

@@ -51,7 +51,8 @@ class Gamma(Law):
         return mean, mean / self.rate, 2 / np.sqrt(self.shape), 6 / self.shape
 
     def _logpdf(self, x: Array) -> Array:
-        shape, mean = self.shape, self.shape / self.rate
+        shape = self.shape
+        mean = self.shape / self.rate
         at_mean = np.log(self.rate) - np.log(shape) / 2 - LOG_ROOT_2PI - stirling_error(shape)
         return at_mean + log_power(x, mean, shape - 1) - self.rate * (x - mean)
 

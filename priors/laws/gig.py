@@ -140,14 +140,16 @@ class GIG(SolvedLaw):
         return np.where(x > 0, self._log_kernel(x) - self._log_mass - np.log(x), at_zero)
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
-        (A, B), right = self._weights(x), x > self._mode
+        A, B = self._weights(x)
+        right = x > self._mode
         log = self._log_kernel(x) - self._log_mass
         view = np.where(right, self.p, -self.p), np.where(right, A, B), np.where(right, B, A)
         tail = np.exp(log) * mass_ahead(*view)
         return log - np.log(x), np.where(right, 1 - tail, tail), np.where(right, tail, 1 - tail)
 
     def _guess(self, logit: Array) -> Array:
-        (A, B), depth = self._weights(self._mode), 0.3 * normal_score(logit) ** 2 + 1e-9
+        A, B = self._weights(self._mode)
+        depth = 0.3 * normal_score(logit) ** 2 + 1e-9
         return self._mode * np.exp(np.where(logit > 0, reach(depth, A, B), -reach(depth, B, A)))
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:

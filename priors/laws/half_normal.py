@@ -42,7 +42,8 @@ class HalfNormal(Law):
 
     def _moments(self) -> tuple[Array | float, ...]:
         pi = math.pi
-        skew, exkurt = ROOT_2 * (4 - pi) / (pi - 2) ** 1.5, 8 * (pi - 3) / (pi - 2) ** 2
+        skew = ROOT_2 * (4 - pi) / (pi - 2) ** 1.5
+        exkurt = 8 * (pi - 3) / (pi - 2) ** 2
         return self.sigma * math.sqrt(2 / pi), self.sigma**2 * (1 - 2 / pi), skew, exkurt
 
     def _logpdf(self, x: Array) -> Array:

@@ -96,7 +96,8 @@ class HalfStudentT(SolvedLaw):
         return self._log_peak - np.log(self.sigma) - (self.nu + 1) / 2 * np.logaddexp(0, log_odds)
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
-        logpdf, odds = self._logpdf(x), (x / self.sigma) ** 2 / self.nu
+        logpdf = self._logpdf(x)
+        odds = (x / self.sigma) ** 2 / self.nu
         # The incomplete Beta function gets the smaller of its two equivalent arguments.
         near, argument = odds < 1, np.minimum(odds, 1) / (1 + odds)
         first, second = np.where(near, 0.5, self.nu / 2), np.where(near, self.nu / 2, 0.5)

@@ -45,11 +45,13 @@ class InverseGamma(Law):
 
     def _moments(self) -> tuple[Array, ...]:
         a = self.shape
-        mean, skew = self.scale / (a - 1), 4 * np.sqrt(a - 2) / (a - 3)
+        mean = self.scale / (a - 1)
+        skew = 4 * np.sqrt(a - 2) / (a - 3)
         return finite_moments(a, mean, mean**2 / (a - 2), skew, (30 * a - 66) / (a - 3) / (a - 4))
 
     def _logpdf(self, x: Array) -> Array:
-        shape, centre = self.shape, self.scale / self.shape
+        shape = self.shape
+        centre = self.scale / self.shape
         at_centre = np.log(shape) / 2 - np.log(centre) - LOG_ROOT_2PI - stirling_error(shape)
         pull = np.where(2 * x < centre, shape - self.scale / x, shape * ((x - centre) / x))
         return at_centre - (shape + 1) * log_ratio(x, centre) + pull

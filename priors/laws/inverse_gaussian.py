@@ -66,13 +66,16 @@ class InverseGaussian(SolvedLaw):
         return (np.log(self.lam) - 3 * np.log(x) - self._score(x, self.mu) ** 2) / 2 - LOG_ROOT_2PI
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
-        logpdf, z = self._logpdf(x), self._score(x, self.mu)
+        logpdf = self._logpdf(x)
+        z = self._score(x, self.mu)
         # The textbook's exp(2λ/μ) Φ(·), with the overflowing factor cancelled by hand.
         mirror = np.exp(-z * z / 2) * special.erfcx(self._score(x, -self.mu) / ROOT_2) / 2
         above = special.ndtr(-z)
         sf = above - mirror
         if (lost := sf < 0.01 * above).any():
-            far, mu, lam = x[lost], pick(self.mu, lost), pick(self.lam, lost)
+            far = x[lost]
+            mu = pick(self.mu, lost)
+            lam = pick(self.lam, lost)
             ahead = mass_ahead(np.array(-0.5), lam / mu * (far / mu) / 2, lam / far / 2)
             sf[lost] = np.exp(logpdf[lost] + np.log(far)) * ahead
         return logpdf, special.ndtr(z) + mirror, sf

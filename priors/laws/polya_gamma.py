@@ -103,7 +103,8 @@ class PolyaGamma(SolvedLaw):
         rate = proposed_jumps(self.b, self.c)
         if not np.count_nonzero(costly := rate > max(MOST_JUMPS, JUMPS_PER_INVERSION / n)):
             return draw_polya_gamma(self.b, self.c, rate, n, rng)
-        out, costly = np.empty(n), np.broadcast_to(costly, n)
+        out = np.empty(n)
+        costly = np.broadcast_to(costly, n)
         out[costly] = self._at(costly).ppf(rng.uniform(2.0**-54, 1, np.count_nonzero(costly)))
         if cheap := np.count_nonzero(~costly):
             out[~costly] = self._at(~costly)._draw(int(cheap), rng)

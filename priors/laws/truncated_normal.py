@@ -112,7 +112,8 @@ class TruncatedNormal(SolvedLaw):
         return _mass_ahead(self._distance, self._widths)
 
     def _moments(self) -> tuple[Array, ...]:
-        z, depth = self._distance, 55.0
+        z = self._distance
+        depth = 55.0
         spans = np.minimum(self._widths, 2 * depth / (z + np.hypot(z, math.sqrt(2 * depth))))
         nodes, weights = gauss_legendre(24, panels=2)
         d = np.concatenate([np.multiply.outer(span, nodes) for span in (-spans[0], spans[1])], -1)
@@ -125,8 +126,11 @@ class TruncatedNormal(SolvedLaw):
         return -d * (self._distance + d / 2) - np.log(self._masses.sum(0)) - np.log(self.sigma)
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
-        logpdf, right, (left_mass, right_mass) = self._logpdf(x), x > self._peak, self._masses
-        d, rest = np.abs(x - self._peak), np.where(right, self.upper - x, x - self.lower)
+        logpdf = self._logpdf(x)
+        right = x > self._peak
+        left_mass, right_mass = self._masses
+        d = np.abs(x - self._peak)
+        rest = np.where(right, self.upper - x, x - self.lower)
         inner = _mass_ahead(self._distance, d / self.sigma) + np.where(right, left_mass, right_mass)
         inner /= left_mass + right_mass
         outer = _mass_ahead(self._distance + d / self.sigma, rest / self.sigma)
@@ -137,7 +141,8 @@ class TruncatedNormal(SolvedLaw):
         # Mirror the law so that q is always measured from the lower bound.
         sign, log_q = np.where(logit < 0, 1.0, -1.0), special.log_expit(-np.abs(logit))
         bound = np.where(logit < 0, self.lower, self.upper)
-        start, total = sign * (bound - self.mu) / self.sigma, np.log(self._masses.sum(0))
+        start = sign * (bound - self.mu) / self.sigma
+        total = np.log(self._masses.sum(0))
         log_mass = log_q + total - self._distance**2 / 2 - LOG_ROOT_2PI
         beyond = special.log_ndtr(-np.abs(start))
         z = np.where(

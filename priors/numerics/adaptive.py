@@ -17,7 +17,9 @@ from .piecewise import DEGREE, TO_COEFFICIENTS, WEIGHTS, panel_nodes
 
 TOLERANCE, PROMISE = 2e-8, 1e-6  # of each panel's interpolant; of the integral
 ROUNDING = 1e-15  # of a log, relative to its size
-ROUNDS, MOST_PANELS, MOST_PIECES = 60, 4000, 12
+ROUNDS = 60
+MOST_PANELS = 4000
+MOST_PIECES = 12
 GENTLE = 5.0  # e-folds that one panel follows to within the tolerance
 OUTWARDS = np.array([1.5, 4, 10, 24, 50])  # edges beyond the outermost marks
 RULES = np.column_stack([WEIGHTS, TO_COEFFICIENTS[:, -2:]])

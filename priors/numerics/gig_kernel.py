@@ -57,6 +57,7 @@ def mass_ahead(p: Array, A: Array, B: Array) -> Array:
     total, start = 0 * end, 0 * end
     for stop in cuts:
         u = start + np.multiply.outer(nodes, stop - start)
-        total, start = total + (stop - start) * (weights @ np.exp(height(u, p, A, B))), stop
+        total = total + (stop - start) * (weights @ np.exp(height(u, p, A, B)))
+        start = stop
     # Where A overflows there is no mass ahead to speak of.
     return np.where(np.isfinite(total), total, 0.0)

@@ -24,7 +24,9 @@ class Piecewise:
     """Interpolates `values`, given at the `panel_nodes` of consecutive `edges`."""
 
     def __init__(self, edges: Array, values: Array) -> None:
-        self.edges, self.values, self.half = edges, values, np.diff(edges) / 2
+        self.edges = edges
+        self.values = values
+        self.half = np.diff(edges) / 2
 
     def __call__(self, t: Array) -> Array:
         return self._series(self._coefficients, t)[1]

@@ -20,7 +20,8 @@ def series_logpdf(x: Array, b: Array, c: Array) -> tuple[Array, Array]:
     """The log density for c ≥ 0, and where it can be trusted: the sum has ended and has not cancelled."""
     n = ORDERS
     terms = np.cumprod((1 - n - b) / n, 0) * (2 * n / b + 1) * np.exp(np.maximum(n * (n + b) / -2 / x, -700))
-    total, sizes = 1 + terms.sum(0), np.abs(terms)
+    total = 1 + terms.sum(0)
+    sizes = np.abs(terms)
     sound = (sizes[-1] < 1e-14 * total) & (sizes.max(0) < 500 * total)
     first = np.log(b / 2) - LOG_ROOT_2PI - 1.5 * np.log(x) - ((b / 2 - c * x) / np.sqrt(x)) ** 2 / 2
     return first + b * np.log1p(np.exp(-c)) + np.log(total), sound
@@ -34,7 +35,8 @@ def series_cdf(x: Array, b: Array, c: Array) -> tuple[Array, Array]:
     decay = np.exp(-c)
     weights = np.cumprod(np.where(n, (n + (b - 1)) / n * decay, (1 + decay) ** b / 2), 0)
     root = np.sqrt(2 * x)
-    barrier, drift = (n + b / 2) / root, c / 2 * root
+    barrier = (n + b / 2) / root
+    drift = c / 2 * root
     z = barrier - drift
     sizes = special.erfcx(z)
     sizes += special.erfcx(np.add(barrier, drift, out=barrier), out=barrier)

@@ -33,7 +33,8 @@ def log_laplace(s: Array, b: Array, c: Array, w: Array | None = None) -> Array:
     """log L at complex s with Im s ≥ 0, on the branch that is continuous there."""
     w = np.sqrt(c * c + 2 * s) if w is None else w
     gap = 2 * s / (w + np.maximum(c, 1e-300))  # w - c
-    decay, tan = np.exp(-w.real), np.tan(w.imag / 2)
+    decay = np.exp(-w.real)
+    tan = np.tan(w.imag / 2)
     bump = 2 * decay / (1 + tan * tan)
     real, imag = bump - np.expm1(-w.real), -bump * tan  # 1 + e^-w
     ratio = gap / 2  # becomes log(cosh(w/2) / cosh(c/2))
@@ -59,7 +60,9 @@ def unit_cumulants(c: Array) -> tuple[Array, Array]:
 
 def invert(x: Array, b: Array, c: Array) -> tuple[Array, Array, Array]:
     """logpdf, cdf and sf of PG(b, c) at x > 0."""
-    mean, pole, width = unit_mean(c), np.hypot(c, np.pi), 1 / np.sqrt(x)
+    mean = unit_mean(c)
+    pole = np.hypot(c, np.pi)
+    width = 1 / np.sqrt(x)
     # Dividing by the table's value at the mean cancels its error where large b would magnify it.
     saddle = _saddle(np.clip(x / b, 1e-300, 1e300)) * (pole / _saddle(mean))
     apex = np.hypot(saddle, CLEARANCE * width)
@@ -118,7 +121,8 @@ def _complex(real: Array, imag: Array) -> Array:
 def _sqrt(z: Array) -> Array:
     """The principal root, for Im z > 0."""
     large = np.sqrt((np.abs(z) + np.abs(z.real)) / 2)
-    small, right = z.imag / (2 * large), z.real > 0
+    small = z.imag / (2 * large)
+    right = z.real > 0
     return _complex(np.where(right, large, small), np.where(right, small, large))
 
 

@@ -28,7 +28,8 @@ def solve_quantiles(
     low, high = np.full(target.shape, lower), np.full(target.shape, upper)
     edge = np.where(np.isfinite(high) & ((target > 0) | np.isinf(low)), high, low)
     x = np.clip(start, np.nextafter(low, high), np.nextafter(high, low))
-    out, index = np.empty(target.shape), np.arange(target.size)
+    out = np.empty(target.shape)
+    index = np.arange(target.size)
     for step in range(NEWTON_STEPS + BISECTIONS):
         logpdf, cdf, sf = evaluate(x, index)
         log_cdf, log_sf = np.log(cdf), np.log(sf)

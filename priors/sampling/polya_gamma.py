@@ -19,9 +19,11 @@ import numpy as np
 from ..arrays import BLOCK, Array, blocks, pick
 from .inverse_gaussian import draw_inverse_gaussian, pick_root
 
-HEIGHT, DECAY = math.pi**2 / (4 * math.sqrt(2 * math.pi)), 2.3
+HEIGHT = math.pi**2 / (4 * math.sqrt(2 * math.pi))
+DECAY = 2.3
 CROSSOVER = 1 / (2 * math.pi)  # where θ's two series converge equally fast
-BINS_PER_UNIT, LAST_BIN = 1024, 8192
+BINS_PER_UNIT = 1024
+LAST_BIN = 8192
 
 
 def proposed_jumps(b: Array, c: Array) -> Array:
@@ -34,7 +36,8 @@ def draw_polya_gamma(b: Array, c: Array, rate: Array, n: int, rng: np.random.Gen
     square = c * c
     inverse = 1 / np.sqrt(square + np.pi**2)
     out = draw_inverse_gaussian(0.5 * b * inverse, 2 / b * inverse, n, rng)
-    spread, top = 1 / (square + 2 * DECAY), float(rate.max())
+    spread = 1 / (square + 2 * DECAY)
+    top = float(rate.max())
     for part in blocks(n, int(2 * BLOCK / max(top, 2.0)) + 1):
         size = part.stop - part.start
         out[part] += np.bincount(*_jumps(pick(rate, part), top, pick(spread, part), size, rng), size)
@@ -62,18 +65,24 @@ def drawn_ahead(b: Array, rng: np.random.Generator) -> Iterator[Callable[[Array]
 
 def _steps_ahead(b: Array, rng: np.random.Generator) -> list[Callable[[Array], Array]]:
     """As many steps as fill a block."""
-    n, rate, half = b.size, proposed_jumps(b, np.zeros(())), b / 2
+    n = b.size
+    rate = proposed_jumps(b, np.zeros(()))
+    half = b / 2
     steps = 1 + int(BLOCK / (n + rate.sum()))
-    chi, uniform = np.square(rng.standard_normal((steps, n))) / b, rng.random((steps, n))
+    chi = np.square(rng.standard_normal((steps, n))) / b
+    uniform = rng.random((steps, n))
     # With no finite bound on the rate, the jumps come in the order of their owners.
     owner, jump = _jumps(np.tile(rate, steps), math.inf, np.array(0.5 / DECAY), steps * n, rng)
     owner, jump = owner[jump > 0], jump[jump > 0]
-    place, starts = owner % n, np.searchsorted(owner, n * np.arange(steps + 1)).tolist()
+    place = owner % n
+    starts = np.searchsorted(owner, n * np.arange(steps + 1)).tolist()
     limit = 2 * rng.standard_exponential(jump.size) / jump
 
     def draw(step: int, c: Array) -> Array:
-        square, mine = c * c, slice(starts[step], starts[step + 1])
-        inverse, where = (square + np.pi**2) ** -0.5, place[mine]
+        square = c * c
+        mine = slice(starts[step], starts[step + 1])
+        inverse = (square + np.pi**2) ** -0.5
+        where = place[mine]
         jumps = np.bincount(where, jump[mine] * (square[where] < limit[mine]), n)
         return jumps + pick_root(half * inverse, chi[step] * inverse, uniform[step])
 
@@ -95,7 +104,8 @@ def _jumps(rate: Array, top: float, spread: Array, n: int, rng: np.random.Genera
 
 def _kept(x: Array, chance: Array) -> Array:
     """chance < keep_probability(x). That function only falls, so a table settles nearly every case."""
-    bounds, cell = _bounds(), np.minimum(x * BINS_PER_UNIT, LAST_BIN).astype(np.intp)
+    bounds = _bounds()
+    cell = np.minimum(x * BINS_PER_UNIT, LAST_BIN).astype(np.intp)
     kept = chance < bounds[1:].take(cell)
     unsure = ((chance < bounds.take(cell)) ^ kept).nonzero()[0]
     if unsure.size:

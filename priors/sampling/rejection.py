@@ -15,10 +15,12 @@ def until_accepted(
     propose: Callable[..., tuple[Array, Array]], n: int, rng: np.random.Generator, *setup: Array
 ) -> Array:
     """One accepted value per element. `propose(n, rng, *setup)` returns values and which to accept."""
-    out, pending = np.full(n, np.nan), np.arange(n)
+    out = np.full(n, np.nan)
+    pending = np.arange(n)
     if n > CHEAP:
         values, accepted = propose(n, rng, *setup)
-        out, pending = np.where(accepted, values, np.nan), np.flatnonzero(~accepted)
+        out = np.where(accepted, values, np.nan)
+        pending = np.flatnonzero(~accepted)
     for _ in range(ROUNDS):
         if not pending.size:
             return out

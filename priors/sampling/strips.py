@@ -25,7 +25,8 @@ class Strips:
 
     def __init__(self, law: Univariate, grid: Array, density: Array) -> None:
         self.law = law
-        self.left, self.width = grid[:-1], np.diff(grid)
+        self.left = grid[:-1]
+        self.width = np.diff(grid)
         self.floor, self.roof = np.minimum(density[:-1], density[1:]), np.maximum(density[:-1], density[1:])
         counts = (self.floor * self.width * STRIPS).astype(np.intp)
         self.base = counts / (self.width * STRIPS)

@@ -19,7 +19,8 @@ def draw_truncated_normal(
     if missed.size:
         mu, sigma, lower, upper = [pick(value, missed) for value in (mu, sigma, lower, upper)]
         below, above = lower - mu, mu - upper
-        start, width = np.maximum(below, above) / sigma, (upper - lower) / sigma
+        start = np.maximum(below, above) / sigma
+        width = (upper - lower) / sigma
         # The best rate less `start`; in a narrow interval, its middle is better.
         lead = np.minimum(2 / (start + np.sqrt(start * start + 4)), 0.5000001 * width)
         rate = start + lead
