@@ -1,11 +1,13 @@
 """What scalar and joint laws share: declared parameters, checked once and never changed."""
 
+from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, flatten
+from .arrays import Array, Seed, Size, flatten
+from .display import Displayed
 from .errors import InputError
 from .parameters import Parameter
 from .spelling import Rival, Spellings
@@ -29,6 +31,36 @@ class Styled:
 
     color: Color = "teal"
     dash: Dash = "solid"
+
+
+class RandomVariable(Styled, Displayed, ABC):
+    """What every distribution offers, of one number or of many."""
+
+    @abstractmethod
+    def logpdf(self, x: ArrayLike) -> Array: ...
+
+    @abstractmethod
+    def rvs(self, size: Size = None, rng: Seed = None) -> Array: ...
+
+    @abstractmethod
+    def moments(self) -> Moments: ...
+
+    def pdf(self, x: ArrayLike) -> Array:
+        """The density."""
+        with np.errstate(all="ignore"):
+            return np.exp(self.logpdf(x))
+
+    def mean(self) -> Array:
+        """It is infinite where one tail's integral diverges, and nan where both do."""
+        return self.moments().mean
+
+    def var(self) -> Array:
+        """The variance, which is inf where it diverges."""
+        return self.moments().var
+
+    def std(self) -> Array:
+        """The standard deviation."""
+        return np.sqrt(self.var())
 
 
 class Distribution(Styled):

@@ -1,14 +1,13 @@
 """What laws, their powers, mixtures and posteriors all offer."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Seed, Size
-from .display import Displayed
-from .distribution import Moments, Styled
+from .arrays import Array
+from .distribution import RandomVariable
 from .numerics.line import Line
 from .numerics.shortest import shortest_interval, shortest_run
 from .parameters import Domain
@@ -18,7 +17,7 @@ MASS = Domain(0.0, 1.0, "between 0 and 1")
 POSITIVE_MASS = Domain(1e-300, 1.0, "above 0 and at most 1")
 
 
-class Scalar(Styled, Displayed, ABC):
+class Scalar(RandomVariable):
     """The distribution of one real number."""
 
     #: Whether it lives on the integers, so that `pdf` gives probabilities.
@@ -28,9 +27,6 @@ class Scalar(Styled, Displayed, ABC):
     @abstractmethod
     def support(self) -> Support:
         """Where it lives. It unpacks as the lower and the upper end."""
-
-    @abstractmethod
-    def logpdf(self, x: ArrayLike) -> Array: ...
 
     @abstractmethod
     def cdf(self, x: ArrayLike) -> Array: ...
@@ -44,33 +40,10 @@ class Scalar(Styled, Displayed, ABC):
     @abstractmethod
     def isf(self, q: ArrayLike) -> Array: ...
 
-    @abstractmethod
-    def rvs(self, size: Size = None, rng: Seed = None) -> Array: ...
-
-    @abstractmethod
-    def moments(self) -> Moments: ...
-
-    def pdf(self, x: ArrayLike) -> Array:
-        """The density."""
-        with np.errstate(all="ignore"):
-            return np.exp(self.logpdf(x))
-
     def probability(self, low: ArrayLike, high: ArrayLike) -> Array:
         """P(low < X ≤ high), taken from whichever tail keeps its digits."""
         below = self.cdf(low)
         return np.maximum(np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high)), 0.0)
-
-    def mean(self) -> Array:
-        """It is infinite where one tail's integral diverges, and nan where both do."""
-        return self.moments().mean
-
-    def var(self) -> Array:
-        """The variance, which is inf where it diverges."""
-        return self.moments().var
-
-    def std(self) -> Array:
-        """The standard deviation."""
-        return np.sqrt(self.var())
 
     def median(self) -> Array:
         """`ppf(0.5)`."""

@@ -33,13 +33,16 @@ def serve(port: int, show: bool, classroom: bool, lessons: Path | None, hosts: l
             flush=True,
         )
     os.environ.pop("BOKEH_ALLOW_WS_ORIGIN", None)  # which would override the origins below
-    sys.argv = ["panel", "serve", *panel_arguments(port, addresses, hosts), *["--show"] * show]
+    sys.argv = ["panel", "serve", *panel_arguments(port, addresses, hosts)]
+    if show:
+        sys.argv.append("--show")
     runpy.run_module("panel", run_name="__main__")
 
 
 def panel_arguments(port: int, addresses: list[str], hosts: list[str]) -> list[str]:
     """With no addresses, the server is for this machine alone."""
-    names, options = ["localhost", "127.0.0.1"], ["--address=127.0.0.1"]
+    names = ["localhost", "127.0.0.1"]
+    options = ["--address=127.0.0.1"]
     if addresses:
         host = socket.gethostname().lower()
         names += [*addresses, host, f"{host.partition('.')[0]}.local"]

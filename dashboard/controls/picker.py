@@ -91,7 +91,9 @@ class Picker:
         shown = sorted([*self.roles, *(i for i in range(len(sheet.names)) if i not in self.roles)][:SHOWN_COLUMNS])
         head = [sheet.names[i][:24] + (f" → {self.roles[i]}" if i in self.roles else "") for i in shown]
         rows = [[str(row.number), *(row.cells[i][:24] for i in shown)] for row in sheet.rows[:SHOWN_ROWS]]
-        notes = [f"{len(sheet.rows):,} rows"] + ["no header"] * (not sheet.has_header)
+        notes = [f"{len(sheet.rows):,} rows"]
+        if not sheet.has_header:
+            notes.append("no header")
         if sheet.titles:
             more = f" and {len(sheet.titles) - 1} more" if sheet.titles[1:] else ""
             notes.append(f"title “{shorten(sheet.titles[0].cells[0][:200], 36, placeholder='…')}”{more} skipped")

@@ -40,7 +40,8 @@ def pin_controls(form: Form, current: Law) -> list[Pin]:
         # A pin keeps its family's ink while that colour is free. Only the current curve is solid.
         color, dash = ink_of(summary.law)
         if color not in free or dash == "solid":
-            color, dash = color if color in free else free[-1], DASHES[slots.index(slot)]
+            color = color if color in free else free[-1]
+            dash = DASHES[slots.index(slot)]
         free.remove(color)
         pins.append(Pin(summary, Ink(color, dash), name))
     return pins

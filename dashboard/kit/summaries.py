@@ -22,9 +22,11 @@ class QuantileSummary(Generic[S]):
         levels = sorted({0, 1, *LEVELS, *more})
         #: By probability: for LEVELS, and for any `more`.
         self.quantile: dict[float, float] = dict(zip(levels, law.ppf(levels), strict=True))
-        self.law, self._marks = law, np.array([self.quantile[q] for q in LEVELS])
+        self.law = law
+        self._marks = np.array([self.quantile[q] for q in LEVELS])
         self.lower, left, self.median, right, self.upper = (self.quantile[q] for q in (0, 0.25, 0.5, 0.75, 1))
-        self.spread, gap = right - left, min(left - self.lower, self.upper * (1 - 1e-13) - right)
+        self.spread = right - left
+        gap = min(left - self.lower, self.upper * (1 - 1e-13) - right)
         #: On an interval, with a quarter of the mass so close to one end that quantiles are no guide.
         self.piled = bool(np.isfinite(self.upper - self.lower) and gap <= 1e-6 * self.spread)
 
@@ -68,7 +70,8 @@ class QuantileSummary(Generic[S]):
 
     def peak(self, log: bool = False) -> float:
         """A height that shows the density, without chasing a pole or a needle to its tip."""
-        inner, ends = self._marks[2:-2], self.span(log)
+        inner = self._marks[2:-2]
+        ends = self.span(log)
         points = np.concatenate([inner, (inner[1:] + inner[:-1]) / 2])
         heights = self.height(points.clip(*ends) if log else points, log)
         return float(min(heights.max(), 40 / np.ptp(np.log(ends) if log else ends)))

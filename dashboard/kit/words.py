@@ -24,7 +24,8 @@ def number(value: Array | float, digits: int = 4, beside: Array | float = math.i
         digits = min(16, digits + int(math.log10(abs(value) / beside)))
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
     if power and 0 < int(power) < 6:
-        mantissa, power = f"{float(f'{mantissa}e{power}'):,.0f}", ""
+        mantissa = f"{float(f'{mantissa}e{power}'):,.0f}"
+        power = ""
     if power:
         mantissa = ("" if mantissa == "1" else f"{mantissa}×") + "10" + str(int(power)).translate(SUPERSCRIPT)
     return mantissa.replace("-", "−")

@@ -36,7 +36,8 @@ class Evidence:
     """The checks, then the timings, one in each step."""
 
     def __init__(self, seed: int) -> None:
-        self.checks, self.laws = all_checks(seed), examples()
+        self.checks = all_checks(seed)
+        self.laws = examples()
         self.results: list[Result] = []
         self.timings: list[Timing] = []
         self.done = 0
@@ -93,7 +94,8 @@ def _verdict(check: Check, result: Result | None) -> str:
 
 
 def _speed(names: list[str], timings: list[Timing]) -> Chart:
-    rows, done = -np.arange(len(names)), -np.arange(len(timings))
+    rows = -np.arange(len(names))
+    done = -np.arange(len(timings))
     ours, theirs = [timing.ours for timing in timings], [timing.theirs for timing in timings]
     words = [f"{t.name}: {number(t.theirs / t.ours, 2)}× as fast as {t.rival}" for t in timings]
     words += [f"{name}: not yet timed" for name in names[len(timings) :]]

@@ -56,7 +56,8 @@ def show(form: Form, axes: Axes) -> Frame:
     law = prior.update(counts) if counts else prior
     n, seed = draw_controls(form, 500, most=3000)
 
-    rng, three = np.random.default_rng(seed), _first_two_and_rest(law)
+    rng = np.random.default_rng(seed)
+    three = _first_two_and_rest(law)
     stacked = law.from_uniforms(rng.random((MOST_COMPONENTS, BARS))[:k].T)
     draws = three.from_uniforms(rng.random((n, 3)))
     names = ["x₁", "x₂", "x₃" if k == 3 else "the rest"]
@@ -80,7 +81,8 @@ def show(form: Form, axes: Axes) -> Frame:
     )
     layout = Grid(["triangle share1 share2", "triangle share3 bars"], "1.7fr 1fr 1fr", "1fr 1fr")
     projected = Grid(["triangle share1", "triangle bars"], "5fr 4fr", "1fr 1fr")
-    extras, columns = code_card(form, law, "x"), dict(zip(names, draws.T, strict=True))
+    extras = code_card(form, law, "x")
+    columns = dict(zip(names, draws.T, strict=True))
     return Frame(
         sentence, cards, layout, extras=extras, formulas=FORMULAS, story=STORY, draws=columns, projected=projected
     )
@@ -154,7 +156,8 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
     x, y = np.moveaxis(shares @ CORNERS, -1, 0)
     levels = max(law.logpdf(law.alpha / law.alpha.sum()), np.log(2)) + LEVELS
     # On an edge or in a corner draws pile up, and need the larger dot to be seen.
-    piled, (across, up) = draws.min(1) < 1e-3, (draws @ CORNERS).T
+    piled = draws.min(1) < 1e-3
+    across, up = (draws @ CORNERS).T
     tips = [dict(zip(names, draws[which].T, strict=True)) for which in (~piled, piled)]
     layers = [
         *shaded_levels(x, y, law.logpdf(shares), levels, Ink(TEAL), shading, 0.17),
@@ -164,12 +167,15 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
     ]
     for name, share, (left, top, align) in zip(names, (draws > 0.995).mean(0), CORNER_LABELS, strict=True):
         layers.append(labels(left, top, [f"{name} ≈ 1: {share:.0%}" if share > 0.05 else f"{name} = 1"], TEXT, align))
-    x_axis, y_axis = Axis("", -0.04, 1.04, ticks=False), Axis("", -0.11, 0.97, ticks=False)
+    x_axis = Axis("", -0.04, 1.04, ticks=False)
+    y_axis = Axis("", -0.11, 0.97, ticks=False)
     return Chart("Draws on the triangle", x_axis, y_axis, layers, aspect=1.0)
 
 
 def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draws: Array) -> Chart:
-    x, ink, summary = Axis(name, 0, 1), Ink(CYCLE[i]), QuantileSummary(law)
+    x = Axis(name, 0, 1)
+    ink = Ink(CYCLE[i])
+    summary = QuantileSummary(law)
     grid = summary.grid(x)
     counted = histogram(draws, x, ink, "")
     # Where the density has a pole, the tallest bar sets the height instead.
@@ -183,10 +189,13 @@ def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draw
 
 
 def _stacked(draws: Array) -> Chart:
-    tops, places, k = draws.cumsum(1), np.arange(1, BARS + 1)[:, None], draws.shape[1]
+    tops = draws.cumsum(1)
+    places = np.arange(1, BARS + 1)[:, None]
+    k = draws.shape[1]
     layers = []
     for i, color in enumerate(CYCLE):
-        these, label = np.s_[:, i :: len(CYCLE)], f"x{subscript(i + 1)}" if k <= 4 else ""
+        these = np.s_[:, i :: len(CYCLE)]
+        label = f"x{subscript(i + 1)}" if k <= 4 else ""
         layers.append(bars(places - 0.42, places + 0.42, (tops - draws)[these], tops[these], Ink(color), label, 1))
     return Chart(f"{BARS} draws of all {k} shares", Axis("draw", 0, BARS + 1), Axis("share", 0, 1), layers)
 

@@ -55,13 +55,17 @@ def show(form: Form, axes: Axes) -> Frame:
         form.button("mend", f"Set p = {number(valid)}", Change({"p": valid}, refit=True))
         return _without_limit(axes, limit, p, a, b, walk)
 
-    law, target = limit.walk(p, a, b, walk), limit.law(p, a, b)
+    law = limit.walk(p, a, b, walk)
+    target = limit.law(p, a, b)
     # The axes cover the whole walk, so that they stay still during it.
     ends = [QuantileSummary(GIG(p, a, b)), QuantileSummary(target)]
     x, y = value_axis(axes, "x", "x", ends), density_axis(axes, "density", "p(x)", ends)
     grid = np.union1d(ends[0].grid(x), ends[1].grid(x))[1:]
-    density, aim, ink = law.pdf(grid), target.pdf(grid), ink_of(law)
-    gap, distance = density - aim, cdf_distance(law, target)
+    density = law.pdf(grid)
+    aim = target.pdf(grid)
+    ink = ink_of(law)
+    gap = density - aim
+    distance = cdf_distance(law, target)
     widest = max(min(np.abs([gap, ends[0].height(grid) - aim]).max(), y.high), FLOOR)
     difference = axes.fit("difference", "GIG − limit", -widest, widest, room=0.1)
     path = [curve(PATH, _distances(limit, p, a, b), ink), dots(walk, max(distance, FLOOR), TEXT, "now", size=12)]
@@ -97,10 +101,13 @@ def _distances(limit: Limit, p: float, a: float, b: float) -> Array:
 def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk: float) -> Frame:
     """Show where the mass goes instead. The end of the walk is no law, so stop just short of it."""
     walk = min(walk, PATH[-2])
-    law, medians = limit.walk(p, a, b, walk), limit.walk(p, a, b, PATH[:-1]).ppf(0.5)
-    summary, ink = QuantileSummary(law), ink_of(law)
+    law = limit.walk(p, a, b, walk)
+    medians = limit.walk(p, a, b, PATH[:-1]).ppf(0.5)
+    summary = QuantileSummary(law)
+    ink = ink_of(law)
     x = value_axis(axes, "x", "x", [QuantileSummary(limit.walk(p, a, b, end)) for end in (0, PATH[-2])], log=True)
-    grid, median = summary.grid(x), summary.median
+    grid = summary.grid(x)
+    median = summary.median
     density = summary.height(grid, log=True)
     y = axes.fit("mass", "p(log x)", 0, density.max())
     track = [curve(PATH[:-1], medians, ink, "median"), dots(walk, median, TEXT, "now", size=12)]

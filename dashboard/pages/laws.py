@@ -104,8 +104,11 @@ def _charts(
     summary: QuantileSummary[Law], pins: list[Pin], draws: Array, x: Axis, y: Axis, interval: Span
 ) -> dict[str, Chart]:
     law, (low, high) = summary.law, interval
-    ink, grid = Ink(ink_of(law).color), np.union1d(summary.grid(x), np.clip(interval, x.low, x.high))
-    density, inside, (below, above) = summary.height(grid, x.log), (grid >= low) & (grid <= high), law.cdf(interval)
+    ink = Ink(ink_of(law).color)
+    grid = np.union1d(summary.grid(x), np.clip(interval, x.low, x.high))
+    density = summary.height(grid, x.log)
+    inside = (grid >= low) & (grid <= high)
+    below, above = law.cdf(interval)
     densities = [
         histogram(draws, x, TEXT, alpha=0.16, support=law.support),
         band(grid[inside], 0, density[inside], ink, "interval"),

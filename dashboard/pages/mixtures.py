@@ -52,7 +52,8 @@ def show(form: Form, axes: Axes) -> Frame:
     names = {key: name for key, (name, _) in PRIORS.items()}
     kind = form.choice("prior", "Prior on β", names, then=lambda _: Change(forget=form.all_but(KEPT), refit=True))
     mixture = ScaleMixture(law := _variance(form, kind))
-    summary, ink = QuantileSummary(law), Ink(ink_of(law).color)
+    summary = QuantileSummary(law)
+    ink = Ink(ink_of(law).color)
     v_axis = value_axis(axes, "v", "v", [summary], log=True)
     form.section("Select a range of v")
     low, high = range_controls(form, v_axis, rounded(np.clip(summary.quantile[0.75], SMALLEST, LARGEST), 1), math.inf)
@@ -66,7 +67,8 @@ def show(form: Form, axes: Axes) -> Frame:
     chosen = (v > low) & (v <= high)
 
     y = Y.spaced(33)
-    shrunk, normal = mixture.posterior_mean(y), summary.median / (1 + summary.median)
+    shrunk = mixture.posterior_mean(y)
+    normal = summary.median / (1 + summary.median)
     means = [
         strokes([([Y.low, Y.high], [Y.low, Y.high])], Ink(GUIDE.color), "no shrinkage"),
         curve(y, normal * y, GUIDE, "Normal", 2),
@@ -78,7 +80,8 @@ def show(form: Form, axes: Axes) -> Frame:
         "kappa": _shrinkage(axes, mixture, summary, ink, (low, high)),
         "mean": Chart("Posterior mean of β", Y, Y.named("E[β | y]"), means),
     }
-    (name, words), mass = PRIORS[kind], law.probability(low, high)
+    name, words = PRIORS[kind]
+    mass = law.probability(low, high)
     largest = chosen[np.argsort(-np.abs(beta))[: max(n // 20, 1)]].mean()
     sentence = (
         f"{words} gives β the {name.replace('inv.', 'inverse')} prior. "
@@ -122,7 +125,8 @@ def _mixing(
     axes: Axes, mixture: ScaleMixture, summary: QuantileSummary[Scalar], x: Axis, ink: Ink, selected: Span, beta: float
 ) -> Chart:
     grid = np.union1d(summary.grid(x), np.clip(selected, x.low, x.high))
-    prior, reverse = summary.height(grid, log=True), grid * mixture.variance_pdf_given(grid, beta)
+    prior = summary.height(grid, log=True)
+    reverse = grid * mixture.variance_pdf_given(grid, beta)
     inside = (grid >= selected[0]) & (grid <= selected[1])
     layers = [
         band(grid[inside], 0, prior[inside], SELECTED, "selected", 0.45),
@@ -140,7 +144,8 @@ def _marginal(
     x = axes.fit("beta", "β", -reach, reach, room=0.15)
     half = x.high * np.union1d(np.geomspace(1e-3, 0.1, 14), np.linspace(0.1, 1, 37))
     grid = np.append(-half[::-1], half)
-    density, normal = mixture.pdf(grid), Normal(0, math.sqrt(summary.median)).pdf(grid)
+    density = mixture.pdf(grid)
+    normal = Normal(0, math.sqrt(summary.median)).pdf(grid)
     top = min(density.max(), 1.25 * np.interp(0.015 * x.high, grid, density))  # the peak, unless it is a pole
     y = axes.fit("density", "p(β)", min(density[0], top / 300) if log else 0, top, log)
     layers = [

@@ -99,7 +99,8 @@ def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed:
 
 def _laplace(axes: Axes, law: PolyaGamma, draws: Array) -> Chart:
     t = axes.fit("t", "t", 0, 4 / law.moments().mean)
-    grid, some = t.spaced(100), t.spaced(21)
+    grid = t.spaced(100)
+    some = t.spaced(21)
     estimate, _ = logistic.laplace_estimate(law, some, draws)
     layers = [
         curve(grid, law.laplace(grid), INK, "exact"),
@@ -111,8 +112,10 @@ def _laplace(axes: Axes, law: PolyaGamma, draws: Array) -> Chart:
 def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Chart, float, float]:
     """Both sides, their difference, its largest size, and the height of the exact side."""
     psi = np.arange(-40, 41) * (PSI.high / 40)
-    exact, (estimate, error) = logistic.likelihood(a, b, psi), logistic.likelihood_estimate(a, b, psi, draws)
-    y, residual = axes.fit("likelihood", "likelihood", 0, exact.max()), estimate - exact
+    exact = logistic.likelihood(a, b, psi)
+    estimate, error = logistic.likelihood_estimate(a, b, psi, draws)
+    y = axes.fit("likelihood", "likelihood", 0, exact.max())
+    residual = estimate - exact
     both = [
         band(psi, estimate - 2 * error, estimate + 2 * error, INK),
         curve(psi, exact, INK, "exact", 3),
@@ -133,7 +136,8 @@ def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Char
 
 
 def _mixture(a: float, b: float, y: Axis) -> Chart:
-    psi, omegas = PSI.spaced(61), PolyaGamma(b, 0).ppf((np.arange(12) + 0.5) / 12)
+    psi = PSI.spaced(61)
+    omegas = PolyaGamma(b, 0).ppf((np.arange(12) + 0.5) / 12)
     bells = [(psi, logistic.gaussian_given(a, b, psi, omega)) for omega in omegas]
     layers = [strokes(bells, TEXT, "given ω", 1, 0.45), curve(psi, logistic.likelihood(a, b, psi), INK, "average", 3)]
     return Chart("A mixture of Gaussians", PSI, y, layers)

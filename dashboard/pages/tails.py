@@ -89,16 +89,21 @@ def _matched(form: Form, nu: float) -> list[Law]:
 def _charts(axes: Axes, priors: dict[str, Scalar], t: float) -> dict[str, Chart]:
     summaries = {name: QuantileSummary(law) for name, law in priors.items()}
     # The axes follow the two laws that ν does not move.
-    normal, cauchy = summaries["Half-Normal"], summaries["Half-Cauchy"]
+    normal = summaries["Half-Normal"]
+    cauchy = summaries["Half-Cauchy"]
     x = axes.fit("tau", "τ", 0, 1.4 * normal.span()[1])
     y = density_axis(axes, "density", "p(τ)", [normal, cauchy])
     far = axes.fit("t", "t", min(cauchy.quantile[0.1], t), max(cauchy.quantile[0.995], t), log=True)
     rare = axes.fit("survival", "P(τ > t)", 1e-7, 1, log=True, within=(0, 2))
 
-    densities, survivals, marks = [], [], []
+    densities = []
+    survivals = []
+    marks = []
     for name, law in priors.items():
-        ink, width = ink_of(law), 3.5 if name == "Half-t" else 2.5
-        near, ts = summaries[name].grid(x)[1:], summaries[name].grid(far)
+        ink = ink_of(law)
+        width = 3.5 if name == "Half-t" else 2.5
+        near = summaries[name].grid(x)[1:]
+        ts = summaries[name].grid(far)
         densities.append(curve(near, law.pdf(near), ink, name, width))
         survivals.append(curve(ts, law.sf(ts), ink, name, width))
         marks.append(dots(t, law.sf(t), ink, size=10))
@@ -131,7 +136,8 @@ def _finite_moments(law: Scalar) -> str:
 
 def _sentence(priors: dict[str, Scalar], t: float, epsilon: float) -> str:
     beyond = [law.sf(t) for law in priors.values()]
-    (normal, student, cauchy), old = chances(beyond[:3]), beyond[3:]
+    normal, student, cauchy = chances(beyond[:3])
+    old = beyond[3:]
     said = (
         f"P(τ > {number(t)}) is {cauchy} under the Half-Cauchy, "
         f"{student} under the Half-t and {normal} under the Half-Normal."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import holoviews as hv
-import holoviews.plotting.bokeh  # noqa: F401  (registers the options used below)
+import holoviews.plotting.bokeh
 
 from dashboard.kit.layers import Layer
 
@@ -17,7 +17,8 @@ def overlay(layers: Sequence[Layer], x: Any, y: Any) -> Any:
 
 
 def element(layer: Layer, x: Any, y: Any) -> Any:
-    style, columns = layer.style, tuple(layer.data.values())
+    style = layer.style
+    columns = tuple(layer.data.values())
     label = as_text(layer.label) if columns[0].size else ""
     paint = {"color": style.color, "alpha": style.alpha, "show_legend": bool(label), "backend": "bokeh"}
     match style.kind:

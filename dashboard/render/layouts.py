@@ -16,7 +16,7 @@ from .clipping import HORIZONTAL, columns_near
 from .elements import element, overlay
 from .text import as_text
 
-WIDTH, HEIGHT, COLUMNS = 440, 330, 2
+WIDTH, HEIGHT, COLUMNS = 360, 260, 2  # of a plot's frame, in pixels
 
 
 def overlays(charts: Mapping[str, Chart]) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def alone(chart: Chart) -> Any:
         for name, axis in (("x", chart.x), ("y", chart.y))
     )
     return element(_drawable(chart, layer), x, y).opts(
-        width=WIDTH, height=HEIGHT, show_grid=True, show_legend=True, tools=["hover"], backend="bokeh"
+        frame_width=WIDTH, frame_height=HEIGHT, show_grid=True, show_legend=True, tools=["hover"], backend="bokeh"
     )
 
 
@@ -44,9 +44,10 @@ def layout(plots: Iterable[Any]) -> Any:
 
 def _dimensions(name: str, axes: Iterable[Axis]) -> dict[Axis, Any]:
     """HoloViews links dimensions by their labels, so axes that differ need labels that do."""
-    dimensions, seen = {}, Counter[str]()
+    dimensions = {}
+    seen = Counter[str]()
     for axis in dict.fromkeys(axes):
-        label = as_text(axis.label) or name
+        label = as_text(axis.label) or f"{name} position"
         seen[label] += 1
         dimensions[axis] = hv.Dimension(name, label=label if seen[label] == 1 else f"{label} ({seen[label]})")
     return dimensions
@@ -71,11 +72,8 @@ def _overlay(chart: Chart, x: Any, y: Any) -> Any:
         framewise=True,
         legend_position="top_right",
         legend_opts={"label_text_font_size": "11px", "spacing": 0, "padding": 4, "background_fill_alpha": 0.7},
-        **(
-            {"frame_height": HEIGHT - 50, "aspect": chart.aspect}
-            if chart.aspect
-            else {"width": WIDTH, "height": HEIGHT}
-        ),
+        frame_width=round(HEIGHT * chart.aspect) if chart.aspect else WIDTH,
+        frame_height=HEIGHT,
         backend="bokeh",
     )
 
@@ -84,6 +82,7 @@ def _drawable(chart: Chart, layer: Layer) -> Layer:
     """Every value is kept as it is, unless no axis of that kind could place it."""
     data = {}
     for name, near in columns_near(chart, layer):
-        values, log = layer.data[name], (chart.x if name in HORIZONTAL else chart.y).log
+        values = layer.data[name]
+        log = (chart.x if name in HORIZONTAL else chart.y).log
         data[name] = np.where(np.isinf(values) | (log & (values <= 0)), near, values)
     return replace(layer, data=data)

@@ -20,7 +20,7 @@ PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
 class LessonStep(NamedTuple):
-    """One of a step's two halves: the question, or the answer. It holds all the values that differ from the page's defaults."""
+    """A step's question or its answer, with all the values that differ from the page's defaults."""
 
     step: int
     revealed: bool

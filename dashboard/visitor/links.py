@@ -54,7 +54,10 @@ def read_link(query: str) -> Link:
 
 def write_link(link: Link) -> str:
     spans = {f"axis.{name}": ",".join(map(to_text, span)) for name, span in link.axes.items()}
-    lesson = {} if link.place is None else {"lesson": f"{link.place // 2 + 1}{',answer' * (link.place % 2)}"}
+    lesson = {}
+    if link.place is not None:
+        before, revealed = divmod(link.place, 2)
+        lesson["lesson"] = f"{before + 1},answer" if revealed else f"{before + 1}"
     return "?" + urlencode({"page": link.page, **link.texts, **lesson, **link.settings, **spans}, safe=",()")
 
 

@@ -27,7 +27,8 @@ def open_link(page: Page, link: Link, before: Picture | None = None) -> Picture:
         except InputError as error:
             return error
 
-    texts, axes = dict(link.texts), link.axes
+    texts = dict(link.texts)
+    axes = link.axes
     while isinstance(outcome := attempt(texts, axes), InputError):
         if isinstance(outcome, FieldError) and outcome.name in texts:
             culprit = outcome.name

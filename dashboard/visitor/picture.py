@@ -39,7 +39,8 @@ class Picture(NamedTuple):
 
 def draw(page: Page, state: State, cache: Mapping[Hashable, object] | None = None) -> Picture:
     """Raises InputError if the state cannot be drawn. The picture's state has gained the defaults that were used."""
-    form, axes = Form(state, cache or {}), Axes(state.axes, state.locked)
+    form = Form(state, cache or {})
+    axes = Axes(state.axes, state.locked)
     with explained(page.name):
         frame = page.show(form, axes)
     # A locked range waits for its axis to come back, as when a log scale is ticked off again.

@@ -125,7 +125,8 @@ class Visit:
         if place >= len(self.lesson):
             return
         self._update(Pause())
-        step, picture = self.lesson[place], self.picture
+        step = self.lesson[place]
+        picture = self.picture
         if self.place is None:
             self._pictures[BEFORE_LESSON] = picture
         # An answer is drawn on its question's axes, so that the change is plain to see. No change moves no axis.
@@ -155,7 +156,8 @@ class Visit:
         given = kept if isinstance(kept, dict) else {}
         self._unopened = {name: given[name] for name in PAGES if name in given}
 
-        page, before = PAGES[self.page], self._current
+        page = PAGES[self.page]
+        before = self._current
         picture = restore(page, self._unopened.pop(self.page, None), link, before)
         self._pictures.pop(BEFORE_LESSON, None)
         if self.place is not None:

@@ -121,7 +121,8 @@ class ScaleMixture(Scalar):
 
     def variance_pdf_given(self, v: ArrayLike, beta: ArrayLike) -> Array:
         """The density of v given β, for any law of v."""
-        v, beta = floats(v), floats(beta)
+        v = floats(v)
+        beta = floats(beta)
         if self._at_pole(beta).any():
             raise InputError("ScaleMixture: the density of β is infinite at 0, so v has no law given β = 0")
         with np.errstate(all="ignore"):

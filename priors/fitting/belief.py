@@ -23,7 +23,8 @@ class Belief:
         values = np.array([REAL.check_one(owner, "a value", x) for x in statements.values()])
         order = np.argsort(probabilities)
         self.owner = owner
-        self.probabilities, self.values = probabilities[order], values[order]
+        self.probabilities = probabilities[order]
+        self.values = values[order]
         if np.any(np.diff(self.values) <= 0):
             raise InputError(f"{owner}: a larger probability needs a larger value, got {self}")
 
@@ -38,7 +39,8 @@ class Belief:
 
     def miss(self, law: Fittable, i: int) -> Array:
         """How far `law` is from statement i, relative to the tail that it speaks of."""
-        q, x = self.probabilities[i], self.values[i]
+        q = self.probabilities[i]
+        x = self.values[i]
         return law.cdf(x) / q - 1 if q <= 0.5 else 1 - law.sf(x) / (1 - q)
 
     def inside(self, bound: str) -> tuple[Array, Belief]:

@@ -32,7 +32,8 @@ class Lasso(Model):
         self.basis = Basis(self.X, np.sqrt(2) / self.lam)
         self.update = GaussianUpdate(self.basis.data_precision, self.basis.to_beta)
         # The design's columns are orthogonal, so the residual sum splits into these and costs nothing per row.
-        self._shift, weight = self.y @ self.basis.design, self.basis.data_precision
+        self._shift = self.y @ self.basis.design
+        weight = self.basis.data_precision
         self.least_squares = np.divide(self._shift, weight, out=np.zeros(weight.size), where=weight > 0)
         self._least = np.sum((self.y - self.basis.design @ self.least_squares) ** 2)
 

@@ -71,7 +71,8 @@ class Groups:
         """The mean and the standard deviation of θ_j given τ: a row for each τ, a column for each group."""
         log_tau = np.minimum(log_tau, self.high)  # beyond which nothing is pooled
         mu, mu_sd = self.mu_given(log_tau)
-        tau2, se2 = np.exp(2 * log_tau)[:, None], self.se[groups] ** 2
+        tau2 = np.exp(2 * log_tau)[:, None]
+        se2 = self.se[groups] ** 2
         pooled = se2 / (se2 + tau2)
         return self.y[groups] + pooled * (mu - self.y[groups]), np.sqrt(pooled * (tau2 + pooled * mu_sd**2))
 

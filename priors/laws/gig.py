@@ -103,7 +103,8 @@ class GIG(SolvedLaw):
     def _moments_by_quadrature(self, A: Array, B: Array) -> tuple[Array, ...]:
         """Of X / mode."""
         nodes, weights = gauss_legendre(24, panels=4)
-        offsets, masses = [], []
+        offsets = []
+        masses = []
         for sign, view in ((1, (self.p, A, B)), (-1, (-self.p, B, A))):
             end = extent(80.0, *view)
             u = np.multiply.outer(nodes, end)

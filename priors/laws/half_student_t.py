@@ -84,8 +84,10 @@ class HalfStudentT(SolvedLaw):
 
     def _moments(self) -> tuple[Array, ...]:
         nu = self.nu
-        m1, m2 = np.exp(self._log_peak) * nu / (nu - 1), nu / (nu - 2)
-        m3, m4 = 2 * m1 * (nu / (nu - 3)), 3 * m2 * (nu / (nu - 4))
+        m1 = np.exp(self._log_peak) * nu / (nu - 1)
+        m2 = nu / (nu - 2)
+        m3 = 2 * m1 * (nu / (nu - 3))
+        m4 = 3 * m2 * (nu / (nu - 4))
         var = m2 - m1**2
         skew = (m3 - 3 * m1 * m2 + 2 * m1**3) / var**1.5
         exkurt = (m4 - 4 * m1 * m3 + 6 * m1**2 * m2 - 3 * m1**4) / var**2 - 3
@@ -99,8 +101,10 @@ class HalfStudentT(SolvedLaw):
         logpdf = self._logpdf(x)
         odds = (x / self.sigma) ** 2 / self.nu
         # The incomplete Beta function gets the smaller of its two equivalent arguments.
-        near, argument = odds < 1, np.minimum(odds, 1) / (1 + odds)
-        first, second = np.where(near, 0.5, self.nu / 2), np.where(near, self.nu / 2, 0.5)
+        near = odds < 1
+        argument = np.minimum(odds, 1) / (1 + odds)
+        first = np.where(near, 0.5, self.nu / 2)
+        second = np.where(near, self.nu / 2, 0.5)
         mass, rest = beta_tails(first, second, argument)
         # Where the square leaves the range of floats, the leading term is exact.
         leading = np.exp(logpdf + np.log(x)) / (2 * first)
@@ -115,5 +119,6 @@ class HalfStudentT(SolvedLaw):
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         # The radius of a spherical t in the plane has a closed-form quantile (Bailey 1994).
-        e, tan = rng.standard_exponential(n) / self.nu, np.tan(np.pi / 2 * rng.random(n))
+        e = rng.standard_exponential(n) / self.nu
+        tan = np.tan(np.pi / 2 * rng.random(n))
         return self.sigma * np.exp(e) * np.sqrt(np.expm1(-2 * e) * -self.nu / (1 + tan * tan))

@@ -66,7 +66,8 @@ class PolyaGamma(SolvedLaw):
         return Rival(f"{RIVAL_TERMS} Gammas", partial(gamma_sum_draws, self.b, self.c, RIVAL_TERMS), draws=2000)
 
     def _moments(self) -> tuple[Array, ...]:
-        b, c = self.b, np.abs(self.c)
+        b = self.b
+        c = np.abs(self.c)
         radius, (k2, k3, k4) = unit_cumulants(c)
         return b * unit_mean(c), b * k2 / radius / radius, k3 / k2**1.5 / np.sqrt(b), k4 / k2**2 / b
 

@@ -139,7 +139,8 @@ class TruncatedNormal(SolvedLaw):
 
     def _guess(self, logit: Array) -> Array:
         # Mirror the law so that q is always measured from the lower bound.
-        sign, log_q = np.where(logit < 0, 1.0, -1.0), special.log_expit(-np.abs(logit))
+        sign = np.where(logit < 0, 1.0, -1.0)
+        log_q = special.log_expit(-np.abs(logit))
         bound = np.where(logit < 0, self.lower, self.upper)
         start = sign * (bound - self.mu) / self.sigma
         total = np.log(self._masses.sum(0))

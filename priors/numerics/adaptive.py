@@ -92,7 +92,8 @@ def _resurvey(
     """The same for the panels of `finer`, of which only the new ones are evaluated."""
     place = np.searchsorted(edges, finer[:-1]).clip(max=edges.size - 2)
     new = (edges[place] != finer[:-1]) | (edges[place + 1] != finer[1:])
-    logs, facts = logs[:, place], facts[..., place]
+    logs = logs[:, place]
+    facts = facts[..., place]
     logs[:, new], facts[..., new] = _survey(log_integrands, finer[:-1][new], finer[1:][new])
     return logs, facts
 
@@ -107,7 +108,8 @@ def _weigh(edges: Array, logs: Array, facts: Array) -> tuple[Array, Array, Array
     log_errors = np.maximum(log_errors, _hidden_peaks(edges, logs, top.astype(int)))
 
     # Beyond an end, a concave f lies under its last chord.
-    ends, inner = logs[:, [0, -1], [0, -1]], logs[:, [0, -1], [DEGREE // 2] * 2]
+    ends = logs[:, [0, -1], [0, -1]]
+    inner = logs[:, [0, -1], [DEGREE // 2] * 2]
     slopes = np.maximum(inner - ends + ROUNDING * np.abs(ends), 0) / (np.diff(edges)[[0, -1]] / 2)
     beyond = np.where(ends > LOWEST, np.exp(ends - np.log(slopes) - log_totals), 0)
     errors = np.hstack([beyond[:, :1], np.exp(log_errors - log_totals), beyond[:, 1:]])

@@ -54,7 +54,8 @@ def mass_ahead(p: Array, A: Array, B: Array) -> Array:
         near, far = np.minimum(end / 5, 4.5), np.minimum(end / 2.5, 32)
         cuts = [near, far, end - far, end - near, end]
     nodes, weights = gauss_legendre(32)
-    total, start = 0 * end, 0 * end
+    total = 0 * end
+    start = 0 * end
     for stop in cuts:
         u = start + np.multiply.outer(nodes, stop - start)
         total = total + (stop - start) * (weights @ np.exp(height(u, p, A, B)))

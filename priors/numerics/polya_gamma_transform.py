@@ -75,11 +75,13 @@ def invert(x: Array, b: Array, c: Array) -> tuple[Array, Array, Array]:
     terms = _exp(exponent - size) * z
 
     # For tiny b, L is nearly a constant, whose inverse is 0: leave it out before it swamps the rest.
-    constant, remainder = np.zeros(x.shape), np.ones(x.shape)
+    constant = np.zeros(x.shape)
+    remainder = np.ones(x.shape)
     if (flat := b * (1 + width) < 0.05).any():
         level = log[0, flat].real
         terms[:, flat] *= -special.expm1(level - log[:, flat])
-        constant[flat], remainder[flat] = np.exp(level), -np.expm1(level)
+        constant[flat] = np.exp(level)
+        remainder[flat] = -np.expm1(level)
 
     density, mass = (values.real.sum(0) * step / np.pi for values in (terms, terms / s))
     # So far out that the sums are noise, `size` alone has every digit of the log density.

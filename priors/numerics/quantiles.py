@@ -32,7 +32,8 @@ def solve_quantiles(
     index = np.arange(target.size)
     for step in range(NEWTON_STEPS + BISECTIONS):
         logpdf, cdf, sf = evaluate(x, index)
-        log_cdf, log_sf = np.log(cdf), np.log(sf)
+        log_cdf = np.log(cdf)
+        log_sf = np.log(sf)
         logit = log_cdf - log_sf
         short = logit < target
         low, high = np.where(short, x, low), np.where(short, high, x)

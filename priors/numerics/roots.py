@@ -27,7 +27,9 @@ def all_roots(function: Callable[[Array], Array], grid: Array) -> list[float]:
 
 def _dips(values: Array) -> Array:
     """Where the function turns back so near to 0 that two roots could lie between grid points."""
-    before, here, after = values[:-2], values[1:-1], values[2:]
+    before = values[:-2]
+    here = values[1:-1]
+    after = values[2:]
     rises = np.sign(here) * (np.array([before, after]) - here)
     return 1 + np.flatnonzero((rises.min(0) > 0) & (rises.max(0) > np.abs(here)) & (np.abs(here) > NOISE))
 

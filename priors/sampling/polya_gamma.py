@@ -73,7 +73,8 @@ def _steps_ahead(b: Array, rng: np.random.Generator) -> list[Callable[[Array], A
     uniform = rng.random((steps, n))
     # With no finite bound on the rate, the jumps come in the order of their owners.
     owner, jump = _jumps(np.tile(rate, steps), math.inf, np.array(0.5 / DECAY), steps * n, rng)
-    owner, jump = owner[jump > 0], jump[jump > 0]
+    owner = owner[jump > 0]
+    jump = jump[jump > 0]
     place = owner % n
     starts = np.searchsorted(owner, n * np.arange(steps + 1)).tolist()
     limit = 2 * rng.standard_exponential(jump.size) / jump
@@ -124,6 +125,7 @@ def keep_probability(x: Array) -> Array:
     power = np.exp(-0.5 / x)
     cube = power * power * power
     near = np.expm1(v) + 2 * power * (1 - cube * (1 - cube * power * power))
-    first, eighth = np.exp(v), np.exp(8 * v)
+    first = np.exp(v)
+    eighth = np.exp(8 * v)
     far = first * (1 - np.sqrt(8 * np.pi * x) * (1 + eighth * (1 + eighth * eighth)))
     return np.where(x < CROSSOVER, near, far) * np.exp(DECAY * x) / v

@@ -27,7 +27,8 @@ class Strips:
         self.law = law
         self.left = grid[:-1]
         self.width = np.diff(grid)
-        self.floor, self.roof = np.minimum(density[:-1], density[1:]), np.maximum(density[:-1], density[1:])
+        self.floor = np.minimum(density[:-1], density[1:])
+        self.roof = np.maximum(density[:-1], density[1:])
         counts = (self.floor * self.width * STRIPS).astype(np.intp)
         self.base = counts / (self.width * STRIPS)
         self.tails = np.array([law.cdf(grid[0]), law.sf(grid[-1])])

@@ -48,7 +48,8 @@ def _sparse(p: int) -> Design:
 
 @cache
 def _rare() -> Design:
-    X, y = with_intercept(np.array([-1.0, 0.0, 1.0])), np.array([1.0, 1.0, 2.0])
+    X = with_intercept(np.array([-1.0, 0.0, 1.0]))
+    y = np.array([1.0, 1.0, 2.0])
     return Design(X, y, ["intercept", "x"], "P(event)", ("logistic",), 1000.0)
 
 

@@ -42,7 +42,8 @@ def read_sheet(data: bytes) -> Sheet:
     if not rows:
         raise InputError("The table is empty")
     start, has_header = _top(rows)
-    header, body = rows[start], rows[start + has_header :]
+    header = rows[start]
+    body = rows[start + has_header :]
     if len(body) > MOST_ROWS:
         raise InputError(f"The table has more than {MOST_ROWS:,} rows, which is the limit")
     if not body:
@@ -53,7 +54,9 @@ def read_sheet(data: bytes) -> Sheet:
         header.cells.insert(0, "")
 
     width = len(header.cells)
-    hint = " If the numbers have decimal commas, separate the cells with semicolons or tabs." * (separator == ",")
+    hint = (
+        " If the numbers have decimal commas, separate the cells with semicolons or tabs." if separator == "," else ""
+    )
     for row in body:
         if len(row.cells) > width:
             raise InputError(f"Row {row.number} has {len(row.cells)} cells, but row {header.number} has {width}.{hint}")
@@ -73,7 +76,8 @@ def built_in(name: str) -> Sheet:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that are not blank, without their trailing empty cells."""
-    reader, number = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 0
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    number = 0
     try:
         for number, raw in enumerate(reader, start=1):
             if number > 4 * MOST_ROWS:

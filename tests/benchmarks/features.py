@@ -31,7 +31,7 @@ def report_fits():
     """Beliefs that a random member of the family meets, with its first parameters left free."""
     print_head("Fit, ms: median (slowest of 50)", "One parameter", "Two", "Three")
     for name, family in priors.LAWS.items():
-        if family.job == "companion":
+        if family.category == "companion":
             continue
         cells = []
         for q in ([0.95], [0.05, 0.95], [0.05, 0.5, 0.95])[

@@ -60,7 +60,8 @@ def _coefficients(fit: Chains) -> dict[str, Array]:
 
 
 def _law_chart(symbol: str, law: Scalar) -> Chart:
-    axes, ink = Axes({}), Ink(ink_of(law).color)
+    axes = Axes({})
+    ink = Ink(ink_of(law).color)
     if law.discrete:
         low, high = law.ppf([0.001, 0.999])
         edges = np.unique(np.linspace(low - 1, high, MOST_BARS + 1).round())
@@ -79,7 +80,8 @@ def _draws_chart(symbol: str, draws: Array) -> Chart:
     low, high = np.quantile(draws, [0.002, 0.998])
     x = axes.fit("x", symbol, low, high, room=0.05)
     counted = histogram(draws, x, Ink(BLUE), "")
-    middles, heights = (counted.data["left"] + counted.data["right"]) / 2, counted.data["top"]
+    middles = (counted.data["left"] + counted.data["right"]) / 2
+    heights = counted.data["top"]
     return Chart("", x, axes.fit("y", "density", 0, heights.max()), [counted, curve(middles, heights, Ink(BLUE))])
 
 
@@ -113,9 +115,10 @@ def _sketch(chart: Chart) -> str:
     ticks = [(0, "start", number(chart.x.low, 3, span)), (50, "middle", chart.x.label)]
     ticks.append((100, "end", number(chart.x.high, 3, span)))
     words = "".join(f"<text x='{x}%' y='98%' text-anchor='{side}'>{escape(text)}</text>" for x, side, text in ticks)
+    floor = f"<path d='M0 {SKETCH_HEIGHT}H{SKETCH_WIDTH}' stroke='gray'/>"
     return (
         f"<svg width='{SKETCH_WIDTH}' height='{SKETCH_HEIGHT + 18}' style='margin-right: 1.5em' font-size='12' "
-        f"fill='currentColor' role='img'>{marks}<path d='M0 {SKETCH_HEIGHT}H{SKETCH_WIDTH}' stroke='gray'/>{words}</svg>"
+        f"fill='currentColor' role='img'>{marks}{floor}{words}</svg>"
     )
 
 

@@ -23,7 +23,7 @@ from .markup import code_html, paragraph, table_html, text_pane
 from .pages import as_control_text, charts_of, identifier_of, picture_of
 from .widgets import Widgets
 
-BEAT_MS = 300  # while a page plays
+BEAT_MS = 700  # while a page plays. It leaves time between pictures to hear Pause
 
 
 def app(page: str, data: Any = None, **controls: Any) -> "PageApp":
@@ -52,7 +52,9 @@ class PageApp(pn.viewable.Viewer):
         self._pipes: dict[str, Any] = {}
         self._structure: object = None
         self._player: Any = None
-        self._heading, self._tables, self._charts = text_pane(), text_pane(), pn.pane.HoloViews()
+        self._heading = text_pane()
+        self._tables = text_pane()
+        self._charts = pn.pane.HoloViews()
         self._view = pn.Row(self._widgets.column, pn.Column(self._heading, self._charts, self._tables))
         self._show()
 
@@ -106,7 +108,8 @@ class PageApp(pn.viewable.Viewer):
 
     def _parameter(self, name: str) -> Any:
         """The value of a control's parameter, which is declared if it is new. A refused value stays as it was given."""
-        control, identifier = self._picture.form.controls[name], identifier_of(name)
+        control = self._picture.form.controls[name]
+        identifier = identifier_of(name)
         value = self._typed(name)
         if identifier not in self.param:
             kind = {"number": param.Number, "toggle": param.Boolean}.get(control["kind"], param.Parameter)
@@ -116,7 +119,8 @@ class PageApp(pn.viewable.Viewer):
 
     def _typed(self, name: str) -> Any:
         """The value in force."""
-        kind, text = self._picture.form.controls[name]["kind"], self._picture.form.texts[name]
+        kind = self._picture.form.controls[name]["kind"]
+        text = self._picture.form.texts[name]
         return from_text(text) if kind == "number" else text == "yes" if kind == "toggle" else text
 
     def _moved(self, name: str, event: Any) -> None:

@@ -58,7 +58,8 @@ class Widgets:
             group.visible = bool(views)
 
     def _make(self, control: dict[str, Any]) -> Made:
-        kind, name = control["kind"], control["name"]
+        kind = control["kind"]
+        name = control["name"]
 
         def moved(event: Any) -> None:
             self._handle(Set({name: as_control_text(event.new)}))
@@ -92,7 +93,8 @@ class Widgets:
 def _describe(made: Made, control: dict[str, Any], picture: Picture) -> None:
     kind, widget, box, message, _ = made
     name = control["name"]
-    error, text = picture.state.errors.get(name, ""), picture.values.get(name, "")
+    error = picture.state.errors.get(name, "")
+    text = picture.values.get(name, "")
     message.param.update(object=paragraph(error), visible=bool(error))
     if kind == "note":
         widget.object = paragraph(control["label"])

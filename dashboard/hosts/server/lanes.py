@@ -19,7 +19,8 @@ class Lane:
     """One piece of work at a time. The next starts anyway once this one has had `patience` seconds."""
 
     def __init__(self, patience: float | None) -> None:
-        self.patience, self._turn = patience, asyncio.Lock()
+        self.patience = patience
+        self._turn = asyncio.Lock()
 
     async def run(self, work: Callable[[], T]) -> T:
         async with self._turn:

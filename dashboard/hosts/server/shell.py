@@ -46,7 +46,8 @@ class Channel(JSComponent):
 
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._visit, self._wire = Visit(), Wire()
+        self._visit = Visit()
+        self._wire = Wire()
         self._one_at_a_time = asyncio.Lock()
         self._was_slow = False
         self.on_msg(self._receive)

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from dashboard.pages import PAGES
@@ -30,6 +31,7 @@ def prepare() -> None:
 
 def on_server_loaded(server_context: object) -> None:
     """Fill the cache of figures, each of which takes a tenth of a second to render."""
+    import_module("scipy.optimize")  # which the first fit would otherwise wait for
     visit = Visit()
     for name in PAGES:
         visit.handle({"page": name})

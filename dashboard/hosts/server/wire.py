@@ -79,7 +79,8 @@ def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
 def _lesson(visit: Visit) -> dict[str, Any] | None:
     if visit.place is None:
         return None
-    step, steps = visit.lesson[visit.place], len(visit.lesson) // 2
+    step = visit.lesson[visit.place]
+    steps = len(visit.lesson) // 2
     changed = "" if is_as_set(step, visit.picture) else " (controls since changed)"
     return {
         "heading": f"{step.step} of {steps} · {'Notice' if step.revealed else 'Predict'}{changed}: ",

@@ -147,9 +147,13 @@ def _transport(form: Form, reached: float, target: float) -> None:
 def _setting(form: Form, data: Design, kind: str, private: bool) -> float:
     """r or λ, for a model that has one."""
     if kind == "lasso":
-        name, label, start = "lam", "λ, shrinkage", rounded(data.lam, 1)
+        name = "lam"
+        label = "λ, shrinkage"
+        start = rounded(data.lam, 1)
     elif kind == "negative-binomial":
-        name, label, start = "r", "r, dispersion", rounded(data.r, 2)
+        name = "r"
+        label = "r, dispersion"
+        start = rounded(data.r, 2)
     else:
         return 0.0
     with form.private(private):

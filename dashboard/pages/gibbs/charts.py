@@ -46,7 +46,8 @@ class RunSnapshot(NamedTuple):
 
     def meaning(self, j: int) -> str:
         """What coefficient j measures."""
-        name, scale = self.data.names[j][:18], self.data.units_of(j)[1]
+        name = self.data.names[j][:18]
+        scale = self.data.units_of(j)[1]
         if self.data.intercept and j == 0:
             return "at the means" if np.ndim(self.data.units[0]) else name
         return name if scale == 1 else f"per {number(scale, 3)} {name}"
@@ -69,7 +70,8 @@ def _representative(values: Array, most: int) -> Array:
 
 def latent_chart(axes: Axes, now: RunSnapshot) -> Chart:
     symbol, typical = now.run.model.latent, now.run.typical_latent
-    log, ink = symbol == "1/v", LATENT_INKS[symbol]
+    log = symbol == "1/v"
+    ink = LATENT_INKS[symbol]
     places = 1 + _representative(typical, 300) if now.step else np.empty(0, int)
     values = now.step.latent[0, places - 1] if now.step else np.empty(0)
     # The axis is set once for the run: one that chased each step's extremes would never rest.
@@ -80,14 +82,17 @@ def latent_chart(axes: Axes, now: RunSnapshot) -> Chart:
     layers = [
         strokes([(place, [y.low if log else 0, value]) for place, value in zip(places, values, strict=True)], ink),
         dots(places, values, ink, size=6, tips={x.label: places, symbol: values}),
-        labels(x.high / 2, y.spaced(3)[1], ["Press Step" * (now.step is None)], TEXT),
+        labels(x.high / 2, y.spaced(3)[1], ["" if now.step else "Press Step"], TEXT),
     ]
     return Chart(f"1. Draw {symbol} given β", x, y, layers, legend=False)
 
 
 def plane_chart(axes: Axes, now: RunSnapshot) -> Chart:
-    model, plane, pair = now.run.model, now.answer.plane, list(now.pair)
-    layers, draws = [], now.gibbs[:, pair]
+    model = now.run.model
+    plane = now.answer.plane
+    pair = list(now.pair)
+    layers = []
+    draws = now.gibbs[:, pair]
     if plane:
         across, up = np.moveaxis(plane.beta[..., pair], -1, 0)
         levels = plane.levels([0.99, 0.9, 0.7, 0.4])
@@ -106,11 +111,13 @@ def plane_chart(axes: Axes, now: RunSnapshot) -> Chart:
     rings = []
     if now.step is not None:
         mean, covariance = model.conditional(now.step)
-        angles, (variances, turn) = np.linspace(0, 2 * np.pi, 49), np.linalg.eigh(covariance[np.ix_(pair, pair)])
+        angles = np.linspace(0, 2 * np.pi, 49)
+        variances, turn = np.linalg.eigh(covariance[np.ix_(pair, pair)])
         circle = turn * np.sqrt(np.maximum(variances, 0)) @ [np.cos(angles), np.sin(angles)]
         rings = [(mean[pair[0]] + k * circle[0], mean[pair[1]] + k * circle[1]) for k in (1, 2)]
     walked = np.empty((0, 2)) if now.metropolis is None else _some(now.metropolis[1:, pair])
-    cloud, path = _some(draws[1:]), draws[-PATH_STEPS:]
+    cloud = _some(draws[1:])
+    path = draws[-PATH_STEPS:]
     layers += [
         dots(walked[:, 0], walked[:, 1], METROPOLIS, "Metropolis", 4, 0.55),
         dots(cloud[:, 0], cloud[:, 1], GIBBS, "Gibbs", 4, 0.65),
@@ -146,9 +153,11 @@ def fit_chart(axes: Axes, now: RunSnapshot) -> Chart:
     data = now.data
     j = max(now.pair) if data.intercept and 0 in now.pair else now.pair[0]
     centre, scale = data.units_of(j)
-    column, observed = data.X[:, j] * scale + centre, data.y / data.trials
+    column = data.X[:, j] * scale + centre
+    observed = data.y / data.trials
     x = axes.fit("predictor", data.names[j], column.min(), column.max(), room=0.02)
-    grid, rows = x.spaced(40), np.tile(data.X.mean(0), (40, 1))
+    grid = x.spaced(40)
+    rows = np.tile(data.X.mean(0), (40, 1))
     rows[:, j] = (grid - centre) / scale
     curves = np.sort(now.run.model.response(_some(now.gibbs[min(now.steps, 1) :], 400) @ rows.T), axis=0)
     low, middle, high = curves[(np.array([0.05, 0.5, 0.95]) * len(curves)).astype(int)]

@@ -25,7 +25,8 @@ def diagnosed(now: RunSnapshot, wanted: bool) -> list[Diagnostics]:
 
 def summary(now: RunSnapshot, diagnostics: list[Diagnostics]) -> Table:
     """Of the two coefficients on show, as the sampler sees them. Its last columns cover all coefficients."""
-    pair, many = list(now.pair), len(now.data.names) > 2
+    pair = list(now.pair)
+    many = len(now.data.names) > 2
     head = ["mean ± sd", *(f"{now.symbol(j)}, {now.meaning(j)}" for j in pair)]
     head += [f"effective draws, {now.symbol(j)}" for j in pair]
     head += ["fewest of all", "R-hat, worst"] if many else ["R-hat"]

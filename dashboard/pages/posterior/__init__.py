@@ -79,7 +79,7 @@ STORY = (
 def show(form: Form, axes: Axes) -> Frame:
     def stale(next_source: str = "own") -> list[str]:
         """A scale stays if the visitor set it, unless it would go from their own table into a link."""
-        typed = form.texts.get("scale", to_text(start)) != to_text(start)
+        typed = form.state.texts.get("scale", to_text(start)) != to_text(start)
         leaving = source == "own" and next_source != "own"
         return ["scale"] if leaving or (next_source == "own" and not typed) else []
 

@@ -33,7 +33,8 @@ class Prior(NamedTuple):
 def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Chart:
     if not (summaries := [prior.posterior for prior in priors if prior.posterior]):
         return _likelihood(axes, data)
-    x, layers = value_axis(axes, "tau", "τ", summaries, log, room=0.1), []
+    x = value_axis(axes, "tau", "τ", summaries, log, room=0.1)
+    layers = []
     for label, ink, _, summary in priors:
         if summary:
             grid = summary.grid(x)
@@ -55,7 +56,8 @@ def _likelihood(axes: Axes, data: Estimates) -> Chart:
 
 def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     y, se, (label, ink, _, posterior) = data.groups.y, data.groups.se, prior
-    shown, title = np.arange(y.size), "Group effects shrink" if posterior else "Group estimates"
+    shown = np.arange(y.size)
+    title = "Group effects shrink" if posterior else "Group estimates"
     if y.size > MOST_GROUPS_SHOWN:
         shown = np.argsort(y)[np.linspace(y.size - 1, 0, MOST_GROUPS_SHOWN).round().astype(int)]
         title = f"{MOST_GROUPS_SHOWN} of {y.size:,} groups, by rank"
@@ -63,7 +65,8 @@ def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     # Long names often differ only at the end, so it is the middle that goes.
     names = [name if len(name := data.labels[i]) <= LONGEST_NAME else f"{name[:20]}…{name[-15:]}" for i in shown]
     x = axes.fit("effect", f"{data.meaning}, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
-    down, grey = Axis("group", -0.4 - shown.size, 0.7, ticks=False), Ink(GUIDE.color)
+    down = Axis("group", -0.4 - shown.size, 0.7, ticks=False)
+    grey = Ink(GUIDE.color)
     layers = [
         upright(0, down),
         strokes([([a, b], row) for a, b, row in zip(y - margin, y + margin, rows[:-1], strict=True)], grey),
