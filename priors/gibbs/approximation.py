@@ -15,6 +15,7 @@ from .likelihood import Likelihood
 NEWTON_STEPS = 500
 HALVINGS = 60
 SWEEPS = 60
+BEND = 10.0  # the size of t within which a term curves
 NODES = np.linspace(-5.4, 5.4, 28)  # in standard deviations of a term's t
 SETTLED = 0.03  # a sweep's change, in standard deviations or as a share of a variance
 
@@ -47,9 +48,12 @@ def laplace(likelihood: Likelihood, prior_precision: Array) -> Gaussian:
         slope, curvature = _taylor(likelihood, centre)
         spread = _whitened(spread, likelihood.design @ spread, curvature, prior_precision)
         step = spread @ ((slope @ likelihood.design - prior_precision * centre) @ spread)
+        move, size = np.abs(likelihood.design @ step), np.abs(likelihood.arguments(centre))
         # Beyond a wall the height is level to rounding long before the mode is reached, so the test is on t.
-        if np.abs(likelihood.design @ step).max() < 0.01 + 1e-9 * np.abs(likelihood.arguments(centre)).max():
+        if np.all(move < 0.01 + 1e-9 * size):
             return Gaussian(centre + step, spread, curvature)
+        # Where a term is straight, Newton's step has no bound. So no t may much more than double.
+        step /= max(1, (move / (BEND + size)).max())
         for _ in range(HALVINGS):
             if (there := height(centre + step)) >= here - 1e-13 * abs(here):
                 break
@@ -87,6 +91,8 @@ def _propagate(likelihood: Likelihood, prior_precision: Array, gaussian: Gaussia
         more_curvature = np.maximum((1 / variance - 1) / sd**2, -curvature)
         # Like terms all ask for the same move, and so together overshoot. Keep the sum near the Gaussian in hand.
         pull = np.abs(rows @ (more_slope @ rows) / sd).max()
+        if not np.isfinite(pull):  # the scales are beyond what floats resolve
+            break
         squeeze = np.abs(np.linalg.eigvalsh(rows.T * more_curvature @ rows)).max()
         if max(pull, squeeze) < SETTLED:
             break

@@ -36,13 +36,13 @@ class Hamiltonian(Sampler):
         self.likelihood = likelihood
         self.prior_precision = prior_precision
         self.rng = rng
-        #: In a move, on average. It need not be whole, so that tuning is smooth.
-        self.rotations = 1.0
         informed = start[:, : prior_precision.size]
         self._uninformed = len(start), start.shape[1] - prior_precision.size
         self._noise = _noise(informed.shape, rng)
         self._recent: list[Array] = []
         self._whiten(gaussian, informed)
+        #: In a move, on average. It starts near where tuning ends, since each bounce adds an error of its own.
+        self.rotations = 1 + 2 * math.sqrt(min(self.walls.terms.design.shape)) if self.walls else 1.0
 
     @property
     def moves(self) -> dict[str, float]:

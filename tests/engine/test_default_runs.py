@@ -108,6 +108,16 @@ def test_a_group_without_events_in_wild_units(name, unit):
     assert_right(getattr(gibbs, name)(X, y, third, chains=4, rng=0), X[::30], *weighted(beta, logs))
 
 
+def test_huge_counts_beside_zeros_in_wild_units():
+    """Away from its bend the likelihood is straight, and an unbounded Newton step overshoots by 1e15."""
+    X = np.repeat([[1, 0, 0], [1, 0, 1e12], [1, 16, 0], [1, 16, 1e12]], [36, 10, 12, 2], 0)
+    y = np.concatenate([np.tile([5e8, 3e7, 3e7], 12), [3.5e8, 1], np.zeros(22)])
+    means = [y[:36].mean(), y[36:46].mean()]  # which groups with so many events fit closely
+    fit = gibbs.negative_binomial(X, y, 1e6, chains=4, rng=0)
+    assert_allclose(np.exp(fit.eta[..., [0, 36]].mean((0, 1))), means, rtol=1e-4)
+    assert fit.worst.ess > 400
+
+
 def test_timestamps_beside_an_intercept():
     x = normals(100)
     y = normals(100, seed=1) < x + 1
