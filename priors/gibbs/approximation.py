@@ -5,17 +5,20 @@ moves each until the Gaussian has the mean and variance in t that it would have 
 the bulk of a skewed posterior, or of one that walls cut out of the prior. It sets a sampler's speed, never its law.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, blocks
+from ..errors import InputError
 from .likelihood import Likelihood
 
 NEWTON_STEPS = 500
 HALVINGS = 60
 SWEEPS = 60
 BEND = 10.0  # the size of t within which a term curves
+LONGEST_FALL = 1000.0  # e-folds a coefficient from the mode to the mean, where a sound posterior has about one
 NODES = np.linspace(-5.4, 5.4, 28)  # in standard deviations of a term's t
 SETTLED = 0.03  # a sweep's change, in standard deviations or as a share of a variance
 
@@ -32,15 +35,19 @@ class Gaussian(NamedTuple):
 def approximate(likelihood: Likelihood, prior_precision: Array) -> Gaussian:
     """Under independent Normal priors with mean 0."""
     with np.errstate(all="ignore"):
-        return _propagate(likelihood, prior_precision, laplace(likelihood, prior_precision))
+        mode = laplace(likelihood, prior_precision)
+        gaussian = _propagate(likelihood, prior_precision, mode)
+        fall = _height(likelihood, prior_precision, mode.centre) - _height(likelihood, prior_precision, gaussian.centre)
+    if not fall < LONGEST_FALL * prior_precision.size:
+        raise InputError(
+            "gibbs: X times prior_sd is too large for floating point to resolve; rescale X's largest columns"
+        )
+    return gaussian
 
 
 def laplace(likelihood: Likelihood, prior_precision: Array) -> Gaussian:
     """By Newton's method, with the step halved until it climbs."""
-
-    def height(gamma: Array) -> Array:
-        return likelihood.total(gamma) - gamma**2 @ prior_precision / 2
-
+    height = partial(_height, likelihood, prior_precision)
     centre = np.zeros(prior_precision.size)
     spread = np.eye(prior_precision.size)
     here = height(centre)
@@ -120,6 +127,11 @@ def _tilted_moments(white: Likelihood, sd: Array, slope: Array, curvature: Array
         mean[part] = NODES @ mass
         variance[part] = NODES**2 @ mass - mean[part] ** 2
     return mean, np.maximum(variance, 0.1)
+
+
+def _height(likelihood: Likelihood, prior_precision: Array, gamma: Array) -> Array:
+    """The log posterior, up to a constant."""
+    return likelihood.total(gamma) - gamma**2 @ prior_precision / 2
 
 
 def _taylor(likelihood: Likelihood, gamma: Array) -> tuple[Array, Array]:

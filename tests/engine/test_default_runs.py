@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 from priors import gibbs
 
@@ -116,6 +116,14 @@ def test_huge_counts_beside_zeros_in_wild_units():
     fit = gibbs.negative_binomial(X, y, 1e6, chains=4, rng=0)
     assert_allclose(np.exp(fit.eta[..., [0, 36]].mean((0, 1))), means, rtol=1e-4)
     assert fit.worst.ess > 400
+
+
+def test_a_prior_in_utter_conflict_with_the_data():
+    """The posterior is then so narrow that it is Normal, about the root of its slope."""
+    mode = optimize.brentq(lambda beta: 1e12 * special.expit(-beta) - 1e12 * beta, 0, 1, xtol=1e-15)
+    variance = 1e-12 / (1 + special.expit(mode) * special.expit(-mode))
+    fit = gibbs.logistic([[1.0]], [1e12], 1e12, prior_sd=1e-6, chains=4, rng=0)
+    assert_right(fit, [[1.0]], np.array([mode]), np.array([[variance]]))
 
 
 def test_timestamps_beside_an_intercept():
