@@ -1,4 +1,4 @@
-"""A hundred simulated students on loopback: python -m tests.benchmarks.classroom
+"""A hundred simulated students on loopback: python -m tests.benchmarks.classroom [STUDENTS]
 
 Each opens the page as a browser does, then moves a slider twice a second. They are spread over all
 the slider-driven pages, and share the machine's cores with the server. Five classes come and go.
@@ -99,7 +99,7 @@ async def slide(student, slider, rng):
     return waits, errors
 
 
-async def main(address, process):
+async def main(address, process, count):
     def workers():
         return psutil.Process(process.pid).children()
 
@@ -109,20 +109,20 @@ async def main(address, process):
     def cpu_ms():
         return 1e3 * sum(sum(worker.cpu_times()[:2]) for worker in workers())
 
-    pages = [SLIDER_PAGES[i % len(SLIDER_PAGES)] for i in range(STUDENTS)]
+    pages = [SLIDER_PAGES[i % len(SLIDER_PAGES)] for i in range(count)]
     sliders, rng = {page: first_slider(page) for page in SLIDER_PAGES}, np.random.default_rng(0)
     print(f"Before the first class: {megabytes():.0f} MB")
     print_head("Class", "Median ms", "95% ms", "Errors", "Server ms a move", "MB in class", "MB after")
     for number in range(1, ROUNDS + 1):
         students = []
-        for first in range(0, STUDENTS, 10):
+        for first in range(0, count, 10):
             students += await asyncio.gather(*(Student().join(address, page) for page in pages[first : first + 10]))
         start = cpu_ms()
         waits, errors = zip(
             *await asyncio.gather(*(slide(s, sliders[p], rng) for s, p in zip(students, pages, strict=True))),
             strict=True,
         )
-        spent, during = (cpu_ms() - start) / (STUDENTS * MOVES), megabytes()
+        spent, during = (cpu_ms() - start) / (count * MOVES), megabytes()
         for student in students:
             student.socket.close()
         await asyncio.sleep(12)
@@ -135,4 +135,4 @@ async def main(address, process):
 if __name__ == "__main__":
     print(f"Python {sys.version.split()[0]}, Panel {panel.__version__}")
     with server(SERVE) as running:
-        asyncio.run(main(*running))
+        asyncio.run(main(*running, int(sys.argv[1]) if sys.argv[1:] else STUDENTS))

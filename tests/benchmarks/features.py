@@ -98,7 +98,7 @@ def report_browser(page, address):
 
     def type_in(name, value):
         return lambda: page.evaluate(
-            "([id, v]) => { const e = document.getElementById(id); e.value = v; e.onchange() }",
+            "([id, v]) => { const e = document.getElementById(id); e.value = v; e.oninput(); e.onchange() }",
             [f"control-{name}", value],
         )
 
