@@ -56,7 +56,7 @@ def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "")
 def code_card(form: Form, law: Distribution, name: str, role: str = "") -> dict[str, Code]:
     """Goes below the plots, with a link to it among the controls. If the page knows no `role`, the visitor gives it."""
     form.section("Take it away", aside=True)
-    role = role or form.choice("role", "In brms, it is for", {NO_ROLE: "(choose)"} | ROLE_LABELS)
+    role = role or form.choice("role", "brms class", {NO_ROLE: "(choose)"} | ROLE_LABELS)
     form.jump("code", f"Code for this {law.title} ↓")
     snippets = {key: snippet(law, key, name) for key in LIBRARIES}
     if role != NO_ROLE:

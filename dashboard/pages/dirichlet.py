@@ -99,7 +99,7 @@ def _prior(form: Form) -> Dirichlet:
     for name, value in PRESETS.items():
         alphas = {f"alpha{i + 1}": value for i in range(MOST_COMPONENTS)}
         form.button(name, name.capitalize(), Change({**alphas, "by": "component"}, refit=True))
-    ways = {"component": "α for each share", "mean": "Mean and concentration"}
+    ways = {"component": "α for each share", "mean": "Means and α₀"}
     way = form.choice("by", "Set by", ways, then=lambda _: carry_over(k))
     sizes = {str(size): str(size) for size in range(3, MOST_COMPONENTS + 1)}
     k = int(form.choice("k", "K, shares", sizes, then=lambda size: carry_over(int(size))))

@@ -50,7 +50,7 @@ STORY = (
 
 def show(form: Form, axes: Axes) -> Frame:
     names = {key: name for key, (name, _) in PRIORS.items()}
-    kind = form.choice("prior", "Prior on β", names, then=lambda _: Change(forget=form.all_but(KEPT), refit=True))
+    kind = form.choice("prior", "Prior", names, then=lambda _: Change(forget=form.all_but(KEPT), refit=True))
     mixture = ScaleMixture(law := _variance(form, kind))
     summary = QuantileSummary(law)
     ink = Ink(ink_of(law).color)
