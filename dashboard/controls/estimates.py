@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from dashboard.controls.picker import Picker
-from priors import Groups
 from priors.arrays import Array
 from priors.errors import InputError
 from priors.inference.groups import ESTIMATE, STANDARD_ERROR
 from priors.tables import headings
-from priors.tables.estimates import Estimates, errors_from_intervals
+from priors.tables.estimates import errors_from_intervals
+from priors.tables.studies import Studies
 
 #: The forms that uncertainty comes in: the role of each column, and the headings that suggest it.
 FORMS = {
@@ -34,7 +34,7 @@ def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> Non
     spreads = [picker.column(role + of_log, pair[1:] or guesses[role]) for role in FORMS[given]]
     label = picker.column("Label", [i for i in range(len(sheet.names)) if i not in sheet.numeric][:1], optional=True)
 
-    def build() -> Estimates:
+    def build() -> Studies:
         estimates = _effects(picker, y, "the estimates", logs)
         if given == "95% interval":
             errors = _errors_from_intervals(picker, estimates, spreads, logs)
@@ -43,8 +43,7 @@ def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> Non
         if len(sheet.rows) < 2:
             raise InputError("A spread between groups needs at least two rows")
         labels = [f"row {row.number}" for row in sheet.rows] if label is None else sheet.texts(label)
-        groups = Groups(estimates, errors**0.5 if given == "Variance" else errors)
-        return Estimates(labels, groups, f"log {sheet.names[y or 0][:16]}" if logs else "effect")
+        return Studies(estimates, errors**0.5 if given == "Variance" else errors, labels, log_ratio=logs)
 
     picker.confirm(build, forget)
 

@@ -12,10 +12,10 @@ from priors.arrays import Array
 from priors.errors import InputError
 from priors.parameters import REAL, Domain
 from priors.tables.design import Design
-from priors.tables.estimates import Estimates
 from priors.tables.headings import plain
 from priors.tables.reader import read_sheet
 from priors.tables.sheet import Sheet
+from priors.tables.studies import Studies
 
 NONE, SHOWN_ROWS, SHOWN_COLUMNS = "none", 4, 12
 DECIMALS = {"auto": "Work it out", ".": "Point: 1.5", ",": "Comma: 1,5"}
@@ -64,7 +64,7 @@ class Picker:
         self.roles[int(chosen)] = f"{self.roles[int(chosen)]} and {role}" if int(chosen) in self.roles else role
         return int(chosen)
 
-    def confirm(self, build: Callable[[], Estimates | Design], forget: Callable[[], Collection[str]]) -> None:
+    def confirm(self, build: Callable[[], Studies | Design], forget: Callable[[], Collection[str]]) -> None:
         """Declares the last controls. `build` reads the columns, and `forget` names what the old data had set."""
         self.decimal = self.choice("decimal", "Decimal mark", DECIMALS).replace("auto", "")
 

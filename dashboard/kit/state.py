@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from priors.tables.design import Design
-from priors.tables.estimates import Estimates
 from priors.tables.sheet import Sheet
+from priors.tables.studies import Studies
 
 from .axes import Span
 
@@ -16,7 +16,7 @@ class OwnData(NamedTuple):
 
     #: Read, but with its columns still to be confirmed.
     sheet: Sheet | None = None
-    table: Estimates | Design | None = None
+    table: Studies | Design | None = None
 
 
 class Job(Protocol):

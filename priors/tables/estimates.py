@@ -1,27 +1,13 @@
 """Estimates with their standard errors, as a table gives them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..inference.groups import Groups
 from ..laws.normal import Normal
 
 Z_95 = float(Normal(0, 1).ppf(0.975))
 MOST_LOPSIDED = 0.15  # the gap between an interval's two arms, over its width, in the median row
-
-
-class Estimates(NamedTuple):
-    labels: list[str]
-    groups: Groups
-    meaning: str = "effect"
-
-    @property
-    def spread(self) -> float:
-        """The size of the differences that these data can speak of."""
-        return float(np.hypot(self.groups.y.std(), np.median(self.groups.se)))
 
 
 def errors_from_intervals(estimates: Array, low: Array, high: Array, logs: bool) -> Array:

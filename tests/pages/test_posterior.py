@@ -44,7 +44,7 @@ def test_the_download_has_every_group_on_the_scale_that_is_shown():
     table = "OR,SE(log OR)\n" + "".join(f"{np.exp(i)},1\n" for i in range(21))
     tab = Tab("page=posterior").upload(table).press("use").set(scale=1e-9)
     head, *rows, pooled = tab.download("groups", "csv")
-    assert (tab.card("groups").x.label, head[1]) == ("log OR, with 95% interval", "log OR")
+    assert (tab.card("groups").x.label, head[1]) == ("log ratio, with 95% interval", "log ratio")
     assert [float(row[1]) for row in rows] == pytest.approx(range(21))
     assert np.array(pooled[3:], float) == pytest.approx(10 + np.array([0, -1.959964, 1.959964]) / 21**0.5)
 

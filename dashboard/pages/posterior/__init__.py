@@ -30,7 +30,7 @@ from priors.errors import InputError
 from priors.inference.scale_posterior import ScalePosterior
 from priors.scalar import Scalar
 from priors.tables.data_sets import schools
-from priors.tables.estimates import Estimates
+from priors.tables.studies import Studies
 
 from .charts import QUANTILES, Prior, groups_chart, predictive_chart, quantile_table, tau_chart
 
@@ -85,7 +85,7 @@ def show(form: Form, axes: Axes) -> Frame:
 
     source = data_choice(form, {"eight": "Eight schools", "three": "First three schools"}, stale)
     own = form.state.data.table
-    data = own if source == "own" and isinstance(own, Estimates) else schools(8 if source == "eight" else 3)
+    data = own if source == "own" and isinstance(own, Studies) else schools(8 if source == "eight" else 3)
     # A visitor's table may be in any units, so the scale starts at its spread.
     start = rounded(np.clip(data.spread, 1e-27, 1e27), 1) if source == "own" else 5
     laws, focus = _laws(form, start, private=source == "own")
@@ -150,7 +150,7 @@ def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, Scalar | N
     return {key: laws[key] for key in shown}, focus
 
 
-def _solve(form: Form, data: Estimates, laws: dict[str, Scalar | None]) -> list[Prior]:
+def _solve(form: Form, data: Studies, laws: dict[str, Scalar | None]) -> list[Prior]:
     """A posterior whose prior has not moved is kept from the last picture."""
     solved = {key: form.cached((data.groups, law), partial(_posterior, data.groups, law)) for key, law in laws.items()}
     return [
@@ -166,7 +166,7 @@ def _posterior(groups: Groups, law: Scalar | None) -> QuantileSummary[ScalePoste
         return None
 
 
-def _sentence(data: Estimates, priors: list[Prior]) -> str:
+def _sentence(data: Studies, priors: list[Prior]) -> str:
     summaries = {prior.label: prior.posterior for prior in priors if prior.posterior}
     medians = sorted((summary.median, label) for label, summary in summaries.items())
     said = []

@@ -14,7 +14,8 @@ from dashboard.kit.words import moment, number, percent
 from priors import Power, ScaleMixture
 from priors.inference.scale_posterior import ScalePosterior
 from priors.scalar import Scalar
-from priors.tables.estimates import Z_95, Estimates
+from priors.tables.estimates import Z_95
+from priors.tables.studies import Studies
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MOST_GROUPS_SHOWN, LONGEST_NAME = 10, 36
@@ -30,7 +31,7 @@ class Prior(NamedTuple):
     posterior: QuantileSummary[ScalePosterior] | None
 
 
-def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Chart:
+def tau_chart(axes: Axes, data: Studies, priors: list[Prior], log: bool) -> Chart:
     if not (summaries := [prior.posterior for prior in priors if prior.posterior]):
         return _likelihood(axes, data)
     x = value_axis(axes, "tau", "τ", summaries, log, room=0.1)
@@ -46,7 +47,7 @@ def tau_chart(axes: Axes, data: Estimates, priors: list[Prior], log: bool) -> Ch
     return Chart("Posterior of τ", x, y, layers)
 
 
-def _likelihood(axes: Axes, data: Estimates) -> Chart:
+def _likelihood(axes: Axes, data: Studies) -> Chart:
     """All that can be shown when no posterior is proper."""
     x = axes.fit("tau", "τ", 0, 5 * np.hypot(np.ptp(data.groups.y), data.groups.se.max()))
     log = data.groups.log_likelihood(np.log(x.spaced(200)))
@@ -54,7 +55,7 @@ def _likelihood(axes: Axes, data: Estimates) -> Chart:
     return Chart("No posterior: the area is infinite", x, Axis("relative height", 0, 1.05), layers)
 
 
-def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
+def groups_chart(axes: Axes, data: Studies, prior: Prior) -> Chart:
     y, se, (label, ink, _, posterior) = data.groups.y, data.groups.se, prior
     shown = np.arange(y.size)
     title = "Group effects shrink" if posterior else "Group estimates"
@@ -64,7 +65,7 @@ def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     y, margin, rows = y[shown], Z_95 * se[shown], -np.arange(shown.size + 1)  # the last row is μ's
     # Long names often differ only at the end, so it is the middle that goes.
     names = [name if len(name := data.labels[i]) <= LONGEST_NAME else f"{name[:20]}…{name[-15:]}" for i in shown]
-    x = axes.fit("effect", f"{data.meaning}, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
+    x = axes.fit("effect", f"{_meaning(data)}, with 95% interval", (y - margin).min(), (y + margin).max(), room=0)
     down = Axis("group", -0.4 - shown.size, 0.7, ticks=False)
     grey = Ink(GUIDE.color)
     layers = [
@@ -84,9 +85,13 @@ def groups_chart(axes: Axes, data: Estimates, prior: Prior) -> Chart:
     return Chart(title, x, down, layers, numbers=partial(_effect_columns, data, prior))
 
 
-def _effect_columns(data: Estimates, prior: Prior) -> dict[str, list[object]]:
+def _meaning(data: Studies) -> str:
+    return f"log {data.meaning}" if data.log_ratio else data.meaning
+
+
+def _effect_columns(data: Studies, prior: Prior) -> dict[str, list[object]]:
     """Every group, and not only those on show."""
-    heads = ["group", data.meaning, "standard error"]
+    heads = ["group", _meaning(data), "standard error"]
     columns: list[list[object]] = [[*data.labels], data.groups.y.tolist(), data.groups.se.tolist()]
     if prior.posterior:
         for column, last in zip(columns, (POOLED, "", ""), strict=True):
@@ -96,7 +101,7 @@ def _effect_columns(data: Estimates, prior: Prior) -> dict[str, list[object]]:
     return dict(zip(heads, columns, strict=True))
 
 
-def predictive_chart(axes: Axes, data: Estimates, priors: list[Prior]) -> Chart:
+def predictive_chart(axes: Axes, data: Studies, priors: list[Prior]) -> Chart:
     """On the scale of the data, so that a prior is seen to be narrow or wide for them."""
     reach = 1.2 * data.spread
     x = axes.fit("deviation", "θ − μ", -reach, reach, room=0)
