@@ -45,7 +45,7 @@ LAYERS = [
     "priors.derived",
     "priors.identities priors.inference priors.gibbs",
     "priors.tables",
-    "priors.snippets",
+    "priors.snippets priors.reading",
     "priors",
     "priors.checks priors.serving",
     "priors.cli",

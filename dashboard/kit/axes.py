@@ -23,9 +23,16 @@ class Axis:
     high: float
     log: bool = False
     ticks: bool = True
+    #: Places and their texts, instead of the usual numbers. On a y axis they name the rows.
+    marks: tuple[tuple[float, str], ...] = ()
 
     def named(self, label: str) -> "Axis":
         return replace(self, label=label)
+
+    def share(self, value: float) -> float:
+        """How far along it a value lies, from 0 to 1. What is off the axis lies beyond those."""
+        warp = np.log if self.log else float
+        return round(float(np.clip((warp(value) - warp(self.low)) / (warp(self.high) - warp(self.low)), -1, 2)), 4)
 
     def spaced(self, n: int) -> Array:
         """n points that look evenly spread."""

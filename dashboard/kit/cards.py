@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from dashboard.kit.axes import TOO_EXTREME, Axes, Axis
-from dashboard.kit.form import Form
+from dashboard.kit.cells import Cell as Cell
 from dashboard.kit.layers import Layer
 from dashboard.kit.palette import Ink
 from priors.arrays import Array
 from priors.errors import InputError
+
+if TYPE_CHECKING:
+    from dashboard.kit.form import Form
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Chart:
     legend: bool = True
     #: Works out the columns to download, where the plotted points would not serve.
     numbers: Callable[[], Mapping[str, Sequence[object]]] | None = None
+    #: Columns of text to the right of the plot, each with an entry for every one of `y.marks`.
+    columns: Sequence[Sequence[str]] = ()
 
     def __post_init__(self) -> None:
         solid = (layer for layer in self.layers if layer.style.kind != "strokes")  # those use NaN for gaps
@@ -40,10 +45,12 @@ class Chart:
 @dataclass(frozen=True)
 class Table:
     title: str
-    head: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    head: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
     #: A swatch for each row.
     inks: Sequence[Ink | None] = ()
+    #: Sentences between the title and the rows.
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,19 @@ class Code:
 
 
 Card = Chart | Table | Code
+
+
+@dataclass(frozen=True)
+class Report:
+    """A document to download, as one HTML file."""
+
+    title: str
+    #: By heading: paragraphs and cards.
+    sections: Mapping[str, Sequence[str | Card]]
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [part for parts in self.sections.values() for part in parts if isinstance(part, Chart)]
 
 
 class Grid(NamedTuple):
@@ -91,4 +111,4 @@ class Page:
     tab: str
     question: str
     #: Pure: it reads no clock and changes no state, so the same state always gives the same frame.
-    show: Callable[[Form, Axes], Frame]
+    show: Callable[["Form", Axes], Frame]

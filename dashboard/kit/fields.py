@@ -10,7 +10,7 @@ from priors.parameters import Domain
 from .words import from_text, to_text
 
 SMALLEST, LARGEST = 1e-30, 1e30  # sizes that every page can draw
-LONGEST_TEXT = 400
+LONGEST_TEXT, LONGEST_AREA = 400, 50_000  # characters in a box of one line, and of many
 PER_CENT = Domain(1e-10, 100 - 1e-10, "between 0 and 100")
 
 

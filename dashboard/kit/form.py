@@ -11,7 +11,8 @@ from priors.errors import InputError
 from priors.fitting.space import UNBOUNDED
 from priors.parameters import EXTENDED_REAL, REAL, Domain, Parameter
 
-from .fields import LONGEST_TEXT, FieldError, between, checked_number, checked_numbers, one_of, yes_or_no
+from .cards import Report
+from .fields import LONGEST_AREA, LONGEST_TEXT, FieldError, between, checked_number, checked_numbers, one_of, yes_or_no
 from .state import Change, Job, State, Work
 from .stops import Stops, linear_stops, log_stops
 from .words import to_text
@@ -31,6 +32,7 @@ class Form:
         self.state = state
         self._old_cache = cache
         self._section = ""
+        self._in_table = False
         #: What the page has declared: its controls in order, and their values.
         self.controls: dict[str, dict[str, Any]] = {}
         self.texts: dict[str, str] = {}
@@ -38,6 +40,7 @@ class Form:
         self.reactions: dict[str, Callable[[str], Change]] = {}
         self.buttons: dict[str, Button] = {}
         self.uploads: dict[str, Callable[[bytes], Change]] = {}
+        self.reports: dict[str, Callable[[], Report]] = {}
         self.player: Callable[[], Change] | None = None
         self.jobs: dict[str, Work] = {}
         self.cache: dict[Hashable, object] = {}
@@ -117,6 +120,12 @@ class Form:
             name, "", lambda text: checked_numbers(text, label, domain), lambda values: " ".join(map(to_text, values))
         )
 
+    def text(self, name: str, label: str, hint: str, then: Callable[[str], Change] | None = None) -> str:
+        """A box of many lines. What it holds stays out of links, and outlasts a reload."""
+        self._add("area", name, label, hint=hint, longest=LONGEST_AREA)
+        self.private_names.add(name)
+        return self.read(name, "", str, then=then)
+
     def button(
         self,
         name: str,
@@ -134,6 +143,11 @@ class Form:
     def upload(self, name: str, label: str, hint: str, action: Callable[[bytes], Change]) -> None:
         self._add("upload", name, label, hint=hint)
         self.uploads[name] = action
+
+    def report(self, name: str, label: str, make: Callable[[], Report]) -> None:
+        """A button that downloads a document."""
+        self._add("report", name, label)
+        self.reports[name] = make
 
     def note(self, name: str, text: str) -> None:
         self._add("note", name, text)
@@ -162,6 +176,17 @@ class Form:
         if secret:
             self.private_names |= self.texts.keys() - before
 
+    @contextmanager
+    def in_table(self) -> Iterator[None]:
+        """Controls declared within stand in a table's cells, each in the `Slot` of its name."""
+        self._in_table = True
+        yield
+        self._in_table = False
+
+    def longest(self, name: str) -> int:
+        """The most characters that this control takes."""
+        return int(self.controls.get(name, {}).get("longest", LONGEST_TEXT))
+
     def all_but(self, kept: Collection[str]) -> set[str]:
         """The names of all other values, to forget."""
         return {*self.state.texts, *self.state.pending, *self.texts} - set(kept)
@@ -177,8 +202,8 @@ class Form:
         """A stored value. Without a control of its own, it still travels in links."""
 
         def checked(text: str) -> T:
-            if len(text) > LONGEST_TEXT:
-                raise FieldError(name, f"The text is longer than {LONGEST_TEXT} characters")
+            if len(text) > self.longest(name):
+                raise FieldError(name, f"The text is longer than {self.longest(name):,} characters")
             try:
                 return parse(text)
             except InputError as error:
@@ -194,7 +219,7 @@ class Form:
 
     def _add(self, kind: str, name: str, label: str, **details: Any) -> None:
         _require_new(name, self.controls)
-        self.controls[name] = {"kind": kind, "name": name, "label": label, **details}
+        self.controls[name] = {"kind": kind, "name": name, "label": label, "in_table": self._in_table, **details}
 
 
 def refit(value: object) -> Change:

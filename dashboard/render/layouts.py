@@ -14,9 +14,11 @@ from dashboard.kit.layers import Layer
 
 from .clipping import HORIZONTAL, columns_near
 from .elements import element, overlay
+from .marks import show_marks
 from .text import as_text
 
 WIDTH, HEIGHT, COLUMNS = 360, 260, 2  # of a plot's frame, in pixels
+ROW = 20  # pixels for each named row
 
 
 def overlays(charts: Mapping[str, Chart]) -> dict[str, Any]:
@@ -73,7 +75,8 @@ def _overlay(chart: Chart, x: Any, y: Any) -> Any:
         legend_position="top_right",
         legend_opts={"label_text_font_size": "11px", "spacing": 0, "padding": 4, "background_fill_alpha": 0.7},
         frame_width=round(HEIGHT * chart.aspect) if chart.aspect else WIDTH,
-        frame_height=HEIGHT,
+        frame_height=max(HEIGHT, ROW * len(chart.y.marks)),
+        hooks=[lambda drawn, _: show_marks(chart, drawn.state)],
         backend="bokeh",
     )
 

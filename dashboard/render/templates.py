@@ -20,6 +20,7 @@ from dashboard.kit.cards import Chart
 from dashboard.kit.layers import Layer, Style
 
 from .elements import overlay
+from .marks import give_marks
 
 RENDERING = threading.Lock()  # HoloViews keeps its options in one table for all threads
 #: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0. One axis keeps to one notation.
@@ -41,11 +42,15 @@ class Structure(NamedTuple):
     log: tuple[bool, bool]
     ticks: tuple[bool, bool]
     brush: bool
+    marks: tuple[bool, bool]
+    columns: int
 
 
 def structure_of(chart: Chart) -> Structure:
     styles = tuple(layer.style for layer in chart.layers)
-    return Structure(styles, (chart.x.log, chart.y.log), (chart.x.ticks, chart.y.ticks), bool(chart.brush))
+    x, y = chart.x, chart.y
+    marks = bool(x.marks), bool(y.marks)
+    return Structure(styles, (x.log, y.log), (x.ticks, y.ticks), bool(chart.brush), marks, len(chart.columns))
 
 
 @lru_cache(512)
@@ -90,6 +95,7 @@ def _rendered(structure: Structure, export: str) -> str:
     for axis, log in zip((figure.xaxis, figure.yaxis), structure.log, strict=True):
         if not log:
             axis.formatter = CustomJSTickFormatter(code=SHORT_TICK)
+    give_marks(figure, *structure.marks, structure.columns)
     tip = CustomJSHover(code=TIP, args={"x": figure.x_range, "y": figure.y_range})
     for hover in figure.select(HoverTool):
         hover.formatters = {field: tip for _, field in hover.tooltips}

@@ -32,7 +32,7 @@ function flush() {
 }
 
 const controls = new Controls($("#controls"), send)
-const cards = new Cards($("#cards"), $("#extras"), send)
+const cards = new Cards($("#cards"), $("#extras"), controls, send)
 const line = new Line({
   opened() {
     opening = keepsakes.opening()
@@ -65,7 +65,7 @@ async function receive({head, numbers, fault}) {
     for (const [key, show] of Object.entries(SHOW)) if (key in changed) show(changed[key])
     controls.update(view, changed, new Set(queue.flatMap((message) => Object.keys(message.set ?? {}))))
     await cards.update(view, changed)
-    if (file) await save(file, cards.get(file.card))
+    if (file) await save(file)
   } catch (error) {
     SHOW.notice("A fault in Priors stopped this from being drawn. Reload to carry on from here.")
     throw error

@@ -1,23 +1,7 @@
-// Lays the cards out on the page's grid, and draws those that are not charts.
+// Lays the cards out on the page's grid, and draws those of code.
 import {Chart} from "chart.js"
-import {element, setChildren, setText, swatch} from "dom.js"
-
-class Table {
-  title = element("h2")
-  table = element("table")
-  node = element("section", {className: "card table"}, this.title, element("div", {tabIndex: 0}, this.table))
-
-  update(name, view, changed) {
-    if (this.table.rows.length && !(`card/${name}` in changed)) return
-    const {title, head, rows, inks} = view.get(`card/${name}`)
-    setText(this.title, title)
-    const line = ([first, ...rest], ink) => element("tr", {},
-      element("th", {scope: "row"}, ...(ink ? [swatch(ink)] : []), first), ...rest.map((text) => element("td", {}, text)))
-    this.table.replaceChildren(
-      element("thead", {}, element("tr", {}, ...head.map((text) => element(text ? "th" : "td", {scope: "col"}, text)))),
-      element("tbody", {}, ...rows.map((row, i) => line(row, inks[i]))))
-  }
-}
+import {element, setChildren, setText} from "dom.js"
+import {Table} from "table.js"
 
 class Code {
   title = element("h2")
@@ -28,7 +12,9 @@ class Code {
 
   update(name, view) {
     const {title, snippets} = view.get(`card/${name}`)
-    if (!this.snippets) this.library.append(...Object.keys(snippets).map((key) => element("option", {}, key)))
+    const libraries = Object.keys(snippets), chosen = this.library.value
+    if (String(libraries) !== String(Object.keys(this.snippets ?? {})))
+      this.library.replaceChildren(...libraries.map((key) => element("option", {selected: key === chosen}, key)))
     this.snippets = snippets
     setText(this.title, title)
     this.#show()
@@ -51,8 +37,8 @@ const KINDS = {Chart, Table, Code}
 export class Cards {
   #made = new Map()
 
-  constructor(stage, extras, send) {
-    Object.assign(this, {stage, extras, send})
+  constructor(stage, extras, controls, send) {
+    Object.assign(this, {stage, extras, controls, send})
   }
 
   async update(view, changed) {
@@ -79,10 +65,6 @@ export class Cards {
     setChildren(this.stage, cards.map((name) => this.#made.get(name).node))
     setChildren(this.extras, extras.map((name) => this.#made.get(name).node))
     await Promise.all(names.map((name) => this.#made.get(name).update(name, view, changed)))
-  }
-
-  get(name) {
-    return this.#made.get(name)
   }
 
   restyle() {

@@ -58,13 +58,17 @@ export class Chart {
   }
 
   #describe() {
-    const {title, layers, aspect, legend, x, y} = this.spec
+    const {title, layers, aspect, legend, columns, x, y} = this.spec
     this.legend.hidden = !legend
     this.menu.ariaLabel = `Download: ${title}`
     setText(this.title, title)
     this.canvas.ariaLabel = x.label ? `${title}: ${y.label} against ${x.label}` : title
     this.canvas.classList.toggle("fixed", Boolean(aspect))
     this.canvas.style.setProperty("--aspect", aspect)
+    const longest = (texts) => Math.max(0, ...texts.map((text) => text.length))
+    this.node.classList.toggle("named-rows", y.marks.length > 0)
+    this.node.style.setProperty("--rows", y.marks.length)
+    this.node.style.setProperty("--letters", columns.reduce((sum, texts) => sum + 2 + longest(texts), longest(y.marks.map(([, text]) => text))))
     const entries = layers.filter((layer) => legend && layer.label), key = JSON.stringify(entries)
     if (key === this.legendKey) return
     this.legendKey = key

@@ -1,6 +1,7 @@
 // Native form controls for the declarations that form.py makes. Values travel as text.
 import {element, setChildren, setText} from "dom.js"
 import {onSlide} from "touch.js"
+import {uploader} from "upload.js"
 
 const toNumber = (text) => Number(text.replace("inf", "Infinity"))
 
@@ -85,25 +86,26 @@ const KINDS = {
     const box = element("input", {type: "checkbox", onchange: () => set(box.checked ? "yes" : "no")})
     return {...labelled(spec, box), show(text) { box.checked = text === "yes" }}
   },
-  upload(spec, set, send, view) {
-    const sendBlob = (blob) => {
-      const message = {upload: spec.name, size: blob.size, base64: ""}, reader = new FileReader()
-      if (blob.size > view.get("limit")) return send(message)
-      reader.onload = () => send({...message, base64: reader.result.split(",")[1] ?? ""})
-      reader.readAsDataURL(blob)
+  area(spec, set) {
+    const box = element("textarea", {rows: 4, placeholder: spec.hint, spellcheck: false, wrap: "off"})
+    let pause = null
+    const enter = () => {
+      if (pause === null) return
+      clearTimeout(pause)
+      pause = null
+      set(box.value.slice(0, spec.longest + 1)) // enough to be refused
     }
-    const box = element("textarea", {rows: 2, placeholder: spec.hint, spellcheck: false, wrap: "off"})
-    const file = element("input", {type: "file", accept: ".csv,.tsv,.txt,text/*", ariaLabel: "A CSV or TSV file"})
-    let pause
     box.oninput = () => {
       clearTimeout(pause)
-      if (box.value) pause = setTimeout(() => sendBlob(new Blob([box.value])), 400)
+      pause = setTimeout(enter, 300)
     }
-    file.onchange = () => {
-      if (file.files.length) sendBlob(file.files[0])
-      file.value = "" // so that a corrected file of the same name can be chosen again
-    }
-    return labelled(spec, box, file)
+    box.onblur = enter
+    const show = (text) => { if (pause === null && text.length <= spec.longest && box.value !== text) box.value = text }
+    return {...labelled(spec, box), enter, show}
+  },
+  upload(spec, set, send, view) {
+    const {box, file, enter} = uploader(spec, send, view)
+    return {...labelled(spec, box, file), enter}
   },
   note() {
     const text = element("p")
@@ -115,6 +117,10 @@ const KINDS = {
   },
   button(spec, set, send) {
     const button = element("button", {type: "button", name: spec.name, onclick: () => send({press: spec.name})})
+    return {input: button, label: button, nodes: [button]}
+  },
+  report(spec, set, send) {
+    const button = element("button", {type: "button", name: spec.name, onclick: () => send({report: spec.name})})
     return {input: button, label: button, nodes: [button]}
   },
 }
@@ -151,10 +157,15 @@ export class Controls {
       control.input.ariaInvalid = name in errors ? "true" : null
       if (!moving.has(name)) control.show?.(values[name])
     }
-    if (rearranged) this.#arrange(names.map((name) => this.#made.get(name)))
+    if (rearranged) this.#arrange(names.filter((name) => !view.get(`control/${name}`).in_table).map((name) => this.#made.get(name)))
     if (turned) this.form.scrollTop = 0
     revealed?.closest("details")?.setAttribute("open", "")
     revealed?.scrollIntoView({block: "nearest"})
+  }
+
+  /** For a table to place in one of its cells. */
+  node(name) {
+    return this.#made.get(name).node
   }
 
   /** Send what has been typed but not yet entered. */

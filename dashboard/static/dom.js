@@ -6,6 +6,13 @@ export function element(tag, properties = {}, ...children) {
   return node
 }
 
+export function svg(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag)
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value)
+  node.append(...children)
+  return node
+}
+
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text
 }
@@ -20,16 +27,11 @@ export const TEXT_INK = "#000000"
 const DASHES = {dashed: "6 4", dotted: "2 3", dashdot: "6 3 2 3", dotdash: "2 3 6 3"}
 
 export function swatch([color, dash], kind = "curve", alpha = 1, size = 7) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg")
-  const mark = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"))
   const look = {
     curve: {d: "M0 6H22", "stroke-width": 3, "stroke-dasharray": DASHES[dash] ?? ""},
     strokes: {d: "M0 6H22", "stroke-width": 1.5, "stroke-dasharray": DASHES[dash] ?? ""},
     dots: {d: "M14 6h0", "stroke-width": Math.min(size + 2, 12), opacity: Math.max(alpha, 0.5), "stroke-linecap": "round"},
   }[kind] ?? {d: "M6 6H22", "stroke-width": 12, opacity: Math.max(alpha, 0.3)}
-  for (const [name, value] of Object.entries({...look, stroke: color === TEXT_INK ? "currentColor" : color}))
-    mark.setAttribute(name, value)
-  svg.setAttribute("viewBox", "0 0 22 12")
-  svg.setAttribute("class", "swatch")
-  return svg
+  const mark = svg("path", {...look, stroke: color === TEXT_INK ? "currentColor" : color})
+  return svg("svg", {viewBox: "0 0 22 12", class: "swatch"}, mark)
 }

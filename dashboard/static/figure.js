@@ -15,6 +15,13 @@ export function unmount(view) {
   Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1)
 }
 
+/** Put an axis's ticks at these places, with these texts. A change lays the whole figure out again. */
+function mark(axis, marks) {
+  if (JSON.stringify([...axis.major_label_overrides]) === JSON.stringify(marks)) return
+  axis.ticker.ticks = marks.map(([place]) => place)
+  axis.major_label_overrides = new Map(marks)
+}
+
 export class Figure {
   static async mount(json, container, listener) {
     return new Figure(await mount(json, container), listener)
@@ -33,11 +40,13 @@ export class Figure {
     }))
   }
 
-  setAxes({x, y}) {
+  setAxes({x, y, columns}) {
     for (const [axis, range, model] of [[x, this.plot.x_range, this.plot.below[0]], [y, this.plot.y_range, this.plot.left[0]]]) {
       range.setv({start: axis.low, end: axis.high})
       model.axis_label = axis.label
+      if (axis.marks.length) mark(model, axis.marks)
     }
+    columns.forEach((texts, i) => mark(this.plot.right[i], y.marks.map(([place], row) => [place, texts[row]])))
   }
 
   setData(i, data) {
@@ -70,8 +79,9 @@ export class Figure {
   restyle(node) {
     const css = getComputedStyle(node), get = (name) => css.getPropertyValue(`--${name}`).trim()
     const zoom = Number(get("zoom")), font = `${Math.round(12 * zoom)}px`, [ink, soft, line] = ["ink", "soft", "line"].map(get)
-    for (const axis of [...this.plot.below, ...this.plot.left]) axis.setv({
-      major_label_text_color: soft, axis_label_text_color: ink, axis_line_color: soft, major_tick_line_color: soft,
+    for (const axis of [...this.plot.below, ...this.plot.left, ...this.plot.right]) axis.setv({
+      ...(axis.name === "rows" ? {major_label_text_color: ink} : {major_label_text_color: soft, axis_line_color: soft, major_tick_line_color: soft}),
+      axis_label_text_color: ink,
       major_label_text_font_size: font, axis_label_text_font_size: `${Math.round(13 * zoom)}px`, major_tick_in: 0,
       major_label_text_font: css.fontFamily, axis_label_text_font: css.fontFamily, axis_label_standoff: 3,
     })

@@ -14,6 +14,7 @@ export class Keepsakes {
   #link = stored().link
   /** By page: the messages that brought the visitor's table. They are never stored. */
   #tables = new Map()
+  #pieces = []
 
   constructor() {
     addEventListener("pagehide", () => this.#store())
@@ -27,18 +28,26 @@ export class Keepsakes {
 
   /** After the server has answered `message` with this view. */
   note(message, view) {
-    const page = view.get("page").name, messages = this.#tables.get(page) ?? []
-    const choosing = Object.keys(message.set ?? {}).some((name) => name.startsWith("column-"))
-    const refused = (message.upload ?? message.press) in view.get("errors")
-    if (!refused && (message.upload || choosing || ["use", "discard"].includes(message.press))) {
-      // A table in use needs only the messages since it was uploaded. An upload ends the choices for the one before.
-      const since = message.press === "use" ? messages.findLastIndex(({upload}) => upload) : 0
-      const until = message.upload ? messages.findLastIndex(({press}) => press === "use") + 1 : Infinity
-      this.#tables.set(page, [...messages.slice(since, until), message])
-    }
+    this.#noteTable(message, view)
     delete this.#kept[BEFORE_LESSON]
     Object.assign(this.#kept, view.get("kept"))
     this.#link = view.get("link")
+  }
+
+  #noteTable(message, view) {
+    if (message.piece) return this.#pieces.push(message)
+    const page = view.get("page").name, messages = this.#tables.get(page) ?? []
+    const names = message.press ? [message.press] : Object.keys(message.set ?? {})
+    const refused = (message.upload ?? message.press) in view.get("errors")
+    if (message.upload) {
+      // An upload, even one that is refused, ends the choices for the one before.
+      const inUse = messages.slice(0, messages.findLastIndex(({press}) => press === "use") + 1), pieces = this.#pieces.splice(0)
+      this.#tables.set(page, refused ? inUse : [...inUse, ...pieces, message])
+    } else if (!refused && names.some((name) => /^(column-|use$|discard$)/.test(name))) {
+      // A table in use needs only the messages since it was uploaded.
+      const since = message.press === "use" ? messages.findLastIndex(({start}) => start === 0) : 0
+      this.#tables.set(page, [...messages.slice(since), message])
+    }
   }
 
   #store() {

@@ -31,7 +31,7 @@ export class Line {
   send(message) {
     this.#owed = true
     this.#channel.send_msg(message)
-    this.#listen((message.base64?.length ?? 0) / SLOWEST_UPLOAD)
+    this.#listen((message.piece?.length ?? 0) / SLOWEST_UPLOAD)
   }
 
   #receive(reply) {

@@ -1,19 +1,23 @@
-// Hands the visitor a file that the server described, drawing it first if it is a picture.
+// Hands the visitor a file that the server described, drawing its pictures first.
 import {element} from "dom.js"
 import {Figure} from "figure.js"
 
+const ROW = 24, MARGINS = 150 // pixels, in a chart of named rows
+
 /** On white, with its title and legend inside the figure, so that it stands alone in a slide or a paper. */
-async function picture({figure: json, format}, chart) {
-  const {spec, data} = chart, holder = document.body.appendChild(element("div", {className: "export"}))
-  holder.style.aspectRatio = spec.aspect ?? 1.6
+async function picture({figure: json, spec, data}, format) {
+  const holder = document.body.appendChild(element("div", {className: "export"}))
+  if (spec.y.marks.length) holder.style.height = `${MARGINS + ROW * spec.y.marks.length}px`
+  else holder.style.aspectRatio = spec.aspect ?? 1.6
   const figure = await Figure.mount(json, holder)
   try {
     const [legend] = figure.plot.above
     figure.plot.title.text = spec.title
     figure.restyle(holder)
     figure.setAxes(spec)
-    spec.layers.forEach(({label}, i) => {
-      figure.setData(i, data[i])
+    spec.layers.forEach(({kind, label, text}, i) => {
+      const columns = Object.entries(data[i]).map(([name, values]) => [name, Float64Array.from(values, (value) => value ?? NaN)])
+      figure.setData(i, Object.fromEntries(kind === "labels" ? [...columns, ["text", text]] : columns))
       legend.items[i].setv({label: {value: label}, visible: Boolean(label)})
     })
     return await figure.toBlob(format)
@@ -23,8 +27,16 @@ async function picture({figure: json, format}, chart) {
   }
 }
 
-export async function save(file, chart) {
-  const blob = file.figure ? await picture(file, chart) : new Blob([file.text], {type: "text/csv"})
+/** Its pictures go inside it, so that it needs no script and no network. */
+async function report({html, charts}) {
+  const page = new DOMParser().parseFromString(html, "text/html")
+  for (const [i, chart] of charts.entries())
+    page.images[i].src = `data:image/svg+xml,${encodeURIComponent(await (await picture(chart, "svg")).text())}`
+  return new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], {type: "text/html"})
+}
+
+export async function save(file) {
+  const blob = file.html ? await report(file) : file.chart ? await picture(file.chart, file.format) : new Blob([file.text], {type: "text/csv"})
   const link = element("a", {href: URL.createObjectURL(blob), download: file.name})
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000)

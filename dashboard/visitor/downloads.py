@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.kit.cards import Chart, Frame
+from dashboard.kit.cards import Chart, Frame, Report
 
 
 class Download(NamedTuple):
     name: str
-    card: str
-    kind: str
-    #: The text of a CSV file, or the chart to draw.
-    content: str | Chart
+    #: The text of a CSV file, or what to draw.
+    content: str | Chart | Report
 
 
 def prepare(page: str, frame: Frame, card: str, kind: str) -> Download | None:
@@ -24,8 +22,8 @@ def prepare(page: str, frame: Frame, card: str, kind: str) -> Download | None:
         return None
     if kind == "draws":
         columns = {name: column.tolist() for name, column in frame.draws.items()}
-        return Download(f"{page}-draws.csv", card, kind, _columns_csv(columns))
-    return Download(f"{page}-{card}.{kind}", card, kind, _chart_csv(chart) if kind == "csv" else chart)
+        return Download(f"{page}-draws.csv", _columns_csv(columns))
+    return Download(f"{page}-{card}.{kind}", _chart_csv(chart) if kind == "csv" else chart)
 
 
 def _chart_csv(chart: Chart) -> str:

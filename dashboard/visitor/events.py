@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
-from dashboard.kit.fields import LONGEST_TEXT
 from dashboard.kit.state import Change, State
 from dashboard.kit.words import to_text
 from priors.errors import InputError
@@ -29,7 +28,8 @@ class Press:
 @dataclass(frozen=True)
 class Upload:
     name: str
-    content: bytes
+    #: Empty when the box has been emptied, and a refusal when the file could not be taken in.
+    content: bytes | InputError
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def update(picture: Picture, event: Event) -> Picture:
         picture = _with(picture, errors={name: text for name, text in state.errors.items() if name in state.pending})
     match event:
         case Set(texts):
-            typed = _typed(picture, {name: text[: LONGEST_TEXT + 1] for name, text in texts.items()})
+            typed = _typed(picture, {name: text[: form.longest(name) + 1] for name, text in texts.items()})
             # One value that changed nothing has been tried in every way already.
             return typed if len(texts) == 1 and typed.frame is picture.frame else _retried(typed)
         case Press(name) if name in form.buttons:
@@ -67,7 +67,7 @@ def update(picture: Picture, event: Event) -> Picture:
                 return refused(picture, name, f"First mend “{waiting[0]}”")
             return _acted(picture, name, action)
         case Upload(name, content) if name in form.uploads:
-            return _acted(picture, name, partial(form.uploads[name], content))
+            return _uploaded(picture, name, content)
         case Beat() if state.playing and form.player:
             return _acted(picture, NO_CONTROL, form.player)
         case Pause() if state.playing:
@@ -79,6 +79,16 @@ def update(picture: Picture, event: Event) -> Picture:
 
 def refused(picture: Picture, name: str, message: str) -> Picture:
     return _with(picture, errors={**picture.state.errors, name: message})
+
+
+def _uploaded(picture: Picture, name: str, content: bytes | InputError) -> Picture:
+    """The table that was waiting goes first, so that what can be used is never other than what was last given."""
+    data = picture.state.data
+    if data.sheet is not None:
+        picture = _acted(picture, name, partial(Change, data=data._replace(sheet=None)))
+    if isinstance(content, InputError):
+        return refused(picture, name, str(content))
+    return _acted(picture, name, partial(picture.form.uploads[name], content)) if content else picture
 
 
 def _acted(picture: Picture, name: str, action: Callable[[], Change]) -> Picture:

@@ -17,8 +17,10 @@ from .picture import Picture
 def keepsake(picture: Picture) -> dict[str, Any]:
     """The browser holds `private` in memory only, as it does the table that those values go with."""
     form, state = picture.form, picture.state
-    private = {name: text for name, text in picture.values.items() if name in form.private_names}
-    pending = {name: text for name, text in picture.values.items() if name in state.pending and name not in private}
+    pasted = {name for name, control in form.controls.items() if control["kind"] == "area"}
+    private = {name: text for name, text in picture.values.items() if name in form.private_names - pasted}
+    unlinked = (state.pending.keys() - private.keys()) | pasted
+    pending = {name: text for name, text in picture.values.items() if name in unlinked}
     return {"link": write_link(link_of(picture)), "pending": pending, "private": private, "edited": list(state.edited)}
 
 

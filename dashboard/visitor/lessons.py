@@ -84,7 +84,7 @@ def _cell(frame: Frame, row: str, column: str) -> str | None:
     for table in (card for card in frame.cards.values() if isinstance(card, Table)):
         for cells in (cells for cells in table.rows if cells[0] == row):
             for heading, cell in zip(table.head, cells, strict=True):
-                if heading.startswith(column):
+                if isinstance(heading, str) and heading.startswith(column) and isinstance(cell, str):
                     return cell
     return None
 

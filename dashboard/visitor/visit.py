@@ -1,21 +1,20 @@
 """One browser tab: which page is open, and what each message from it does. Nothing here needs a browser."""
 
-import base64
 from dataclasses import replace
 from typing import Any
 
 from dashboard.pages import PAGES
 from priors.errors import InputError
-from priors.tables.reader import check_size
 
 from . import jobs
 from .downloads import Download, prepare
 from .events import Dismiss, Event, Lock, Pause, Press, Set, Upload, refused, update
+from .inbox import Inbox
 from .keepsakes import keepsake, restore
 from .lessons import LessonStep, lessons
 from .links import SETTINGS, Link, read_link, write_link
 from .opening import link_of, open_link
-from .picture import Picture, draw
+from .picture import Picture, draw, explained
 
 LANDING = "tails"
 MOST_FAULTS = 6  # named in one notice
@@ -35,6 +34,7 @@ class Visit:
         #: By page, and under BEFORE_LESSON. What the browser gave back is kept as it is until its page is shown.
         self._pictures: dict[str, Picture] = {}
         self._unopened: dict[str, object] = {}
+        self._inbox = Inbox()
 
     @property
     def picture(self) -> Picture:
@@ -78,13 +78,12 @@ class Visit:
                 self._update(Pause())
             case {"tick": _}:
                 self._pictures[self.page] = jobs.ticked(self.picture)
-            case {"upload": str(name), "size": int(size), "base64": str(encoded)}:
-                try:
-                    check_size(size)  # a browser sends only the size of a file that is too large
-                except InputError as error:
-                    self._pictures[self.page] = refused(self.picture, name, str(error))
-                else:
-                    self._update(Upload(name, base64.b64decode(encoded)))
+            case {"piece": str(encoded), "start": int(start)}:
+                self._inbox.add(start, encoded)
+            case {"upload": str(name), "size": int(size)}:
+                self._update(Upload(name, self._inbox.take(size)))
+            case {"report": str(name)} if name in self.picture.form.reports:
+                self._write_report(name)
             case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
                 self.download = prepare(self.page, self.picture.frame, card, kind)
             case {"lesson": "next"}:
@@ -109,6 +108,13 @@ class Visit:
 
     def _show(self, picture: Picture) -> None:
         self._pictures[self.page] = jobs.started(picture)
+
+    def _write_report(self, name: str) -> None:
+        try:
+            with explained(self.page):
+                self.download = Download(f"{self.page}-{name}.html", self.picture.form.reports[name]())
+        except InputError as error:
+            self._pictures[self.page] = refused(self.picture, name, str(error))
 
     def _lock(self) -> None:
         locked = self.settings.get("lock") == "yes"

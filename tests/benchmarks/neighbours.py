@@ -16,6 +16,8 @@ from ..browser.harness import server
 from .classroom import Student
 from .timing import print_head, print_row
 
+PIECE = 3 * 2**17  # as static/upload.js
+
 
 def upload(rows, columns):
     rng = np.random.default_rng(0)
@@ -25,7 +27,9 @@ def upload(rows, columns):
         *(",".join(f"{v:.3g}" for v in row) for row in values),
     ]
     content = "\n".join(lines).encode()
-    return {"upload": "table", "size": len(content), "base64": base64.b64encode(content).decode()}
+    starts = range(0, len(content), PIECE)
+    pieces = [{"piece": base64.b64encode(content[i : i + PIECE]).decode(), "start": i} for i in starts]
+    return [*pieces, {"upload": "table", "size": len(content)}]
 
 
 def burdens():
@@ -35,9 +39,9 @@ def burdens():
     run = [{"press": "use"}, {"set": {"steps": "1000"}}, *[{"tick": True}] * 10]
     return {
         "One draws 100,000 Pólya-Gammas at b = 10¹⁸": (1, slow),
-        "One loads 10 MB, and runs a chain": (1, [wide, *run]),
-        "One loads 50,000 rare events, and runs a chain": (1, [long, *run]),
-        "Six load 10 MB each": (6, [wide]),
+        "One loads 10 MB, and runs a chain": (1, [*wide, *run]),
+        "One loads 50,000 rare events, and runs a chain": (1, [*long, *run]),
+        "Six load 10 MB each": (6, wide),
         "One runs the checks": (1, [{"open": "page=checks&run=yes"}, *[{"tick": True}] * 40]),
         "One opens views not yet rendered": (1, [{"open": f"page=laws&law=GIG&log{k}=yes"} for k in "xy"]),
     }

@@ -12,7 +12,7 @@ from .harness import settled
 PLOTTED = """() => Bokeh.documents.flatMap(d => d.roots()).flatMap(plot => plot.renderers ?? [])
     .map(r => Object.values(r.data_source.data).map(column => Array.from(column).join()).join(';'))"""
 #: Elements of the first screen whose content is cut off or pushed below it.
-CLIPPED = """() => [...document.querySelectorAll('#cards h2, #cards .card, #cards .table > div, nav, #controls')]
+CLIPPED = """() => [...document.querySelectorAll('#cards h2, #cards .card, #cards .rows, nav, #controls')]
     .filter(e => e.scrollWidth > e.clientWidth + 1 || e.getBoundingClientRect().bottom > innerHeight + 1)
     .map(e => e.textContent.slice(0, 40))"""
 

@@ -42,12 +42,18 @@ class Tab:
 
     def upload(self, data):
         data = data.encode() if isinstance(data, str) else data
-        return self.send(upload="table", size=len(data), base64=base64.b64encode(data).decode())
+        self.visit.handle({"piece": base64.b64encode(data).decode(), "start": 0})
+        return self.send(upload="table", size=len(data))
 
     def download(self, card, kind):
         """The rows of a CSV download."""
         text = json.loads(self.send(download=card, format=kind).reply["head"])["file"]["text"]
         return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))
+
+    def report(self, name):
+        """The HTML, and the charts that the browser is to draw into it."""
+        file = json.loads(self.send(report=name).reply["head"])["file"]
+        return file["html"], file["charts"]
 
     @property
     def state(self):

@@ -14,13 +14,12 @@ from dashboard.kit.summaries import QuantileSummary, density_axis, value_axis
 from dashboard.kit.words import estimate, moment, number, subscript
 from dashboard.render.clipping import columns_near
 from dashboard.render.layouts import alone, layout, overlays
+from dashboard.render.markup import paragraph, table_html
 from priors.arrays import Array
 from priors.errors import InputError
 from priors.gibbs import Chains
 from priors.joint import JointLaw
 from priors.scalar import Scalar
-
-from .markup import paragraph, table_html
 
 MOST_ROWS, MOST_BARS = 12, 200
 SKETCH_WIDTH, SKETCH_HEIGHT = 240, 70

@@ -12,6 +12,7 @@ import param
 from dashboard.kit.cards import Chart, Code, Table
 from dashboard.kit.words import from_text
 from dashboard.render.layouts import layout, overlays
+from dashboard.render.markup import code_html, paragraph, table_html
 from dashboard.render.templates import structure_of
 from dashboard.visitor.events import NO_CONTROL, Beat, Event, Set, update
 from dashboard.visitor.jobs import finished
@@ -19,9 +20,8 @@ from dashboard.visitor.links import write_link
 from dashboard.visitor.opening import link_of
 from dashboard.visitor.picture import Picture
 
-from .markup import code_html, paragraph, table_html, text_pane
 from .pages import as_control_text, charts_of, identifier_of, picture_of
-from .widgets import Widgets
+from .widgets import Widgets, text_pane
 
 BEAT_MS = 700  # while a page plays. It leaves time between pictures to hear Pause
 

@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 import panel as pn
 
 from dashboard.kit.words import from_text, to_text
+from dashboard.render.markup import paragraph
 from dashboard.render.text import as_text
 from dashboard.visitor.events import Event, Press, Set, Upload
 from dashboard.visitor.picture import Picture
 
-from .markup import paragraph, text_pane
 from .pages import as_control_text, identifier_of
 
 WIDTH, BOX = 260, 80
 SIZE = {"width": WIDTH, "margin": (2, 8)}
+
+
+def text_pane(**options: Any) -> Any:
+    return pn.pane.HTML(disable_math=True, **options)
 
 
 class Made(NamedTuple):
@@ -46,7 +50,7 @@ class Widgets:
                     self._sections[name] = pn.Card(title=control["label"], collapsed=folded, width=WIDTH + 18, margin=1)
                 top.append(self._sections[name])
                 groups.append((self._sections[name], []))
-            elif control["kind"] != "jump":
+            elif control["kind"] not in ("jump", "report"):  # which need the served page's scripts
                 if name not in self._made or self._made[name].kind != control["kind"]:
                     self._made[name] = self._make(control)
                 _describe(self._made[name], control, picture)
@@ -73,6 +77,10 @@ class Widgets:
                 box.param.watch(moved, "value")
             case "number" | "text":
                 widget = pn.widgets.TextInput(placeholder=control.get("hint", ""), **SIZE)
+            case "area":
+                widget = pn.widgets.TextAreaInput(
+                    placeholder=control["hint"], max_length=control["longest"] + 1, **SIZE
+                )
             case "choice":
                 widget = pn.widgets.Select(**SIZE)
             case "toggle":
@@ -84,7 +92,7 @@ class Widgets:
                 widget.param.watch(lambda event: event.new and self._handle(Upload(name, event.new)), "value")
             case _:
                 widget = text_pane(**SIZE)
-        if kind in ("number", "text", "choice", "toggle"):
+        if kind in ("number", "text", "area", "choice", "toggle"):
             widget.param.watch(moved, "value")
         message = text_pane(styles={"color": "#b3261e"}, **SIZE)
         return Made(kind, widget, box, message, pn.Column(pn.Row(widget, box) if box else widget, message, margin=0))
@@ -112,5 +120,5 @@ def _describe(made: Made, control: dict[str, Any], picture: Picture) -> None:
         widget.param.update(options=options, value=text if text in options.values() else picture.form.texts[name])
     elif kind == "toggle":
         widget.value = text == "yes"
-    elif kind in ("number", "text"):
+    elif kind in ("number", "text", "area"):
         widget.value = text

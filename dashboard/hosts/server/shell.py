@@ -61,7 +61,7 @@ class Channel(JSComponent):
 
     async def _reply(self, message: dict[str, Any]) -> None:
         async with self._one_at_a_time:
-            reads_table = "upload" in message or message.get("press") == "use"
+            reads_table = "upload" in message or "report" in message or message.get("press") == "use"
             slow = self._was_slow and "download" not in message
             lane = TABLE_LANE if reads_table else SLOW_LANE if slow else QUICK_LANE
             self._send_msg(await lane.run(partial(self._answer, message)))

@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from dashboard.kit.axes import Axis
-from dashboard.kit.cards import Card, Chart
+from dashboard.kit.cards import Card, Chart, Report
 from dashboard.kit.stops import Stops
 from dashboard.kit.words import to_text
 from dashboard.render.clipping import columns_near
+from dashboard.render.markup import report_html
 from dashboard.render.templates import figure_json, formulas_json, structure_of
 from dashboard.render.text import as_text, printable
 from dashboard.visitor.downloads import Download
@@ -38,15 +41,27 @@ class Wire:
             "removed": list(self.sent.keys() - view.keys()),
         }
         self.sent = view
-        return {"head": json.dumps(head), "numbers": b"".join(arrays.values())}
+        return {"head": json.dumps(head, default=_described), "numbers": b"".join(arrays.values())}
 
 
-def _file(download: Download) -> dict[str, str]:
-    """The browser draws a picture itself, from the data that it holds."""
-    name, card, kind, content = download
-    if isinstance(content, str):
-        return {"name": name, "text": content}
-    return {"name": name, "card": card, "format": kind, "figure": figure_json(structure_of(content), export=kind)}
+def _file(download: Download) -> dict[str, Any]:
+    name, content = download
+    match content:
+        case Chart():
+            kind = name.rpartition(".")[2]
+            return {"name": name, "format": kind, "chart": _to_draw(content, kind)}
+        case Report():
+            return {"name": name, "html": report_html(content), "charts": [_to_draw(c, "svg") for c in content.charts]}
+    return {"name": name, "text": content}
+
+
+def _to_draw(chart: Chart, kind: str) -> dict[str, Any]:
+    """All that the browser needs to make a picture of it. JSON has null for the NaN that parts two strokes."""
+    data = [
+        {column: np.where(np.isnan(values), np.array(None), values).tolist() for column, values in near}
+        for near in (columns_near(chart, layer) for layer in chart.layers)
+    ]
+    return {"figure": figure_json(structure_of(chart), export=kind), "spec": _chart(chart), "data": data}
 
 
 def _view(visit: Visit) -> Iterator[tuple[str, Any]]:
@@ -92,8 +107,16 @@ def _lesson(visit: Visit) -> dict[str, Any] | None:
 
 def _card(name: str, card: Card) -> Iterator[tuple[str, Any]]:
     if not isinstance(card, Chart):
-        yield f"card/{name}", {"kind": type(card).__name__, **vars(card)}
+        yield f"card/{name}", card
         return
+    yield f"card/{name}", _chart(card)
+    yield f"figure/{name}", figure_json(structure_of(card))
+    for i, layer in enumerate(card.layers):
+        for column, values in columns_near(card, layer):
+            yield f"data/{name}/{i}/{column}", values.tobytes()
+
+
+def _chart(chart: Chart) -> dict[str, Any]:
     layers = [
         {
             "kind": layer.style.kind,
@@ -104,18 +127,29 @@ def _card(name: str, card: Card) -> Iterator[tuple[str, Any]]:
             "label": as_text(layer.label) if next(iter(layer.data.values())).size else "",
             "text": [printable(text) for text in layer.text],
         }
-        for layer in card.layers
+        for layer in chart.layers
     ]
-    spec = {"kind": "Chart", "title": as_text(card.title), "x": _axis(card.x), "y": _axis(card.y), "layers": layers}
-    yield f"card/{name}", spec | {"aspect": card.aspect, "brush": card.brush, "legend": card.legend}
-    yield f"figure/{name}", figure_json(structure_of(card))
-    for i, layer in enumerate(card.layers):
-        for column, values in columns_near(card, layer):
-            yield f"data/{name}/{i}/{column}", values.tobytes()
+    return {
+        "kind": "Chart",
+        "title": as_text(chart.title),
+        "x": _axis(chart.x),
+        "y": _axis(chart.y),
+        "layers": layers,
+        "columns": [[as_text(text) for text in column] for column in chart.columns],
+        "aspect": chart.aspect,
+        "brush": chart.brush,
+        "legend": chart.legend,
+    }
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    return vars(axis) | {"label": as_text(axis.label)}
+    marks = [(float(place), as_text(text)) for place, text in axis.marks]
+    return vars(axis) | {"label": as_text(axis.label), "marks": marks}
+
+
+def _described(part: object) -> dict[str, Any]:
+    """A table, a card of code or a cell, for JSON."""
+    return {"kind": type(part).__name__, **vars(part)}
 
 
 @lru_cache(256)
