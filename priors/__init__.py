@@ -5,6 +5,7 @@ from typing import Any
 from . import gibbs as gibbs
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
+from .derived.transformed import Transformed as Transformed
 from .display import notebook
 from .distribution import Distribution as Distribution
 from .distribution import Moments as Moments

@@ -104,6 +104,10 @@ class Frame:
     #: For a projector, where large type leaves room for only the main cards.
     projected: Grid | None = None
 
+    @property
+    def every_card(self) -> dict[str, Card]:
+        return {**self.cards, **self.extras}
+
 
 @dataclass(frozen=True)
 class Page:

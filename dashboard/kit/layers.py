@@ -83,6 +83,15 @@ def dots(
     return Layer(Style("dots", ink.color, size=size, alpha=alpha, tips=tuple(tips)), _columns(x=x, y=y, **extra), label)
 
 
+def squares(
+    x: ArrayLike, y: ArrayLike, sides: ArrayLike, ink: Ink, label: str = "", tips: Mapping[str, ArrayLike] | None = None
+) -> Layer:
+    """Each has its own side, in pixels."""
+    points = dots(x, y, ink, label, tips=tips)
+    data = {**points.data, "size": _columns(x=x, y=y, size=sides)["size"]}
+    return replace(points, style=points.style._replace(kind="squares"), data=data)
+
+
 def labels(x: ArrayLike, y: ArrayLike, text: Sequence[str], ink: Ink, align: str = "center") -> Layer:
     return Layer(Style("labels", ink.color, align=align), _columns(x=x, y=y), text=list(text))
 

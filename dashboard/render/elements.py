@@ -34,7 +34,10 @@ def element(layer: Layer, x: Any, y: Any) -> Any:
             words = hv.Labels((*columns, [printable(text) for text in layer.text]), [x, y], "text")
             return words.opts(text_color=style.color, text_align=style.align, text_font_size="13px", backend="bokeh")
     tips = [f"tip{i}" for i in range(len(style.tips))]
-    points = hv.Points(columns, [x, y], tips, label=label).opts(size=style.size, line_color=None, **paint)
+    if style.kind == "squares":
+        points = hv.Points(columns, [x, y], [*tips, "size"], label=label).opts(marker="square", size="size", **paint)
+    else:
+        points = hv.Points(columns, [x, y], tips, label=label).opts(size=style.size, line_color=None, **paint)
     if tips:
         points.opts(
             hover_tooltips=[(name, f"@{tip}") for name, tip in zip(style.tips, tips, strict=True)], backend="bokeh"

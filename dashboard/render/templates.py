@@ -122,4 +122,5 @@ def _placeholder(style: Style) -> Layer:
     """One point, so that the figure has a renderer for the layer."""
     columns = ("left", "right", "bottom", "top") if style.kind == "bars" else ("x", "y")
     tips = (f"tip{i}" for i in range(len(style.tips)))
-    return Layer(style, dict.fromkeys((*columns, *tips), np.ones(1)), text=[""])
+    sizes = ("size",) if style.kind == "squares" else ()
+    return Layer(style, dict.fromkeys((*columns, *tips, *sizes), np.ones(1)), text=[""])

@@ -30,6 +30,7 @@ export function swatch([color, dash], kind = "curve", alpha = 1, size = 7) {
   const look = {
     curve: {d: "M0 6H22", "stroke-width": 3, "stroke-dasharray": DASHES[dash] ?? ""},
     strokes: {d: "M0 6H22", "stroke-width": 1.5, "stroke-dasharray": DASHES[dash] ?? ""},
+    squares: {d: "M10 6H19", "stroke-width": 9},
     dots: {d: "M14 6h0", "stroke-width": Math.min(size + 2, 12), opacity: Math.max(alpha, 0.5), "stroke-linecap": "round"},
   }[kind] ?? {d: "M6 6H22", "stroke-width": 12, opacity: Math.max(alpha, 0.3)}
   const mark = svg("path", {...look, stroke: color === TEXT_INK ? "currentColor" : color})

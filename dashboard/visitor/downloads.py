@@ -18,7 +18,7 @@ class Download(NamedTuple):
 
 def prepare(page: str, frame: Frame, card: str, kind: str) -> Download | None:
     """`kind` is png, svg, csv or draws."""
-    if not isinstance(chart := frame.cards.get(card), Chart):
+    if not isinstance(chart := frame.every_card.get(card), Chart):
         return None
     if kind == "draws":
         columns = {name: column.tolist() for name, column in frame.draws.items()}

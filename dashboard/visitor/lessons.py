@@ -81,7 +81,7 @@ def _look_up(reference: str, picture: Picture) -> str | None:
 
 def _cell(frame: Frame, row: str, column: str) -> str | None:
     """A column may be named by how its heading starts."""
-    for table in (card for card in frame.cards.values() if isinstance(card, Table)):
+    for table in (card for card in frame.every_card.values() if isinstance(card, Table)):
         for cells in (cells for cells in table.rows if cells[0] == row):
             for heading, cell in zip(table.head, cells, strict=True):
                 if isinstance(heading, str) and heading.startswith(column) and isinstance(cell, str):

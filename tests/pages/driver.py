@@ -86,7 +86,7 @@ class Tab:
         return self.wire.sent["values"]
 
     def card(self, name):
-        return {**self.frame.cards, **self.frame.extras}[name]
+        return self.frame.every_card[name]
 
     def layer(self, card, label):
         """The columns of the layer with this legend entry."""

@@ -79,7 +79,7 @@ class PageApp(pn.viewable.Viewer):
                 paragraph(state.errors.get(NO_CONTROL, "")),
             )
             self._heading.object = "".join(lines)
-            cards = [*frame.cards.values(), *frame.extras.values()]
+            cards = frame.every_card.values()
             tables = [table_html(card) for card in cards if isinstance(card, Table)]
             self._tables.object = "".join([*tables, *(code_html(card) for card in cards if isinstance(card, Code))])
         self._play(state.playing)

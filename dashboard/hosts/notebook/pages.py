@@ -33,7 +33,7 @@ def plots(page: str, data: Any = None, **controls: Any) -> Any:
 
 
 def charts_of(picture: Picture) -> dict[str, Chart]:
-    return {name: card for name, card in picture.frame.cards.items() if isinstance(card, Chart)}
+    return {name: card for name, card in picture.frame.every_card.items() if isinstance(card, Chart)}
 
 
 def picture_of(page: str, data: Any, controls: dict[str, Any]) -> Picture:
