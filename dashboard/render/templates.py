@@ -119,8 +119,8 @@ def formulas_json(formulas: tuple[str, ...]) -> str:
 
 
 def _placeholder(style: Style) -> Layer:
-    """One point, so that the figure has a renderer for the layer."""
+    """Two points, so that the figure has a renderer for the layer, and takes no column for a constant."""
     columns = ("left", "right", "bottom", "top") if style.kind == "bars" else ("x", "y")
     tips = (f"tip{i}" for i in range(len(style.tips)))
     sizes = ("size",) if style.kind == "squares" else ()
-    return Layer(style, dict.fromkeys((*columns, *tips, *sizes), np.ones(1)), text=[""])
+    return Layer(style, dict.fromkeys((*columns, *tips, *sizes), np.array([1.0, 2.0])), text=["", ""])
