@@ -16,12 +16,9 @@ from ..errors import InputError
 from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import TOLERANCE, Belief
-from .family import Fittable, bounds_of
+from .family import Fittable, bounds_of, checked_fixed
 from .least_squares import closest_fit
-from .space import FARTHEST, UNBOUNDED, Space
-
-#: Fine near the belief's own scale, where a second solution would be.
-SCAN = 4 * np.sinh(np.linspace(-1, 1, 200) * np.arcsinh(FARTHEST / 4))
+from .space import SCAN, Space, widest_support, without_bounds
 
 
 def fit_quantiles(
@@ -30,14 +27,10 @@ def fit_quantiles(
     """The values of all the family's parameters."""
     name = family.__name__
     declared = {parameter.name: parameter for parameter in family.parameters}
-    bounds = bounds_of(family)
     belief = Belief(name, dict(statements))
-    if unknown := given.keys() - declared.keys():
-        raise InputError(f"{name} has no parameter {min(unknown)}; it has {', '.join(declared)}")
-    fixed = {key: declared[key].domain.check_one(name, key, value) for key, value in given.items()}
-    if len(declared) - len(fixed) > len(belief):  # a bound that nothing speaks of is no bound
-        optional = [key for key in bounds if declared[key].domain is EXTENDED_REAL and key not in fixed]
-        fixed |= {key: np.float64(UNBOUNDED[bounds[key]]) for key in optional}
+    fixed = checked_fixed(family, given)
+    if len(declared) - len(fixed) > len(belief):
+        fixed = without_bounds(family) | fixed
 
     free = [parameter for key, parameter in declared.items() if key not in fixed]
     names = " and ".join(parameter.name for parameter in free)
@@ -65,12 +58,7 @@ def fit_quantiles(
 
 def _check_within_reach(family: type[Fittable], fixed: Mapping[str, Array], belief: Belief) -> None:
     """The stated values must lie inside the widest support that the free parameters can give."""
-    declared = {parameter.name: parameter for parameter in family.parameters}
-    widest = {key: np.float64(parameter.example) for key, parameter in declared.items()}
-    for key, side in bounds_of(family).items():
-        positive = side == "lower" and declared[key].domain.low >= 0
-        widest[key] = np.float64(0 if positive else UNBOUNDED[side])
-    lower, upper = family._unchecked(widest | dict(fixed)).support
+    lower, upper = widest_support(family, fixed)
     least, greatest = belief.values[[0, -1]]
     # A discrete law has mass at its lower end.
     above_lower = least >= lower if family.discrete else least > lower

@@ -8,12 +8,32 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Array
-from ..parameters import Parameter
+from ..parameters import EXTENDED_REAL, Parameter
+from ..supports import Support
 from .belief import Belief
 from .family import Fittable, bounds_of
 
 FARTHEST = 60.0  # e-folds
 UNBOUNDED = {"lower": -np.inf, "upper": np.inf}
+#: For one free parameter. It is fine near the belief's own scale, where a second solution would be.
+SCAN = 4 * np.sinh(np.linspace(-1, 1, 200) * np.arcsinh(FARTHEST / 4))
+
+
+def without_bounds(family: type[Fittable]) -> dict[str, Array]:
+    """The values that lift each bound that can be lifted, since a bound that nothing speaks of is no bound."""
+    sides = bounds_of(family)
+    optional = [p.name for p in family.parameters if p.name in sides and p.domain is EXTENDED_REAL]
+    return {name: np.float64(UNBOUNDED[sides[name]]) for name in optional}
+
+
+def widest_support(family: type[Fittable], fixed: Mapping[str, Array]) -> Support:
+    """All that the other parameters can reach."""
+    declared = {parameter.name: parameter for parameter in family.parameters}
+    widest = {key: np.float64(parameter.example) for key, parameter in declared.items()}
+    for key, side in bounds_of(family).items():
+        positive = side == "lower" and declared[key].domain.low >= 0
+        widest[key] = np.float64(0 if positive else UNBOUNDED[side])
+    return family._unchecked(widest | dict(fixed)).support
 
 
 class Space:
@@ -55,6 +75,8 @@ class Space:
                 found[parameter.name] = np.sqrt(np.maximum((1 + unit * unit) * np.exp(2 * t) - 1, 0))
             elif parameter.name in self.bounds:
                 found[parameter.name] = self._bound(parameter, unit * np.exp(t - 1.5))
+            elif parameter.domain.high == 1:  # a probability
+                found[parameter.name] = special.expit(t)
             elif parameter.log:
                 found[parameter.name] = parameter.example * unit * np.exp(t)
             else:
