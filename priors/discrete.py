@@ -1,14 +1,30 @@
 """The base of laws on the integers."""
 
 from abc import abstractmethod
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array
+from .arrays import Array, blocks
 from .law import Law
-from .parameters import LARGEST
+from .numerics.integers import search_integers
+from .numerics.special import all_between
+from .sampling.uniform import open_uniform
 from .supports import COUNTS, Support
+
+REACH = 10  # of a table, in standard deviations from the mean
+FEW, MANY = 20, 8000  # points from which a short table of every count pays, and a long one
+SHORT_TABLE, LONG_TABLE = 500, 100_000
+KNOTS = 65  # of a table that has to skip counts
+
+
+class TailTable(NamedTuple):
+    knots: Array
+    tails: Array
+    #: Whether the knots are consecutive integers.
+    complete: bool
 
 
 class DiscreteLaw(Law):
@@ -44,38 +60,62 @@ class DiscreteLaw(Law):
         return self._fill(np.full(x.shape, -np.inf), x == np.floor(x), type(self)._logpmf, x)
 
     def _tail_anywhere(self, x: Array, upper: bool) -> Array:
+        k = np.floor(x)
+        if self.batch_shape or x.size < FEW or not (table := self._table(upper, x.size)).complete:
+            return self._tail_at(k, upper)
+        first, last = table.knots[0], table.knots[-1]
+        if all_between(k, first - 1, last + 1):
+            return table.tails.take((k - first).astype(np.intp))
+        missing = ~((first <= k) & (k <= last))
+        tails = table.tails.take(np.where(missing, 0, k - first).astype(np.intp))
+        return self._fill(tails, missing, lambda law, k: law._tail_at(k, upper), k)
+
+    def _tail_at(self, k: Array, upper: bool) -> Array:
         # Unlike a continuous law's, the lower end has mass of its own.
         low, high = self.support
-        k = np.floor(x)
         edges = np.where(np.isnan(k), np.nan, (k >= high) != upper)
         inside = (k >= low) & (k < high) & np.isfinite(k)
         return self._fill(edges, inside, lambda law, k: law._tail(k, upper), k).clip(0, 1)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
-        """The least k with cdf(k) ≥ q or, if `upper`, with sf(k) ≤ q. It is bracketed from the mean, then bisected."""
+        """The least k with cdf(k) ≥ q or, if `upper`, with sf(k) ≤ q."""
+        if self.batch_shape:
+            low, high = self._bulk()
+        else:
+            table = self._table(upper, q.size)
+            place = (-table.tails).searchsorted(-q) if upper else table.tails.searchsorted(q)
+            if table.complete and all_between(place, 0, table.knots.size):
+                return table.knots.take(place)
+            place = place.clip(1, table.knots.size - 1)
+            low, high = table.knots[place - 1], table.knots[place]
+        return search_integers(lambda k, index: self._at(index)._tail_anywhere(k, upper), q, upper, low, high)
 
-        def reached(k: Array) -> Array:
-            tail = self._tail_anywhere(k, upper)
-            return tail <= q if upper else tail >= q
+    def _draw_many(self, n: int, rng: np.random.Generator) -> Array:
+        if self.batch_shape or n < MANY or not self._table(False, 0).complete:
+            return super()._draw_many(n, rng)
+        out = np.empty(n)
+        for part in blocks(n):
+            out[part] = self._quantile(open_uniform(part.stop - part.start, rng), upper=False)
+        return out
 
+    def _bulk(self) -> tuple[Array, Array]:
+        """Two whole numbers, with nearly all of the mass above the first and up to the second."""
         mean, var, *_ = self._moments()
-        centre = np.broadcast_to(np.floor(np.nan_to_num(mean, posinf=0, neginf=0)), q.shape)
-        step = np.ceil(4 * np.sqrt(np.nan_to_num(var, posinf=0))) + np.maximum(np.spacing(np.abs(centre)), 1)
-        low, high = centre - step, centre + step
-        while True:
-            too_high = reached(low) & (low > -LARGEST)
-            too_low = ~reached(high) & (high < LARGEST)
-            if not (too_high | too_low).any():
-                break
-            step = 4 * step
-            low = np.where(too_high, np.maximum(centre - step, -LARGEST), low)
-            high = np.where(too_low, np.minimum(centre + step, LARGEST), high)
-        beyond_floats = ~reached(high)
-        while True:
-            middle = np.floor(low / 2 + high / 2)
-            unsettled = (low < middle) & (middle < high)
-            if not unsettled.any():
-                return np.where(beyond_floats, np.inf, high)
-            enough = reached(middle)
-            low = np.where(unsettled & ~enough, middle, low)
-            high = np.where(unsettled & enough, middle, high)
+        centre = np.floor(np.nan_to_num(mean, posinf=0, neginf=0))
+        reach = np.ceil(REACH * (np.sqrt(np.nan_to_num(var, posinf=0)) + 1)) + np.floor(np.spacing(np.abs(centre)))
+        low, high = self.support
+        return np.maximum(centre - reach, low - 1), np.minimum(centre + reach, high)
+
+    def _table(self, upper: bool, points: int) -> TailTable:
+        """For a law with scalar parameters. It holds what `_tail` gives, so it changes only the speed."""
+        key = upper, points >= MANY
+        if key not in self._tables:
+            low, high = map(float, self._bulk())
+            complete = bool(high - low <= (LONG_TABLE if points >= MANY else SHORT_TABLE) and high < 2.0**53)
+            knots = np.arange(low, high + 1) if complete else np.unique(np.linspace(low, high, KNOTS).round())
+            self._tables[key] = TailTable(knots, self._tail_at(knots, upper), complete)
+        return self._tables[key]
+
+    @cached_property
+    def _tables(self) -> dict[tuple[bool, bool], TailTable]:
+        return {}

@@ -12,10 +12,13 @@ from .arrays import BLOCK, Array, Seed, Size, blocks, draws_shape, flatten, floa
 from .distribution import Distribution, Moments
 from .fitting.quantiles import fit_quantiles
 from .numerics.quantiles import solve_quantiles
+from .numerics.special import all_between
 from .parameters import LARGEST
 from .sampling.strips import Strips
 from .scalar import Scalar
 from .supports import Integers
+
+MOMENTS_BLOCK = 1024  # elements at a time, since some laws take their moments on many nodes
 
 
 class Law(Distribution, Scalar):
@@ -75,17 +78,19 @@ class Law(Distribution, Scalar):
         flat = self._flat(shape)
         out = np.empty((4, math.prod(shape)))
         with np.errstate(all="ignore"):
-            for part in blocks(out.shape[1], self._block):
+            for part in blocks(out.shape[1], min(self._block, MOMENTS_BLOCK)):
                 for row, moment in zip(out, flat._at(part)._moments(), strict=True):
                     row[part] = moment
         return Moments(*out.reshape(4, *shape))
 
+    @np.errstate(all="ignore")
     def rvs(self, size: Size = None, rng: Seed = None) -> Array:
         """Independent exact draws. `rng` is whatever `numpy.random.default_rng` takes."""
+        generator = rng if isinstance(rng, np.random.Generator) else np.random.default_rng(rng)
+        if type(size) is int and size > 0 and not self.batch_shape:  # the usual call, which needs no reshaping
+            return self._draw_many(size, generator)
         shape = draws_shape(type(self).__name__, size, self.batch_shape)
-        generator = np.random.default_rng(rng)
-        with np.errstate(all="ignore"):
-            return self._flat(shape)._draw_many(math.prod(shape), generator).reshape(shape)[()]
+        return self._flat(shape)._draw_many(math.prod(shape), generator).reshape(shape)[()]
 
     def elements(self) -> list[Scalar]:
         flat = self._flat(self.batch_shape)
@@ -144,15 +149,19 @@ class Law(Distribution, Scalar):
         vars(part).update({name: value[..., index] if value.ndim else value for name, value in known.items()})
         return part
 
+    @np.errstate(all="ignore")
     def _map(self, formula: Callable[[Self, Array], Array], argument: ArrayLike) -> Array:
         points = floats(argument)
+        if points.ndim == 1 and 0 < points.size <= self._block and not self.batch_shape:  # already flat, and one block
+            out = np.empty(points.size)
+            out[:] = formula(self, points)
+            return out
         shape = np.broadcast_shapes(points.shape, self.batch_shape) if self.batch_shape else points.shape
         flat = self._flat(shape)
         points = flatten(points, shape)
         out = np.empty(points.size)
-        with np.errstate(all="ignore"):
-            for part in blocks(points.size, self._block):
-                out[part] = formula(flat._at(part), points[part])
+        for part in blocks(points.size, self._block):
+            out[part] = formula(flat._at(part), points[part])
         return out.reshape(shape)[()]
 
     def _fill(self, out: Array, inside: Array, formula: Callable[[Self, Array], Array], x: Array) -> Array:
@@ -165,15 +174,21 @@ class Law(Distribution, Scalar):
 
     def _logpdf_anywhere(self, x: Array) -> Array:
         low, high = self.support
+        if not self.batch_shape and all_between(x, low, high):
+            return self._logpdf(x)
         inside = ((x > low) if self._vanishes_at_zero else (x >= low)) & (x <= high) & np.isfinite(x)
         return self._fill(np.where(np.isnan(x), np.nan, -np.inf), inside, type(self)._logpdf, x)
 
     def _tail_anywhere(self, x: Array, upper: bool) -> Array:
         low, high = self.support
+        if not self.batch_shape and all_between(x, low, high):
+            return np.minimum(np.maximum(self._tail(x, upper), 0.0), 1.0)
         edges = np.where(np.isnan(x), np.nan, (x >= high) != upper)
         return self._fill(edges, (x > low) & (x < high), lambda law, x: law._tail(x, upper), x).clip(0, 1)
 
     def _quantile_anywhere(self, q: Array, upper: bool) -> Array:
+        if all_between(q, 0.0, 1.0):
+            return self._quantile(q, upper)
         low, high = self.support
         first, last = (high, low) if upper else (low, high)
         edges = np.where(q == 0, first, np.where(q == 1, last, np.nan))

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from .arrays import Array
 from .distribution import RandomVariable
@@ -15,6 +16,7 @@ from .supports import Support
 
 MASS = Domain(0.0, 1.0, "between 0 and 1")
 POSITIVE_MASS = Domain(1e-300, 1.0, "above 0 and at most 1")
+LANDMARK_LEVELS = special.expit(np.array([-25, -9, -2.5, 0, 2.5, 9, 25]))
 
 
 class Scalar(RandomVariable):
@@ -73,6 +75,14 @@ class Scalar(RandomVariable):
     def raised(self, exponent: float) -> "Scalar | None":
         """The law of X ** exponent, if it is of this family."""
         return None
+
+    def truncated(self, lower: Array, upper: Array) -> "Scalar | None":
+        """The law given lower ≤ X ≤ upper, if a family has it. The bounds lie within the support."""
+        return None
+
+    def landmarks(self) -> Array:
+        """Ascending values, with no peak or jump of the density hidden between them. Integrals start from these."""
+        return self.ppf(LANDMARK_LEVELS)
 
     @property
     def gig_parameters(self) -> tuple[Array | float, Array | float, Array | float] | None:

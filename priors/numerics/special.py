@@ -11,6 +11,11 @@ LOG_ROOT_2PI = math.log(2 * math.pi) / 2
 ROOT_2 = math.sqrt(2)
 
 
+def all_between(x: Array, low: Array | float, high: Array | float) -> bool:
+    """Whether there are values, all strictly between two numbers. On a short array `argmin` is quicker than `min`."""
+    return bool(x.size and low < x.item(x.argmin()) and x.item(x.argmax()) < high)
+
+
 def stirling_error(a: Array) -> Array:
     """log Γ(a) less Stirling's formula. Differences of log Γ cancel for large a; these do not."""
     r = 1 / (a * a)
@@ -28,6 +33,19 @@ def log_ratio(x: Array, centre: Array, gap: Array | None = None) -> Array:
     return np.where(np.abs(log) < 0.5, np.log1p((x - centre if gap is None else gap) / centre), log)
 
 
+def log_quotient(x: Array, scale: Array) -> Array:
+    """log(x / scale) with no overflow. It is quicker than `log_ratio`, and near 0 has only absolute accuracy."""
+    log = np.log(x / scale)
+    return log if all_between(log, -700, 700) else np.where(np.abs(log) < 700, log, np.log(x) - np.log(scale))
+
+
+def scaled_exp(scale: Array, log: Array) -> Array:
+    """scale × exp(log), even where the second factor is beyond the range of floats."""
+    if all_between(log, -700, 700):
+        return scale * np.exp(log)
+    return np.where(np.abs(log) < 700, scale * np.exp(log), np.exp(log + np.log(scale)))
+
+
 def log_power(x: Array, centre: Array, exponent: Array, gap: Array | None = None) -> Array:
     """log((x / centre)^exponent), with 0^0 = 1."""
     return np.where(exponent == 0, 0.0, exponent * log_ratio(x, centre, gap))
@@ -38,6 +56,20 @@ def log_dirichlet_at_mean(alpha: Array) -> Array:
     total = alpha.sum(0)
     log = (len(alpha) - 1) * (np.log(total) / 2 - LOG_ROOT_2PI) + stirling_error(total)
     return log - (np.log(alpha / total) / 2 + stirling_error(alpha)).sum(0)
+
+
+def log_binomial(successes: Array, failures: Array, p: Array, q: Array) -> Array:
+    """The log of the Binomial probability, for counts that need not be whole. q is 1 - p, with digits of its own.
+
+    By Stirling's formula, as in Loader's method, so that the large terms cancel on paper.
+    """
+    s, f = successes, failures
+    n = s + f
+    gap = s * q - f * p  # s less its mean
+    peak = stirling_error(n) - stirling_error(s) - stirling_error(f) - (np.log(s / n) + np.log(f)) / 2 - LOG_ROOT_2PI
+    peak = np.where((s == 0) | (f == 0), 0.0, peak)
+    log = peak - log_power(s / n, p, s, gap / n) - log_power(f / n, q, f, -gap / n)
+    return np.where(n == 0, 0.0, log)
 
 
 def normal_score(logit: Array) -> Array:
@@ -61,3 +93,15 @@ def beta_tails(a: Array, b: Array, x: Array) -> tuple[Array, Array]:
     if (lost := sf < 1e-3).any():
         sf[lost] = special.betaincc(pick(a, lost), pick(b, lost), x[lost])
     return cdf, sf
+
+
+def beta_tail(a: Array, b: Array, x: Array, y: Array, upper: bool) -> Array:
+    """One tail of the Beta at x. y is 1 - x with digits of its own, and SciPy gets the smaller of the two."""
+    swap = x > y
+    a, b, x = np.broadcast_arrays(np.where(swap, b, a), np.where(swap, a, b), np.minimum(x, y))
+    below = special.betainc(a, b, x)
+    above = swap != upper
+    tail = np.where(above, 1 - below, below)
+    if (lost := above & (tail < 1e-3)).any():
+        tail[lost] = special.betaincc(a[lost], b[lost], x[lost])
+    return tail
