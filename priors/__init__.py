@@ -3,9 +3,11 @@
 from typing import Any
 
 from . import gibbs as gibbs
+from .derived.mixture import Mixture as Mixture
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
 from .derived.transformed import Transformed as Transformed
+from .derived.truncated import Truncated as Truncated
 from .display import notebook
 from .distribution import Distribution as Distribution
 from .distribution import Moments as Moments
@@ -14,6 +16,9 @@ from .inference.groups import scale_posterior as scale_posterior
 from .inference.scale_posterior import ImproperPosterior as ImproperPosterior
 from .law import Law as Law
 from .laws.beta import Beta as Beta
+from .laws.beta_binomial import BetaBinomial as BetaBinomial
+from .laws.binomial import Binomial as Binomial
+from .laws.cauchy import Cauchy as Cauchy
 from .laws.dirichlet import Dirichlet as Dirichlet
 from .laws.exponential import Exponential as Exponential
 from .laws.gamma import Gamma as Gamma
@@ -26,11 +31,18 @@ from .laws.inverse_gaussian import InverseGaussian as InverseGaussian
 from .laws.laplace import Laplace as Laplace
 from .laws.lkj import LKJ as LKJ
 from .laws.log_normal import LogNormal as LogNormal
+from .laws.logistic import Logistic as Logistic
+from .laws.logit_normal import LogitNormal as LogitNormal
+from .laws.negative_binomial import NegativeBinomial as NegativeBinomial
 from .laws.normal import Normal as Normal
+from .laws.pareto import Pareto as Pareto
 from .laws.poisson import Poisson as Poisson
 from .laws.polya_gamma import PolyaGamma as PolyaGamma
+from .laws.skew_normal import SkewNormal as SkewNormal
+from .laws.student_t import StudentT as StudentT
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
 from .laws.uniform import Uniform as Uniform
+from .laws.weibull import Weibull as Weibull
 from .snippets import snippet as snippet
 
 #: Every family imported above, by name. The dashboard, the checks and the generic tests read these two.

@@ -9,6 +9,7 @@ from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import scale_parameter
 from ..spelling import R, Rival, Spellings, Stan
+from .truncated_normal import TruncatedNormal
 
 
 class HalfNormal(Law):
@@ -39,6 +40,9 @@ class HalfNormal(Law):
     @property
     def rival(self) -> Rival:
         return Rival("NumPy", lambda n, rng: self.sigma * np.abs(rng.standard_normal(n)))
+
+    def truncated(self, lower: Array, upper: Array) -> TruncatedNormal:
+        return TruncatedNormal(0, self.sigma, lower, upper)
 
     def _moments(self) -> tuple[Array | float, ...]:
         pi = math.pi

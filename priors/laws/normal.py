@@ -8,6 +8,7 @@ from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import location_parameter, scale_parameter
 from ..spelling import R, Spellings, Stan
 from ..supports import REAL_LINE
+from .truncated_normal import TruncatedNormal
 
 
 class Normal(Law):
@@ -32,6 +33,9 @@ class Normal(Law):
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
         super().__init__(mu, sigma)
+
+    def truncated(self, lower: Array, upper: Array) -> TruncatedNormal:
+        return TruncatedNormal(self.mu, self.sigma, lower, upper)
 
     def _moments(self) -> tuple[Array | float, ...]:
         return self.mu, self.sigma**2, 0.0, 0.0

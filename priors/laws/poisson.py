@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..discrete import DiscreteLaw
+from ..numerics.special import all_between
 from ..parameters import Domain, Parameter
 from ..spelling import R, Spellings, Stan
 from .gamma import Gamma
@@ -51,14 +52,21 @@ class Poisson(DiscreteLaw):
         return _arrival(k + 1)._tail(np.broadcast_to(self.rate, k.shape), not upper)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        time_left = np.full(n, self.rate)
-        count = np.zeros(n)
-        while (large := time_left > LARGE_RATE).any():
-            # So many events are sure to come in time that one Gamma draw can skip to the last of them.
-            skipped = np.floor(time_left[large] - SAFE * np.sqrt(time_left[large]))
-            count[large] += skipped
-            time_left[large] -= rng.standard_gamma(skipped)
-        return count + rng.poisson(time_left)
+        return draw_poisson(self.rate, n, rng)
+
+
+def draw_poisson(rate: Array, n: int, rng: np.random.Generator) -> Array:
+    """n counts, for one rate or for n."""
+    if all_between(rate, -1, LARGE_RATE):
+        return rng.poisson(rate, n).astype(float)
+    time_left = np.full(n, rate)
+    count = np.zeros(n)
+    while (large := time_left > LARGE_RATE).any():
+        # So many events are sure to come in time that one Gamma draw can skip to the last of them.
+        skipped = np.floor(time_left[large] - SAFE * np.sqrt(time_left[large]))
+        count[large] += skipped
+        time_left[large] -= rng.standard_gamma(skipped)
+    return count + rng.poisson(np.fmax(time_left, 0))
 
 
 def _arrival(event: Array) -> Gamma:

@@ -111,6 +111,9 @@ class TruncatedNormal(SolvedLaw):
         """To the left and to the right of the peak."""
         return _mass_ahead(self._distance, self._widths)
 
+    def truncated(self, lower: Array, upper: Array) -> "TruncatedNormal":
+        return TruncatedNormal(self.mu, self.sigma, lower, upper)
+
     def _moments(self) -> tuple[Array, ...]:
         z = self._distance
         depth = 55.0

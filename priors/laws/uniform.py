@@ -45,6 +45,9 @@ class Uniform(Law):
     def _width(self) -> Array:
         return self.upper - self.lower
 
+    def truncated(self, lower: Array, upper: Array) -> "Uniform":
+        return Uniform(lower, upper)
+
     def _moments(self) -> tuple[Array | float, ...]:
         return self.lower / 2 + self.upper / 2, self._width**2 / 12, 0.0, -1.2
 
