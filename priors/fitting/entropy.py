@@ -6,7 +6,7 @@ from the member that leaves equal tails.
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -176,7 +176,7 @@ def _climb(space: Space, claim: Claim, start: Array) -> Summit:
             rows[1, 0] = slopes[0] = 0  # SciPy has no tolerance on the slope, and would go on into the rounding
         return rows[:, 0], slopes
 
-    def row(i: int, part: int) -> Callable[[Array], Array]:
+    def row(i: int, part: int) -> Callable[..., Any]:
         return lambda z: linearised(*z)[part][i]
 
     found = minimize(
