@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import BLOCK, Array, Seed, Size, blocks, draws_shape, flatten, floats, pick
 from .distribution import Distribution, Moments
+from .fitting.entropy import fit_max_entropy
 from .fitting.quantiles import fit_quantiles
 from .numerics.quantiles import solve_quantiles
 from .numerics.special import all_between
@@ -46,6 +47,14 @@ class Law(Distribution, Scalar):
         if no law of the family meets the belief or if more than one does.
         """
         return cls(**fit_quantiles(cls, belief, fixed))
+
+    @classmethod
+    def max_entropy(cls, low: float, high: float, mass: float = 0.9, **fixed: float) -> Self:
+        """The most spread out law of the family that puts `mass` between `low` and `high`.
+
+        Solves for the parameters that are not `fixed`. Raises InputError, with the reason, if there is none.
+        """
+        return cls(**fit_max_entropy(cls, low, high, mass, fixed))
 
     @property
     def _table_from(self) -> float:

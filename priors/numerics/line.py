@@ -60,6 +60,8 @@ class Line:
         """log |x - centre|, even where x is beyond the range of floats."""
         if centre == self.low:
             return self._log_above_low(t)
+        if centre == self.high:
+            return Line(-self.high, -self.low)._log_above_low(-t)
         log = np.log(np.abs(self.value(t) - centre))
         return np.where(log < math.inf, log, np.abs(t) - (math.log(2) if self._unbounded else 0))
 
