@@ -1,0 +1,50 @@
+"""What a prior on τ says of the groups' true effects, before any data."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, floats
+from ..derived.quadrature import Integrator, is_law_of_a_scale
+from ..errors import InputError
+from ..scalar import Scalar
+from .intervals import MASS
+from .normal_mixtures import NormalMixtures
+
+EDGES = np.arange(-10.0, 11, 2)  # of panels in log τ, about a size of interest
+LARGEST_LOG = 650.0
+
+
+class PriorSpread:
+    """θ - μ under a prior on τ. It is `ScaleMixture(Power(prior, 2))` on one rule, which is several times as fast.
+
+    `mass` of the effects lie `within` so far of μ. The density holds from a thousandth of `size` to 1,000 times it.
+    """
+
+    def __init__(self, prior: Scalar, mass: float = 0.95, size: float = 1.0) -> None:
+        if not is_law_of_a_scale(prior):
+            raise InputError(f"prior_spread: prior must be one continuous law with no negative values, got {prior!r}")
+        outside = 1 - float(MASS.check_one("prior_spread", "mass", mass))
+        line = prior.line
+        with np.errstate(all="ignore"):
+            log_far = np.log(prior.isf(outside))
+            marks = line.position_of_log(np.append(log_far + EDGES, math.log(size) + EDGES))
+            panels = Integrator(prior).panels(np.zeros_like, marks)
+            log_tau = line.log_distance(panels.nodes.ravel()).clip(-LARGEST_LOG, LARGEST_LOG)
+            self._mixture = NormalMixtures(panels.shares().ravel(), 0.0, log_tau)
+            # Beyond the range of floats, a Normal's few sds make no difference.
+            far = abs(log_far) > LARGEST_LOG + EDGES[0]
+            self.within = float(np.exp(log_far) if far else self._mixture.isf(outside / 2)[0])
+
+    def pdf(self, x: ArrayLike) -> Array:
+        with np.errstate(all="ignore"):
+            return self._mixture.pdf(floats(x)[..., None])[..., 0]
+
+
+def prior_spread(prior: Scalar, mass: float = 0.95) -> float:
+    """How far from the pooled mean `mass` of the true effects lie, under this prior on τ.
+
+    For log ratios, its exponential is the factor within which they lie.
+    """
+    return PriorSpread(prior, mass).within
