@@ -52,7 +52,7 @@ class Integrator:
         self.law = law
         self.line = law.line
         with np.errstate(all="ignore"):
-            self._marks = np.zeros(1) if isinstance(law, Flat) else self.line.position(law.ppf(LEVELS))
+            self.marks = np.zeros(1) if isinstance(law, Flat) else self.line.position(law.landmarks())
 
     def panels(self, log_weights: Callable[[Array], Array], marks: ArrayLike = (), depth: float = 1.0) -> Panels:
         """Of the density times each row of weights. `marks` are where those bend. The integrals must be finite."""
@@ -62,7 +62,7 @@ class Integrator:
             weighted = np.atleast_2d(density + log_weights(t))
             return weighted if isinstance(self.law, Flat) else np.vstack([weighted, density])
 
-        marks = np.append(self._marks, marks)
+        marks = np.append(self.marks, marks)
         marks = marks if np.isfinite(marks).any() else np.zeros(1)
         if isinstance(self.law, Flat):
             return integrate(logs, marks, depth)
@@ -116,7 +116,15 @@ class Weighted(Scalar):
         with np.errstate(all="ignore"):
             prior = self._prior.logpdf(x)
             log = prior + self._log_weight(self.line.position(x)) - self.log_evidence
-        return np.where(prior == -np.inf, prior, log)[()]
+        # At a bound, a weight that vanishes outdoes a pole of the prior.
+        return np.where((prior == -np.inf) | (np.isnan(log) & (prior == np.inf)), -np.inf, log)[()]
+
+    def landmarks(self) -> Array:
+        """The edges of the panels that hold its mass, and the prior's, about which other weights may bring out more."""
+        edges = self._panels.edges
+        held = np.minimum(*self._shallow.tails(edges)) > SHALLOW
+        with np.errstate(all="ignore"):
+            return self.line.value(np.union1d(edges[held], self._integrator.marks))
 
     def unconstrained_logpdf(self, t: Array) -> Array:
         return self._prior.unconstrained_logpdf(t) + self._log_weight(t) - self.log_evidence

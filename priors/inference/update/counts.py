@@ -1,0 +1,221 @@
+"""Successes in trials, and events in an exposure."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from numpy.polynomial import Polynomial
+from numpy.typing import ArrayLike
+from scipy import special
+
+from ...arrays import Array
+from ...errors import InputError
+from ...law import Law
+from ...laws.beta import Beta
+from ...laws.beta_binomial import BetaBinomial
+from ...laws.binomial import Binomial
+from ...laws.gamma import Gamma
+from ...laws.gig import GIG
+from ...laws.negative_binomial import NegativeBinomial
+from ...laws.poisson import RATE, Poisson
+from ...laws.uniform import Uniform
+from ...numerics.line import EDGE, Line
+from ...numerics.special import LOG_ROOT_2PI, stirling_error
+from ...parameters import Domain
+from ...scalar import Scalar
+from ...supports import COUNTS, HALF_LINE, UNIT_INTERVAL, Integers, Support
+from .model import Data, Model
+
+COUNT = Domain(0.0, 1e15, "a whole number from 0 to 1e15", whole=True)
+EXPOSURE = Domain(0.0, 1e100, "from 0 to 1e100")
+#: The logs of the shapes among which a Gamma is matched to a prior's quartiles. Its own are floats in between.
+LOG_SHAPES = -6.0, 60.0
+
+
+class Trials(Model):
+    """y ~ Binomial(size, θ)."""
+
+    keyword = "binomial"
+    pair = "(successes, trials)"
+    subject = "a proportion"
+    space = UNIT_INTERVAL
+    advice = 'Use Truncated(prior, 0, 1), or Transformed(prior, "logistic") if it is a prior on the log odds'
+
+    @classmethod
+    def checked(cls, owner: str, size: ArrayLike) -> Trials:
+        return cls(float(COUNT.check_one(owner, "trials", size)))
+
+    def checked_values(self, owner: str, y: ArrayLike) -> Array:
+        y = COUNT.check(owner, "successes", y)
+        if np.any(y > self.size):
+            raise InputError(f"{owner}: there cannot be {np.max(y):.0f} successes in {self.size:.0f} trials")
+        return y
+
+    @property
+    def outcomes(self) -> Support:
+        return Integers(0.0, self.size)
+
+    @property
+    def variance(self) -> Polynomial:
+        return Polynomial([0, self.size, -self.size])
+
+    def score(self, theta: Array | float) -> Array:
+        return 2 * math.sqrt(self.size) * np.arcsin(np.sqrt(theta))
+
+    def from_score(self, z: Array) -> Array:
+        return np.sin(np.clip(z / (2 * math.sqrt(self.size)), 0, math.pi / 2)) ** 2
+
+    def log_likelihood(self, y: Array | float, line: Line, t: Array) -> Array:
+        """Successes and failures are two Poisson counts, given their sum."""
+        n = self.size
+        log_n = math.log(n)
+        successes = log_poisson(y, log_n + line.log_distance(t))
+        failures = log_poisson(n - y, log_n + line.log_distance(t, 1.0))
+        return successes + failures - log_poisson(n, log_n)
+
+    def tail(self, y: Array, line: Line, t: Array, upper: bool) -> Array:
+        """There are more than y successes if θ exceeds the next of the trials' uniform draws, which is Beta."""
+        p = line.value(t)
+        rare = p < 0.5  # elsewhere 1 - θ has the digits
+        from_below, from_above = Beta(y + 1, self.size - y), Beta(self.size - y, y + 1)
+        out = np.empty((y.size, t.size))
+        out[:, rare] = (from_below.cdf if upper else from_below.sf)(p[rare])
+        out[:, ~rare] = (from_above.sf if upper else from_above.cdf)(np.exp(line.log_distance(t[~rare], 1.0)))
+        return out
+
+    def draw(self, theta: Array, rng: np.random.Generator) -> Array:
+        return Binomial(self.size, theta).rvs(rng=rng)
+
+    def decay(self, y: float, line: Line) -> tuple[float, float]:
+        return y if line.low == 0 else 0, self.size - y if line.high == 1 else 0
+
+    def likelihood(self, y: float) -> Law:
+        return Beta(y + 1, self.size - y + 1)
+
+    def pooled(self, y: float, other: Data) -> Data:
+        return Data(Trials(self.size + other.model.size), y + other.y)
+
+    def conjugate(self, prior: Scalar, y: Array | float) -> Law | None:
+        beta = _as_beta(prior)
+        return Beta(beta.a + y, beta.b + (self.size - y)) if beta else None
+
+    def named_predictive(self, prior: Scalar) -> Scalar | None:
+        beta = _as_beta(prior)
+        return BetaBinomial(self.size, beta.a, beta.b) if beta else None
+
+    def worth(self, prior: Scalar) -> float:
+        """a + b, for the Beta with the same mean and variance."""
+        if beta := _as_beta(prior):
+            return float(beta.a + beta.b)
+        mean, var, *_ = prior.moments()
+        return max(float(mean * (1 - mean) / var) - 1, 0.0)
+
+
+class Exposure(Model):
+    """y ~ Poisson(size × θ)."""
+
+    keyword = "poisson"
+    pair = "(count, exposure)"
+    subject = "a rate"
+    space = HALF_LINE
+    advice = 'Use Truncated(prior, 0, inf), or Transformed(prior, "exp") if it is a prior on the log rate'
+
+    @classmethod
+    def checked(cls, owner: str, size: ArrayLike) -> Exposure:
+        return cls(float(EXPOSURE.check_one(owner, "exposure", size)))
+
+    def checked_values(self, owner: str, y: ArrayLike) -> Array:
+        y = COUNT.check(owner, "count", y)
+        if not self.size and np.any(y):
+            raise InputError(f"{owner}: there cannot be events in an exposure of 0")
+        return y
+
+    @property
+    def outcomes(self) -> Support:
+        return COUNTS
+
+    @property
+    def variance(self) -> Polynomial:
+        return Polynomial([0, self.size])
+
+    def score(self, theta: Array | float) -> Array:
+        return 2 * np.sqrt(self.size * theta)
+
+    def from_score(self, z: Array) -> Array:
+        return np.maximum(z, 0) ** 2 / (4 * self.size)
+
+    def log_likelihood(self, y: Array | float, line: Line, t: Array) -> Array:
+        return log_poisson(y, math.log(self.size) + line.log_distance(t))
+
+    def tail(self, y: Array, line: Line, t: Array, upper: bool) -> Array:
+        """There are more than y events if event y + 1 comes in time."""
+        arrival = Gamma(y + 1, self.size)
+        return (arrival.cdf if upper else arrival.sf)(line.value(t))
+
+    def draw(self, theta: Array, rng: np.random.Generator) -> Array:
+        mean = self.size * theta
+        held = np.clip(mean, RATE.low, RATE.high)
+        # Beyond the rates that `Poisson` takes, floats miss whole numbers, and its noise is Normal.
+        scores = (Poisson(held).rvs(rng=rng) - held) / np.sqrt(held)
+        return np.round(np.maximum(mean, held) + scores * np.sqrt(np.clip(mean, held, 1e300)))
+
+    def decay(self, y: float, line: Line) -> tuple[float, float]:
+        return y if line.low == 0 else 0, math.inf if line.high == math.inf else 0
+
+    def likelihood(self, y: float) -> Law:
+        return Gamma(y + 1, self.size)
+
+    def pooled(self, y: float, other: Data) -> Data:
+        return Data(Exposure(self.size + other.model.size), y + other.y)
+
+    def conjugate(self, prior: Scalar, y: Array | float) -> Law | None:
+        if gamma := _as_gamma(prior):
+            return Gamma(gamma.shape + y, gamma.rate + self.size)
+        if prior.gig_parameters is None:
+            return None
+        p, a, b = prior.gig_parameters
+        return GIG(p + y, a + 2 * self.size, b)
+
+    def named_predictive(self, prior: Scalar) -> Scalar | None:
+        gamma = _as_gamma(prior)
+        return NegativeBinomial(gamma.shape / gamma.rate * self.size, gamma.shape) if gamma else None
+
+    def worth(self, prior: Scalar) -> float:
+        """The rate of the Gamma with the same quartiles. A prior on a rate need have no variance to match."""
+        from scipy.optimize import brentq  # slow to import
+
+        if gamma := _as_gamma(prior):
+            return float(gamma.rate)
+        first, third = prior.ppf([0.25, 0.75])
+
+        def quartiles(log_shape: float) -> Array:
+            return special.gammaincinv(math.exp(log_shape), [0.25, 0.75])
+
+        def excess(log_shape: float) -> float:
+            low, high = quartiles(log_shape)
+            return float(low / high - first / third)
+
+        least, most = LOG_SHAPES
+        log_shape = least if excess(least) >= 0 else most if excess(most) <= 0 else brentq(excess, least, most)
+        return float(np.ptp(quartiles(log_shape)) / (third - first))
+
+
+def log_poisson(k: Array | float, log_mean: Array | float) -> Array:
+    """log P(k), measured from its peak, since k log(mean) - mean - log k! would cancel for large k."""
+    held = np.maximum(k, 1.0)
+    at_peak = -np.log(held) / 2 - LOG_ROOT_2PI - stirling_error(held)
+    gap = np.minimum(log_mean - np.log(held), EDGE)
+    log = at_peak - held * (np.expm1(gap) - gap)
+    return log if np.all(k) else np.where(k == 0, -np.exp(log_mean), log)
+
+
+def _as_beta(prior: Scalar) -> Beta | None:
+    return prior if isinstance(prior, Beta) else Beta(1, 1) if prior == Uniform(0, 1) else None
+
+
+def _as_gamma(prior: Scalar) -> Gamma | None:
+    match prior.gig_parameters:
+        case (p, a, b) if b == 0:
+            return Gamma(p, a / 2)
+    return None
