@@ -113,11 +113,19 @@ class Form:
         ticked = self.read(name, "yes" if default else "no", lambda text: yes_or_no(text, label), then=then)
         return ticked and not disabled
 
-    def numbers(self, name: str, label: str, domain: Domain, hint: str) -> list[float]:
+    def line(self, name: str, label: str, default: str, parse: Callable[[str], T], hint: str = "") -> T:
+        """A box of one line."""
+        self._add("text", name, label, hint=hint)
+        return self.read(name, default, parse)
+
+    def numbers(self, name: str, label: str, domain: Domain, hint: str, default: str = "") -> list[float]:
         """A list, typed with spaces, semicolons or commas between its numbers."""
         self._add("text", name, label, hint=hint)
         return self.read(
-            name, "", lambda text: checked_numbers(text, label, domain), lambda values: " ".join(map(to_text, values))
+            name,
+            default,
+            lambda text: checked_numbers(text, label, domain),
+            lambda values: " ".join(map(to_text, values)),
         )
 
     def text(self, name: str, label: str, hint: str, then: Callable[[str], Change] | None = None) -> str:
