@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, blocks
+from .arrays import BLOCK, Array, blocks
 from .law import Law
 from .numerics.integers import search_integers
 from .numerics.special import all_between
@@ -15,7 +15,7 @@ from .sampling.uniform import open_uniform
 from .supports import COUNTS, Support
 
 REACH = 10  # of a table, in standard deviations from the mean
-FEW, MANY = 20, 8000  # points from which a short table of every count pays, and a long one
+FEW, MANY = 50, 8000  # points from which a short table of every count pays, and a long one
 SHORT_TABLE, LONG_TABLE = 500, 100_000
 KNOTS = 65  # of a table that has to skip counts
 
@@ -91,18 +91,28 @@ class DiscreteLaw(Law):
         return search_integers(lambda k, index: self._at(index)._tail_anywhere(k, upper), q, upper, low, high)
 
     def _draw_many(self, n: int, rng: np.random.Generator) -> Array:
-        if self.batch_shape or n < MANY or not self._table(False, 0).complete:
+        if self.batch_shape or n < FEW or not self._is_narrow:
             return super()._draw_many(n, rng)
+        if n <= BLOCK:
+            return self._quantile(open_uniform(n, rng), upper=False)
         out = np.empty(n)
         for part in blocks(n):
             out[part] = self._quantile(open_uniform(part.stop - part.start, rng), upper=False)
         return out
 
+    @cached_property
+    def _is_narrow(self) -> Array:
+        """Whether a search of its table is the quickest way to draw."""
+        low, high = self._bulk()
+        return high - low <= SHORT_TABLE
+
     def _bulk(self) -> tuple[Array, Array]:
         """Two whole numbers, with nearly all of the mass above the first and up to the second."""
         mean, var, *_ = self._moments()
-        centre = np.floor(np.nan_to_num(mean, posinf=0, neginf=0))
-        reach = np.ceil(REACH * (np.sqrt(np.nan_to_num(var, posinf=0)) + 1)) + np.floor(np.spacing(np.abs(centre)))
+        centre = np.floor(np.where(np.isfinite(mean), mean, 0))
+        reach = np.ceil(REACH * (np.sqrt(np.where(np.isfinite(var), var, 0)) + 1)) + np.floor(
+            np.spacing(np.abs(centre))
+        )
         low, high = self.support
         return np.maximum(centre - reach, low - 1), np.minimum(centre + reach, high)
 

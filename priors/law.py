@@ -67,19 +67,19 @@ class Law(Distribution, Scalar):
 
     def cdf(self, x: ArrayLike) -> Array:
         """P(X ≤ x), to full relative accuracy in the lower tail."""
-        return self._map(lambda law, x: law._tail_anywhere(x, upper=False), x)
+        return self._map(type(self)._tail_anywhere, x, False)
 
     def sf(self, x: ArrayLike) -> Array:
         """P(X > x), to full relative accuracy in the upper tail."""
-        return self._map(lambda law, x: law._tail_anywhere(x, upper=True), x)
+        return self._map(type(self)._tail_anywhere, x, True)
 
     def ppf(self, q: ArrayLike) -> Array:
         """The x with P(X ≤ x) = q; nan for q outside [0, 1]."""
-        return self._map(lambda law, q: law._quantile_anywhere(q, upper=False), q)
+        return self._map(type(self)._quantile_anywhere, q, False)
 
     def isf(self, q: ArrayLike) -> Array:
         """The x with P(X > x) = q; nan for q outside [0, 1]."""
-        return self._map(lambda law, q: law._quantile_anywhere(q, upper=True), q)
+        return self._map(type(self)._quantile_anywhere, q, True)
 
     def moments(self) -> Moments:
         """Mean, variance, skewness and excess kurtosis."""
@@ -125,7 +125,7 @@ class Law(Distribution, Scalar):
 
     @abstractmethod
     def _tail(self, x: Array, upper: bool) -> Array:
-        """The mass above x if `upper`, else the mass below it."""
+        """The mass above x if `upper`, else the mass below it. It must not round to outside [0, 1]."""
 
     @abstractmethod
     def _quantile(self, q: Array, upper: bool) -> Array:
@@ -159,18 +159,18 @@ class Law(Distribution, Scalar):
         return part
 
     @np.errstate(all="ignore")
-    def _map(self, formula: Callable[[Self, Array], Array], argument: ArrayLike) -> Array:
+    def _map(self, formula: Callable[..., Array], argument: ArrayLike, *upper: bool) -> Array:
         points = floats(argument)
         if points.ndim == 1 and 0 < points.size <= self._block and not self.batch_shape:  # already flat, and one block
             out = np.empty(points.size)
-            out[:] = formula(self, points)
+            out[:] = formula(self, points, *upper)
             return out
         shape = np.broadcast_shapes(points.shape, self.batch_shape) if self.batch_shape else points.shape
         flat = self._flat(shape)
         points = flatten(points, shape)
         out = np.empty(points.size)
         for part in blocks(points.size, self._block):
-            out[part] = formula(flat._at(part), points[part])
+            out[part] = formula(flat._at(part), points[part], *upper)
         return out.reshape(shape)[()]
 
     def _fill(self, out: Array, inside: Array, formula: Callable[[Self, Array], Array], x: Array) -> Array:
@@ -191,9 +191,9 @@ class Law(Distribution, Scalar):
     def _tail_anywhere(self, x: Array, upper: bool) -> Array:
         low, high = self.support
         if not self.batch_shape and all_between(x, low, high):
-            return np.minimum(np.maximum(self._tail(x, upper), 0.0), 1.0)
+            return self._tail(x, upper)
         edges = np.where(np.isnan(x), np.nan, (x >= high) != upper)
-        return self._fill(edges, (x > low) & (x < high), lambda law, x: law._tail(x, upper), x).clip(0, 1)
+        return self._fill(edges, (x > low) & (x < high), lambda law, x: law._tail(x, upper), x)
 
     def _quantile_anywhere(self, q: Array, upper: bool) -> Array:
         if all_between(q, 0.0, 1.0):
@@ -216,7 +216,7 @@ class SolvedLaw(Law):
         """Roughly the x with log(cdf / sf) = logit."""
 
     def _tail(self, x: Array, upper: bool) -> Array:
-        return self._evaluate(x)[2 if upper else 1]
+        return self._evaluate(x)[2 if upper else 1].clip(0, 1)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
         logit = (np.log1p(-q) - np.log(q)) if upper else (np.log(q) - np.log1p(-q))

@@ -63,6 +63,10 @@ class Power(Scalar):
         low, high = self.support
         return PoweredLine(float(low), float(high), self._base.line, self._exponent)
 
+    def landmarks(self) -> Array:
+        with np.errstate(all="ignore"):
+            return np.sort(self._base.landmarks() ** self._exponent)
+
     def unconstrained_logpdf(self, t: Array) -> Array:
         return self._base.unconstrained_logpdf(self.line.on_base(t))
 

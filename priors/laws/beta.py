@@ -6,7 +6,8 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import SolvedLaw
-from ..numerics.special import beta_tails, log_dirichlet_at_mean, log_power
+from ..numerics.incomplete_beta import beta_tails
+from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import POSITIVE, Parameter
 from ..spelling import R, Spellings, Stan
 from ..supports import UNIT_INTERVAL

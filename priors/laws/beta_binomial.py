@@ -11,7 +11,7 @@ from ..parameters import POSITIVE, Parameter
 from ..supports import Integers
 from .binomial import TRIALS, Binomial
 
-FEW_TRIALS = 4000  # up to which every probability is added up
+FEW_TRIALS = 10_000  # up to which every probability is added up
 
 
 class BetaBinomial(DiscreteLaw):

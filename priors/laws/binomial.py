@@ -3,7 +3,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..discrete import DiscreteLaw
-from ..numerics.special import beta_tail, log_binomial
+from ..numerics.incomplete_beta import beta_tail
+from ..numerics.special import log_binomial
 from ..parameters import Domain, Parameter
 from ..supports import Integers
 

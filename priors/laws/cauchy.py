@@ -23,7 +23,7 @@ class Cauchy(Law):
     scale = scale_parameter("s")
     support = REAL_LINE
     tail_indices = 1.0, 1.0
-    _table_from = 250_000
+    _table_from = 150_000
 
     def __init__(self, mu: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(mu, scale)
@@ -43,4 +43,4 @@ class Cauchy(Law):
         return self.mu + self.scale * np.sin(np.pi * side) / np.sin(np.pi * np.minimum(q, 1 - q))
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return self.mu + self.scale * np.tan(np.pi * (rng.random(n) - 0.5))
+        return self.mu + self.scale * rng.standard_cauchy(n)

@@ -12,6 +12,7 @@ from ..spelling import R, Spellings, Stan
 from .gig import GIG
 
 LARGE_SHAPE = 5000
+CENTRAL = 4.0  # standard deviations, within which SciPy has an expansion for any large shape
 #: Below this, rate × x is near underflow. The cdf there is a plain power of x, which is worked in logs.
 TINY = 1e-290
 
@@ -62,12 +63,12 @@ class Gamma(Law):
         if (tiny := z < TINY).any():
             log_cdf = self._log_cdf_at_tiny() + self.shape * (np.log(self.rate) + np.log(x) - np.log(TINY))
             tail = np.where(tiny, -np.expm1(log_cdf) if upper else np.exp(log_cdf), tail)
-        return self._at_large_shapes(tail, lambda law, x: law._tail(x, upper), x)
+        return self._at_large_shapes(tail, lambda law, x: law._tail(x, upper), x, z)
 
     def _quantile(self, q: Array, upper: bool) -> Array:
         z = (special.gammainccinv if upper else special.gammaincinv)(self.shape, q)
         x = self._scaled(z, lambda: self._log_cdf_at_tiny() - (np.log1p(-q) if upper else np.log(q)))
-        return self._at_large_shapes(x, lambda law, q: law._quantile(q, upper), q)
+        return self._at_large_shapes(x, lambda law, q: law._quantile(q, upper), q, z)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return self._scaled(rng.standard_gamma(self.shape, n), lambda: rng.standard_exponential(n))
@@ -82,9 +83,9 @@ class Gamma(Law):
             return z / self.rate
         return np.where(z < TINY, np.exp(np.log(TINY) - fall() / self.shape - np.log(self.rate)), z / self.rate)
 
-    def _at_large_shapes(self, out: Array, formula: Callable[[GIG, Array], Array], at: Array) -> Array:
+    def _at_large_shapes(self, out: Array, formula: Callable[[GIG, Array], Array], at: Array, z: Array) -> Array:
         """SciPy's incomplete Gamma functions lose their tails at large shapes, where the GIG's integral does not."""
         if self.shape.max() <= LARGE_SHAPE:
             return out
-        large = np.broadcast_to(self.shape > LARGE_SHAPE, at.shape)
+        large = (self.shape > LARGE_SHAPE) & ~(np.abs(z - self.shape) < CENTRAL * np.sqrt(self.shape))
         return self._fill(out, large, lambda law, at: formula(GIG(law.shape, 2 * law.rate, 0), at), at)

@@ -11,7 +11,8 @@ from ..distribution import Moments
 from ..errors import InputError
 from ..joint import JointLaw
 from ..law import Law
-from ..numerics.special import beta_tails, stirling_error
+from ..numerics.incomplete_beta import beta_tails
+from ..numerics.special import stirling_error
 from ..parameters import POSITIVE, Domain, Parameter
 from ..scalar import Scalar
 from ..spelling import Brms, Program, R, Spellings, Stan

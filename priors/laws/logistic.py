@@ -23,7 +23,7 @@ class Logistic(Law):
     scale = scale_parameter("s")
     support = REAL_LINE
     tail_indices = np.inf, np.inf
-    _table_from = 250_000
+    _table_from = 100_000
 
     def __init__(self, mu: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(mu, scale)

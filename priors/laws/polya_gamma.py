@@ -77,7 +77,7 @@ class PolyaGamma(SolvedLaw):
 
     def _tail(self, x: Array, upper: bool) -> Array:
         cdf, error = series_cdf(x, self.b, np.abs(self.c))
-        tail = 1 - cdf if upper else cdf
+        tail = np.minimum(1 - cdf if upper else cdf, 1)
         return self._fill(tail, ~(error < SERIES_ERROR * tail), lambda law, x: SolvedLaw._tail(law, x, upper), x)
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:

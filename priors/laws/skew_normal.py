@@ -1,12 +1,13 @@
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..arrays import Array, pick
+from ..arrays import Array
 from ..law import SolvedLaw
-from ..numerics.special import LOG_ROOT_2PI, ROOT_2, normal_score
+from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import REAL, Parameter, location_parameter, scale_parameter
 from ..supports import REAL_LINE
 
@@ -45,32 +46,23 @@ class SkewNormal(SolvedLaw):
         return special.log_ndtr(self.alpha * z) - z * z / 2 + (math.log(2) - LOG_ROOT_2PI - np.log(self.sigma))
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
-        return self._logpdf(x), *self._tails(x)
+        z = self._score(x)
+        thin = _thin_tail(np.abs(z), np.abs(self.alpha))
+        return self._logpdf(x), _mass_below(z, self.alpha >= 0, thin), _mass_below(-z, self.alpha < 0, thin)
 
     def _tail(self, x: Array, upper: bool) -> Array:
-        return self._tails(x)[upper]
-
-    def _tails(self, x: Array) -> tuple[Array, Array]:
-        """Both follow from the thin tail at the same distance, since |X - mu| is Half-Normal whatever the slant."""
         z = self._score(x)
-        h = np.abs(z)
-        within = special.erf(h / ROOT_2)
-        thin = _thin_tail(h, np.abs(self.alpha), within)
-        long_side = (z > 0) == (self.alpha >= 0)
-        outer = np.where(long_side, special.erfc(h / ROOT_2) - thin, thin)
-        inner = np.where(long_side, within + thin, 1 - thin)
-        return np.where(z > 0, inner, outer), np.where(z > 0, outer, inner)
+        return _mass_below(-z if upper else z, (self.alpha >= 0) != upper, _thin_tail(np.abs(z), np.abs(self.alpha)))
 
     def _guess(self, logit: Array) -> Array:
-        # Mirrored to a positive slant. Above 0 the cdf lies between the Normal's and the Half-Normal's.
-        sign = np.where(self.alpha < 0, -1.0, 1.0)
-        slant = np.abs(self.alpha)
-        logit = sign * logit
-        at_zero = np.arctan2(1, slant) / np.pi
-        log_cdf = special.log_expit(logit)
-        thin = special.ndtri_exp(log_cdf - np.log(2 * at_zero)) / np.hypot(1, slant)
-        long = np.maximum(normal_score(logit), -special.ndtri_exp(special.log_expit(-logit) - np.log(2 - 2 * at_zero)))
-        return self.mu + sign * self.sigma * np.where(log_cdf < np.log(at_zero), thin, long)
+        # Mirrored, so that the smaller tail is the lower one. On each side of 0 it is roughly half of a Normal.
+        side = np.copysign(1, -logit)
+        alpha = side * self.alpha
+        mass = special.expit(-np.abs(logit))
+        at_zero = np.arctan2(1, alpha) / np.pi
+        below = special.ndtri(mass / (2 * at_zero)) / np.hypot(1, np.maximum(alpha, 0))
+        above = ROOT_2 * special.erfinv((mass - at_zero) / (1 - at_zero))
+        return self.mu + self.sigma * side * np.where(mass < at_zero, below, above)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         folded, plain = rng.standard_normal((2, n))
@@ -81,18 +73,35 @@ class SkewNormal(SolvedLaw):
         return np.maximum(np.minimum((x - self.mu) / self.sigma, 1e200), -1e200)
 
 
-def _thin_tail(h: Array, slant: Array, within: Array) -> Array:
+def _mass_below(z: Array, thin_below: Array, thin: Array) -> Array:
+    """From the thin tail at the same distance, since |Z| is Half-Normal whatever the slant."""
+    half = z / ROOT_2
+    return _either(
+        thin_below,
+        lambda: np.minimum(np.maximum(special.erf(half), 0) + thin, 1),
+        lambda: np.minimum(special.erfc(-half), 1) - thin,
+    )
+
+
+def _thin_tail(h: Array, slant: Array) -> Array:
     """P(Z < -h) for a positive slant α: the integral of exp(-h²(1 + x²)/2) / (π(1 + x²)) from α upwards."""
     g = slant * h
     # Owen's T by whichever of its two forms has a second argument below 1.
-    gentle = slant <= 1
-    larger = np.maximum(g, h)
-    twice_t = 2 * special.owens_t(larger, np.minimum(slant, 1 / slant))
-    beyond = special.ndtr(-larger)
-    tail = np.where(gentle, beyond - twice_t, twice_t - beyond * within)
-    if (steep := g > STEEP).any():
-        h, g = pick(h, steep), g[steep]
-        squares = (g * g)[:, None] + 2 * NODES
-        integral = 1 / (np.sqrt(squares) * (squares + (h * h)[:, None])) @ WEIGHTS
-        tail[steep] = np.exp(-(h * h + g * g) / 2) * h / np.pi * integral
-    return tail
+    tail = _either(
+        slant <= 1,
+        lambda: special.ndtr(-h) - 2 * special.owens_t(h, slant),
+        lambda: 2 * special.owens_t(g, 1 / slant) - special.ndtr(-g) * special.erf(h / ROOT_2),
+    )
+    if (steep := (g > STEEP).nonzero()[0]).size:
+        h, g = h[steep], g[steep]
+        squares = np.add.outer(2 * NODES, g * g)
+        integral = WEIGHTS @ (1 / (np.sqrt(squares) * (squares + h * h)))
+        tail[steep] = np.exp((h * h + g * g) / -2) * h / np.pi * integral
+    return np.maximum(tail, 0)  # it may round below where it underflows
+
+
+def _either(condition: Array, first: Callable[[], Array], second: Callable[[], Array]) -> Array:
+    """`np.where`, which works out only one side for a single condition."""
+    if condition.ndim:
+        return np.where(condition, first(), second())
+    return first() if condition else second()

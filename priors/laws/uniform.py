@@ -58,8 +58,10 @@ class Uniform(Law):
         return (self.upper - x if upper else x - self.lower) / self._width
 
     def _quantile(self, q: Array, upper: bool) -> Array:
-        gap = np.minimum(q, 1 - q) * self._width  # from the nearer bound, which keeps its digits
-        return np.where((q < 0.5) == upper, self.upper - gap, self.lower + gap)
+        # From the nearer bound, which keeps its digits.
+        start, end = (self.upper, self.lower) if upper else (self.lower, self.upper)
+        far = np.rint(q)
+        return np.where(far, end, start) + (q - far) * (end - start)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return np.minimum(self.lower + self._width * rng.random(n), self.upper)
+        return np.minimum(rng.random(n) * self._width + self.lower, self.upper)

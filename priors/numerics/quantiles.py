@@ -8,10 +8,8 @@ A step that leaves the bracket becomes a bisection of the floats in it, so 64 of
 from collections.abc import Callable
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Array
-from .special import LOG_ROOT_2PI
 
 NEWTON_STEPS, BISECTIONS = 24, 65
 CLOSE = 1e-8  # in log odds; the last step squares it
@@ -53,24 +51,6 @@ def solve_quantiles(
         if done.any():
             index, x, target, low, high, edge = (v[~done] for v in (index, x, target, low, high, edge))
     return out.clip(lower, upper)
-
-
-def normal_mixture_quantiles(weights: Array, means: Array, sds: Array, q: Array) -> Array:
-    """A row for each q, and a column for each mixture. Each column of `means` and `sds` is one mixture."""
-    centre = weights @ means
-    spread = np.sqrt(weights @ (sds**2 + (means - centre) ** 2))
-    column = np.tile(np.arange(centre.size), q.size)
-
-    def evaluate(x: Array, index: Array) -> tuple[Array, Array, Array]:
-        sd = sds[:, column[index]]
-        z = (x - means[:, column[index]]) / sd
-        cdf = (weights @ special.ndtr(z)).clip(0, 1)
-        return np.log(weights @ (np.exp(-z * z / 2) / sd)) - LOG_ROOT_2PI, cdf, 1 - cdf
-
-    start = (centre + np.outer(special.ndtri(q), spread)).ravel()
-    with np.errstate(all="ignore"):
-        found = solve_quantiles(evaluate, special.logit(q).repeat(centre.size), start, -np.inf, np.inf)
-    return found.reshape(q.size, -1)
 
 
 def _advance(x: Array, dx: Array, edge: Array) -> Array:

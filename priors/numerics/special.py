@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import special
 
-from ..arrays import Array, pick
+from ..arrays import Array
 
 LOG_ROOT_2PI = math.log(2 * math.pi) / 2
 ROOT_2 = math.sqrt(2)
@@ -13,6 +13,8 @@ ROOT_2 = math.sqrt(2)
 
 def all_between(x: Array, low: Array | float, high: Array | float) -> bool:
     """Whether there are values, all strictly between two numbers. On a short array `argmin` is quicker than `min`."""
+    if not x.ndim:
+        return bool(low < x < high)
     return bool(x.size and low < x.item(x.argmin()) and x.item(x.argmax()) < high)
 
 
@@ -66,10 +68,9 @@ def log_binomial(successes: Array, failures: Array, p: Array, q: Array) -> Array
     s, f = successes, failures
     n = s + f
     gap = s * q - f * p  # s less its mean
-    peak = stirling_error(n) - stirling_error(s) - stirling_error(f) - (np.log(s / n) + np.log(f)) / 2 - LOG_ROOT_2PI
-    peak = np.where((s == 0) | (f == 0), 0.0, peak)
-    log = peak - log_power(s / n, p, s, gap / n) - log_power(f / n, q, f, -gap / n)
-    return np.where(n == 0, 0.0, log)
+    stirling = stirling_error(n) - stirling_error(s) - stirling_error(f)
+    peak = np.where((s == 0) | (f == 0), 0.0, stirling + (np.log(n) - np.log(s) - np.log(f)) / 2 - LOG_ROOT_2PI)
+    return peak - log_power(s, n * p, s, gap) - log_power(f, n * q, f, -gap)
 
 
 def normal_score(logit: Array) -> Array:
@@ -84,24 +85,3 @@ def finite_moments(tail_index: Array, *moments: Array | float) -> tuple[Array, .
         np.where(tail_index > order, moment, np.inf if order <= 2 else shape_mark)
         for order, moment in enumerate(moments, start=1)
     )
-
-
-def beta_tails(a: Array, b: Array, x: Array) -> tuple[Array, Array]:
-    """The Beta cdf and sf. `betaincc` is ten times slower, so it serves only where 1 - cdf loses digits."""
-    cdf = special.betainc(a, b, x)
-    sf = 1 - cdf
-    if (lost := sf < 1e-3).any():
-        sf[lost] = special.betaincc(pick(a, lost), pick(b, lost), x[lost])
-    return cdf, sf
-
-
-def beta_tail(a: Array, b: Array, x: Array, y: Array, upper: bool) -> Array:
-    """One tail of the Beta at x. y is 1 - x with digits of its own, and SciPy gets the smaller of the two."""
-    swap = x > y
-    a, b, x = np.broadcast_arrays(np.where(swap, b, a), np.where(swap, a, b), np.minimum(x, y))
-    below = special.betainc(a, b, x)
-    above = swap != upper
-    tail = np.where(above, 1 - below, below)
-    if (lost := above & (tail < 1e-3)).any():
-        tail[lost] = special.betaincc(a[lost], b[lost], x[lost])
-    return tail

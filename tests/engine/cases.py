@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from priors import GIG, LAWS, LKJ, Dirichlet, Poisson, TruncatedNormal
+from priors import GIG, LAWS, LKJ, BetaBinomial, Binomial, Dirichlet, NegativeBinomial, Poisson, TruncatedNormal
 from priors.joint import JointLaw
 
 
@@ -30,6 +30,9 @@ DISTINCT = [
     GIG(-1.7, 0, 2.3),
     Dirichlet([0.7, 2.3, 1.9]),
     Poisson(2.3),
+    Binomial(13, 0.7),
+    NegativeBinomial(2.3, 1.9),
+    BetaBinomial(13, 0.7, 2.3),
     LKJ(1.7, 4),
 ]
 #: Every corner of each law's sliders. A Truncated Normal's bounds are open, far out, or a step apart.
@@ -48,7 +51,11 @@ AT_ENDS = [
     TruncatedNormal(0, 1, 8.5),
     Dirichlet([1000, 0.05, 1000]),
     Dirichlet([1000] * 3),
-    *map(Poisson, Poisson.rate.typical),
+    *(
+        law(*corner)
+        for law in (Poisson, Binomial, NegativeBinomial, BetaBinomial)
+        for corner in itertools.product(*(parameter.typical for parameter in law.parameters))
+    ),
     *(LKJ(*corner) for corner in itertools.product(LKJ.eta.typical, LKJ.size.typical)),
 ]
 

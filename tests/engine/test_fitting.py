@@ -17,15 +17,20 @@ from priors import (
     HalfNormal,
     HalfStudentT,
     InverseGaussian,
+    LogitNormal,
     LogNormal,
     Normal,
     PolyaGamma,
+    SkewNormal,
+    StudentT,
     TruncatedNormal,
 )
 
 from .cases import example, typical_values
 
 LEVELS = {1: [0.2], 2: [0.1, 0.9], 3: [0.05, 0.5, 0.95]}
+#: Where a belief can have several solutions, and fits search for them.
+FOLDED = {(StudentT, ("nu", "sigma")), (StudentT, ("nu", "mu", "sigma")), (SkewNormal, ("mu", "alpha"))}
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
@@ -42,7 +47,7 @@ def test_one_belief_three_tails(family, fixed, scale, unit):
 @pytest.mark.parametrize("family", LAWS.values(), ids=LAWS)
 def test_any_free_parameters_are_recovered_at_any_scale(family, unit):
     rng = np.random.default_rng(0)
-    telling = {PolyaGamma: {"c": 2.0}, TruncatedNormal: {"upper": 2.0, "mu": 0.3}}
+    telling = {PolyaGamma: {"c": 2.0}, TruncatedNormal: {"upper": 2.0, "mu": 0.3}, LogitNormal: {"mu": 0.3}}
     values = example(family).values | telling.get(family, {})
     for count in LEVELS:
         for free in itertools.combinations(values, count):
@@ -55,7 +60,12 @@ def test_any_free_parameters_are_recovered_at_any_scale(family, unit):
             fixed = {name: value for name, value in truth.values.items() if name not in free}
             if family is TruncatedNormal and free == ("sigma",):
                 q = [0.9]  # its lower quantiles are not monotone in sigma
-            law = family.from_quantiles(dict(zip(q, truth.ppf(q), strict=True)), **fixed)
+            belief = dict(zip(q, truth.ppf(q), strict=True))
+            if (family, free) in FOLDED:  # the levels are symmetric about a half
+                with pytest.raises(ValueError, match="undetermined"):
+                    family.from_quantiles(belief, **fixed)
+                continue
+            law = family.from_quantiles(belief, **fixed)
             assert_allclose(
                 list(law.values.values()), list(truth.values.values()), rtol=1e-4, atol=1e-6 * unit, err_msg=str(free)
             )
@@ -172,7 +182,7 @@ def test_no_family_folds_over_in_several_parameters(family):
         chances = np.array([family(**values | nudge).cdf(x) for nudge in nudged])
         jacobians = np.moveaxis(chances[::2] - chances[1::2], 0, 1)
         clear = np.linalg.svd(jacobians, compute_uv=False)[:, -1] > 1e-10
-        assert len(set(np.sign(np.linalg.det(jacobians[clear])))) == 1, free
+        assert len(set(np.sign(np.linalg.det(jacobians[clear])))) == 1 + ((family, free) in FOLDED), free
 
 
 def test_a_dirichlet_from_its_mean_and_an_interval():

@@ -52,8 +52,8 @@ def test_cdf_is_the_integral_of_the_density(cases):
 def test_moments_are_integrals_of_the_density(family):
     law = family(**{p.name: {"nu": 9, "shape": 8}.get(p.name, p.example) for p in family.parameters})
     mean, var, skew, exkurt = law.moments()
-    if family.__name__ == "HalfCauchy":
-        assert_array_equal([mean, var, skew, exkurt], [INF, INF, NAN, NAN])
+    if family.__name__ in ("HalfCauchy", "Cauchy"):
+        assert_array_equal([mean, var, skew, exkurt], [NAN if law.support[0] else INF, INF, NAN, NAN])
         return
     edges = law.ppf([0, 0.5, 1])
     standard = [integral(lambda x, k=k: ((x - mean) / var**0.5) ** k * law.pdf(x), edges).sum() for k in range(5)]
@@ -80,16 +80,18 @@ def test_edges(family):
     assert_array_equal(law.ppf([0, 1, -0.1, 1.1, NAN]), [lower, upper, NAN, NAN, NAN])
     assert_array_equal(law.isf([0, 1, -0.1, 1.1, NAN]), [upper, lower, NAN, NAN, NAN])
     if np.isfinite(lower):
-        assert law.pdf(lower) == pytest.approx(law.pdf(lower + 1e-14), abs=1e-12)
+        assert law.pdf(lower) == pytest.approx(law.pdf(lower + (1e-14 if lower else 1e-40)), abs=1e-12)
 
 
 def test_every_float_gives_an_ordered_answer(cases):
-    x = np.concatenate([[5e-324], np.logspace(-308, 308, 1500), [np.finfo(float).max]])
+    positive = np.concatenate([[5e-324], np.logspace(-308, 308, 1500), [np.finfo(float).max]])
     for law in cases:
+        x = np.append(-positive[::-1], positive) if law.support[0] < 0 else positive
         cdf, sf = law.cdf(x), law.sf(x)
         assert not np.isnan(law.logpdf(x)).any()
         assert_allclose(cdf + sf, 1, atol=1e-11)
         assert np.diff(cdf).min() > -1e-12
+        assert 0 <= np.min([cdf, sf]) <= np.max([cdf, sf]) <= 1
 
 
 def test_wild_parameters_give_numbers(family):
@@ -102,7 +104,10 @@ def test_wild_parameters_give_numbers(family):
     x, draws = law.ppf(q), law.rvs(rng=rng)
     assert np.all(x[1:] >= x[:-1])
     assert not np.isnan([law.logpdf(x), law.cdf(x)]).any()
-    assert not np.isnan(law.moments()[:2]).any()
+    mean, var, *_ = law.moments()
+    no_mean = (law.support[0] == -INF) & (np.maximum(*law.tail_indices) <= 1) & (law.support[1] == INF)
+    assert_array_equal(np.isnan(mean), no_mean)
+    assert not np.isnan(var).any()
     assert np.all((law.support[0] <= draws) & (draws <= law.support[1]))
 
 

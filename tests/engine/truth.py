@@ -2,12 +2,12 @@
 
 from mpmath import mp
 
-from ..reference import companions, laws
+from ..reference import companions, everyday, laws
 
 
 def true_values(law, x):
     """logpdf, cdf and sf."""
-    reference = (vars(laws) | vars(companions))[type(law).__name__]
+    reference = (vars(laws) | vars(companions) | vars(everyday))[type(law).__name__]
     with mp.workdps(reference.dps):
         exact = reference(**{name: float(value) for name, value in law.values.items()})
         # For tiny b the contour crawls past the pole, while the series is quick.
