@@ -213,6 +213,11 @@ class Weighted(Scalar):
         """Positions on the line, and their probabilities: for the mean of anything smooth and bounded."""
         return self._panels.nodes.ravel(), self._shallow.weights.ravel()
 
+    def tabulated(self) -> tuple[Array, Array, Array]:
+        """That rule by panel: rows of positions, the log density at those, and the widths."""
+        panels = self._panels
+        return panels.nodes, panels.logs[0] - self.log_evidence, np.diff(panels.edges)
+
     @cached_property
     def _shallow(self) -> Piecewise:
         return self._density(self._panels)

@@ -14,8 +14,9 @@ from ...scalar import Scalar
 from .counts import Exposure, Trials
 from .measurement import Measurement
 from .model import Data, Model
-from .posterior import posterior_of, response
+from .posterior import posterior_of
 from .predictive import Conflict, conflict_of, predictive_of
+from .response import response
 
 MODELS: tuple[type[Model], ...] = (Trials, Exposure, Measurement)
 Pair: TypeAlias = tuple[ArrayLike, float] | None

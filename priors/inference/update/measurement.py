@@ -52,6 +52,10 @@ class Measurement(Model):
         return 1.0
 
     @property
+    def log_ceiling(self) -> float:
+        return -math.log(self.size) - LOG_ROOT_2PI
+
+    @property
     def variance(self) -> Polynomial:
         return Polynomial([self.size**2])
 
@@ -62,7 +66,7 @@ class Measurement(Model):
         return z * self.size
 
     def log_likelihood(self, y: Array | float, line: Line, t: Array) -> Array:
-        return -0.5 * ((y - line.value(t)) / self.size) ** 2 - (math.log(self.size) + LOG_ROOT_2PI)
+        return self.log_ceiling - 0.5 * ((y - line.value(t)) / self.size) ** 2
 
     def tail(self, y: Array, line: Line, t: Array, upper: bool) -> Array:
         z = (y - line.value(t)) / self.size

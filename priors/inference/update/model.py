@@ -54,6 +54,11 @@ class Model(ABC):
         return self.size
 
     @property
+    def log_ceiling(self) -> float:
+        """No log likelihood is higher."""
+        return 0.0
+
+    @property
     @abstractmethod
     def variance(self) -> Polynomial:
         """Of y, as a function of θ."""

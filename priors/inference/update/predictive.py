@@ -1,6 +1,6 @@
 """The law of an observation that is yet to be made, with θ averaged over a prior or a posterior."""
 
-from collections.abc import Callable
+import math
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,7 +16,8 @@ from ...numerics.special import normal_score
 from ...scalar import Scalar
 from ...supports import Integers, Support
 from .model import Data, Model
-from .posterior import averaged
+from .posterior import Posterior
+from .response import averaged, response
 
 #: Added to a tail given θ, so that its log stays smooth where it underflows. Tails are exact down to about here.
 FLOOR = 1e-300
@@ -38,15 +39,23 @@ class Conflict(NamedTuple):
         return min(2 * min(self.below, self.above), 1.0)
 
 
-def conflict_of(prior: Scalar, data: Data) -> Conflict:
-    """Only a small tail needs an integral of its own."""
+def conflict_of(prior: Scalar, data: Data, posterior: Scalar | None = None) -> Conflict:
+    """Only a small tail needs an integral of its own. The posterior, if it is to hand, may have the chance already."""
     model, y = data
     law = predictive_of(prior, model)
-    chance = float(law.pdf(y))
+    if isinstance(posterior, Posterior) and (posterior.prior, posterior.data) == (prior, (data,)):
+        chance = math.exp(posterior.log_evidence)
+    else:
+        chance = float(law.pdf(y))
     shared = chance if law.discrete else 0.0
-    above = float(law.sf(y - 1 if law.discrete else y))
-    below = 1 - above + shared if above < 1 - SMALL_TAIL else float(law.cdf(y))
-    return Conflict(chance, min(below, 1.0), above)
+
+    def tail(upper: bool) -> float:
+        return float(law.sf(y - 1 if law.discrete else y) if upper else law.cdf(y))
+
+    upper = bool(prior.cdf(data.estimate) > 0.5)  # nearly always the side of the smaller tail
+    near = tail(upper)
+    far = min(1 - near + shared, 1.0) if near < 1 - SMALL_TAIL else tail(not upper)
+    return Conflict(chance, far, near) if upper else Conflict(chance, near, far)
 
 
 def predictive_of(law: Scalar, model: Model) -> Scalar:
@@ -79,17 +88,14 @@ class Predictive(Law):
     def elements(self) -> list[Scalar]:
         return [self]
 
-    def _log_chance(self, y: Array) -> Array:
-        line = self._integrator.line
-        return self._log_mean(lambda y, t: self.model.log_likelihood(y, line, t), y)
-
     def _tail(self, x: Array, upper: bool) -> Array:
         line = self._integrator.line
-        tail = np.exp(self._log_mean(lambda y, t: np.log(self.model.tail(y, line, t, upper) + FLOOR), x))
-        return np.where(tail > 1.001 * FLOOR, tail - FLOOR, 0.0)
 
-    def _log_mean(self, log_given: Callable[[Array, Array], Array], y: Array) -> Array:
-        return averaged(self._integrator, self.model, y, log_given, lambda panels: panels.log_totals)
+        def log_weights(y: Array, t: Array) -> Array:
+            return np.log(self.model.tail(y, line, t, upper) + FLOOR)
+
+        tail = np.exp(averaged(self._integrator, self.model, x, log_weights, lambda panels: panels.log_totals))
+        return np.where(tail > 1.001 * FLOOR, tail - FLOOR, 0.0)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return self.model.draw(self.law.rvs(n, rng), rng)
@@ -126,12 +132,12 @@ class Predictive(Law):
 
 class PredictedCount(Predictive, DiscreteLaw):
     def _logpmf(self, k: Array) -> Array:
-        return self._log_chance(k)
+        return response(self.law, self.model, k).log_chance
 
 
 class PredictedEstimate(Predictive, SolvedLaw):
     def _logpdf(self, x: Array) -> Array:
-        return self._log_chance(x)
+        return response(self.law, self.model, x).log_chance
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
         return self._logpdf(x), self._tail(x, upper=False), self._tail(x, upper=True)
