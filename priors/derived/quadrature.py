@@ -77,7 +77,7 @@ class Weighted(Scalar):
     """The law whose density is proportional to a prior's times a weight, such as a likelihood.
 
     `log_weight` is a function of t on the prior's `line`, and bends only about the `marks`. `decay` is what it
-    adds to each of the prior's tail indices.
+    adds to each of the prior's tail indices. A `rough` one may keep fewer digits than are promised.
     """
 
     def __init__(
@@ -86,6 +86,7 @@ class Weighted(Scalar):
         log_weight: Callable[[Array], Array],
         marks: ArrayLike = (),
         decay: tuple[float, float] = (0, 0),
+        rough: bool = False,
     ) -> None:
         self._prior = prior
         self._log_weight = log_weight
@@ -94,7 +95,7 @@ class Weighted(Scalar):
         self._panels = self._integrator.panels(log_weight, marks, SHALLOW)
         #: The log of the weight's mean under the prior.
         self.log_evidence = float(self._panels.log_totals[0])
-        if ROUNDING * abs(self.log_evidence) > PROMISE:
+        if ROUNDING * abs(self.log_evidence) > PROMISE and not rough:
             raise Unresolved("the prior and the data conflict beyond what floating point can resolve")
 
     @property

@@ -103,7 +103,7 @@ class Measurement(Model):
     def worth(self, prior: Scalar) -> float:
         """(se / sd)², for the Normal with the same gap between its quartiles. A heavy tail has no variance to match."""
         sd = prior.sigma if isinstance(prior, Normal) else np.ptp(prior.ppf([0.25, 0.75])) / QUARTILE_GAP
-        return float((self.size / sd) ** 2)
+        return float((self.size / sd) ** 2) if sd < math.inf else 0.0
 
     def _product(self, y: Array | float, mean: Array | float, sd: Array | float) -> tuple[Array, Array]:
         """The mean and the sd of this likelihood times a Normal density. No precision is formed, so none overflows."""

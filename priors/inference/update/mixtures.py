@@ -1,7 +1,6 @@
 """The weights of a mixture's parts, which data can move by more than floats can hold."""
 
 import numpy as np
-from scipy import special
 
 from ...arrays import Array
 from ...derived.mixture import Mixture
@@ -20,9 +19,7 @@ class Lopsided(Mixture):
 
 
 def mixed(laws: list[Scalar], log_weights: Array) -> Mixture:
-    """The weights need not sum to 1."""
-    logs = special.log_softmax(log_weights)
-    return Lopsided(laws, logs) if logs.min() < -EDGE else Mixture(laws, np.exp(logs))
+    return Lopsided(laws, log_weights) if log_weights.min() < -EDGE else Mixture(laws, np.exp(log_weights))
 
 
 def weighted_parts(mixture: Mixture) -> tuple[list[Scalar], Array]:

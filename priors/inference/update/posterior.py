@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 
 import numpy as np
+from scipy import special
 
 from ...arrays import Array
 from ...derived.mixture import Mixture
@@ -23,7 +24,7 @@ STEPS = np.array([-14, -10, -8.5, -7.3, -6, -4.5, -2.5, 0, 2.5, 4.5, 6, 7.3, 8.5
 class Posterior(Weighted):
     """Made by `update`. It keeps the first prior and the pooled data, so a chain of updates never grows."""
 
-    def __init__(self, prior: Scalar, data: Data) -> None:
+    def __init__(self, prior: Scalar, data: Data, rough: bool = False) -> None:
         pooled: dict[type[Model], Data] = {}
         if isinstance(prior, Posterior):
             pooled = {type(each.model): each for each in prior.data}
@@ -37,7 +38,7 @@ class Posterior(Weighted):
         with np.errstate(all="ignore"):
             marks = line.position(np.concatenate([each.model.about(each.estimate, STEPS) for each in self.data]))
         below, above = np.sum([model.decay(y, line) for model, y in self.data], 0)
-        super().__init__(prior, partial(_log_likelihood, self.data, line), marks, (below, above))
+        super().__init__(prior, partial(_log_likelihood, self.data, line), marks, (below, above), rough)
 
     def mean(self) -> float:
         return float(self._on_own_nodes.mean) if self._on_own_nodes else super().mean()
@@ -74,7 +75,7 @@ def _log_likelihood(data: tuple[Data, ...], line: Line, t: Array) -> Array:
     return sum(model.log_likelihood(y, line, t) for model, y in data)
 
 
-def posterior_of(prior: Scalar, data: Data) -> Scalar:
+def posterior_of(prior: Scalar, data: Data, rough: bool = False) -> Scalar:
     """A mixture is updated part by part, and each part's weight by the chance that it gave the data."""
     model, y = data
     if not model.size:
@@ -82,5 +83,8 @@ def posterior_of(prior: Scalar, data: Data) -> Scalar:
     if isinstance(prior, Mixture):
         parts, log_weights = weighted_parts(prior)
         log_chances = [response(part, model, np.array([y])).log_chance[0] for part in parts]
-        return mixed([posterior_of(part, data) for part in parts], log_weights + log_chances)
-    return model.conjugate(prior, y) or Posterior(prior, data)
+        logs = special.log_softmax(log_weights + log_chances)
+        # However hard the data conflict with a part, that does not matter once it has no weight.
+        laws = [posterior_of(part, data, rough or not np.exp(log)) for part, log in zip(parts, logs, strict=True)]
+        return mixed(laws, logs)
+    return model.conjugate(prior, y) or Posterior(prior, data, rough)
