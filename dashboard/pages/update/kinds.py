@@ -1,0 +1,159 @@
+"""The three kinds of data: their controls, and the words for them."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from dashboard.kit.fields import FieldError, between
+from dashboard.kit.form import Form
+from dashboard.kit.stops import linear_stops, log_stops, round_step
+from dashboard.kit.words import number
+from priors import Beta, Gamma, Law, Normal
+from priors.inference.update.counts import Exposure, Trials
+from priors.inference.update.measurement import Measurement
+from priors.inference.update.model import Data, Model
+from priors.parameters import POSITIVE, REAL, Domain
+
+MOST_COUNT = 10**12
+TRIALS = (*range(1, 10), *log_stops(10, 10_000))
+EVENTS = (*range(50), *log_stops(50, 1000))
+
+
+class Kind(ABC):
+    model: ClassVar[type[Model]]
+    label: ClassVar[str]
+    #: The conjugate prior that the page starts from.
+    prior: ClassVar[Law]
+    #: What θ is, and the formula of the likelihood.
+    parameter: ClassVar[str]
+    formula: ClassVar[str]
+    #: Observations that come one at a time: the name and label of their box, what it starts with, and what it takes.
+    series: ClassVar[tuple[str, str, str, Domain]]
+
+    @abstractmethod
+    def controls(self, form: Form) -> Data:
+        """For data that come all at once."""
+
+    @abstractmethod
+    def each(self, form: Form) -> Model:
+        """For the model of one of a series."""
+
+    @abstractmethod
+    def data(self, data: Data) -> str: ...
+
+    @abstractmethod
+    def outcome(self, model: Model) -> str:
+        """What y is."""
+
+    @abstractmethod
+    def worth(self, worth: float) -> str: ...
+
+    def tail(self, data: Data, upper: bool) -> str:
+        """The outcomes that are at least as extreme, on one side."""
+        return f"{data.y:,.0f} or {'more' if upper else 'fewer'}" if data.y else "none"
+
+
+class Proportion(Kind):
+    model = Trials
+    label = "Successes in trials"
+    prior = Beta(20, 30)
+    parameter = "proportion"
+    formula = r"y \mid \theta \sim \mathrm{Binomial}(n, \theta)"
+    series = "outcomes", "1 or 0", "1 0 1 1 1 0 1 0 1", between(0, 1)
+
+    def controls(self, form: Form) -> Data:
+        # Each slider stops short of the other, so only typed values can clash.
+        successes = form.whole("successes", "Successes", 30, (), 0, MOST_COUNT)
+        enough = tuple(sorted({max(successes, 1), *(n for n in TRIALS if n >= successes)}))
+        trials = form.whole("trials", "Trials", 50, enough, 1, MOST_COUNT)
+        stops = linear_stops(0, trials, max(round_step(trials / 200), 1))
+        form.controls["successes"]["stops"] = tuple(sorted({*stops, trials}))
+        if successes > trials:
+            raise FieldError("successes", f"There cannot be {successes:,} successes in {_counted(trials, 'trial')}")
+        return Data(Trials(trials), successes)
+
+    def each(self, form: Form) -> Model:
+        return Trials(1)
+
+    def data(self, data: Data) -> str:
+        if data.model.size == 1:
+            return "a success" if data.y else "a failure"
+        return f"{_counted(data.y, 'success', 'es')} in {_counted(data.model.size, 'trial')}"
+
+    def outcome(self, model: Model) -> str:
+        return f"successes in {_counted(model.size, 'trial')}"
+
+    def worth(self, worth: float) -> str:
+        return _about(worth, "trial")
+
+    def tail(self, data: Data, upper: bool) -> str:
+        if data.model.size == 1:
+            return self.data(data)
+        return f"all {data.y:,.0f}" if data.y == data.model.size else super().tail(data, upper)
+
+
+class Rate(Kind):
+    model = Exposure
+    label = "Events in an exposure"
+    prior = Gamma(6, 3)
+    parameter = "rate"
+    formula = r"y \mid \theta \sim \mathrm{Poisson}(\mathrm{exposure} \times \theta)"
+    series = "counts", "Counts", "5 2 4 7 3 4 6 3", between(0, MOST_COUNT)
+
+    def controls(self, form: Form) -> Data:
+        events = form.whole("events", "Events", 12, EVENTS, 0, MOST_COUNT)
+        return Data(
+            Exposure(form.number("exposure", "Exposure, as in years", 3, log_stops(0.1, 1000), POSITIVE)), events
+        )
+
+    def each(self, form: Form) -> Model:
+        return Exposure(form.number("each", "Exposure of each", 1, log_stops(0.1, 100), POSITIVE))
+
+    def data(self, data: Data) -> str:
+        return f"{_counted(data.y, 'event')} in an exposure of {number(data.model.size, 6)}"
+
+    def outcome(self, model: Model) -> str:
+        return f"events in an exposure of {number(model.size, 6)}"
+
+    def worth(self, worth: float) -> str:
+        return f"an exposure of {number(worth, 3)}"
+
+
+class Estimate(Kind):
+    model = Measurement
+    label = "An estimate and its error"
+    prior = Normal(0, 1)
+    parameter = "effect"
+    formula = r"y \mid \theta \sim N(\theta, \mathrm{se}^2)"
+    series = "estimates", "Estimates", "2.9 1.4 3.6 2.2 0.8 2.7 3.1 2.3", REAL
+
+    def controls(self, form: Form) -> Data:
+        estimate = form.number("estimate", "Estimate", 3, linear_stops(-10, 10))
+        return Data(self.each(form), estimate)
+
+    def each(self, form: Form) -> Model:
+        return Measurement(form.number("se", "Standard error", 1, log_stops(0.01, 100), POSITIVE))
+
+    def data(self, data: Data) -> str:
+        return f"an estimate of {number(data.y, 15)} with se {number(data.model.size, 6)}"
+
+    def outcome(self, model: Model) -> str:
+        return f"estimate with se {number(model.size, 6)}"
+
+    def worth(self, worth: float) -> str:
+        return _about(worth, "such estimate")
+
+    def tail(self, data: Data, upper: bool) -> str:
+        return f"{number(data.y, 15)} or {'more' if upper else 'less'}"
+
+
+#: By the keyword that `update` takes, from the narrowest range of θ to the widest.
+KINDS: dict[str, Kind] = {kind.model.keyword: kind for kind in (Proportion(), Rate(), Estimate())}
+
+
+def _counted(count: float, noun: str, plural: str = "s") -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else plural}"
+
+
+def _about(amount: float, noun: str) -> str:
+    text = number(amount, 3)
+    return f"{text} {noun}{'' if text == '1' else 's'}"
