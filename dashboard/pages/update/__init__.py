@@ -78,7 +78,8 @@ def _table(updates: list[Update]) -> Table:
         interval = f"{update.spell(posterior.quantile[LOW])} to {update.spell(posterior.quantile[HIGH])}"
         before = [moment(update.prior_mean, 3, prior.resolution), number(update.worth, 3)]
         after = [update.spell(mean), moment(var**0.5, 3), interval]
-        check = [number(update.conflict.chance, 3), _chance(update.tail)]
+        chance = update.conflict.chance
+        check = [number(chance, 3) if chance > 1e-300 else "below 10⁻³⁰⁰", _chance(update.tail)]
         rows.append([update.label if rows else "This prior", *before, *after, *check])
     of_data = "density of data" if updates[0].data.model.keyword == "normal" else "chance of data"
     head = ["", "prior mean", "worth", "posterior mean", "sd", "95% interval", of_data, "as extreme"]

@@ -67,8 +67,8 @@ def product_chart(axes: Axes, kind: Kind, evidence: Evidence, updates: list[Upda
         curve(*posterior, ink, f"posterior {law_name(named)}" if isinstance(named, Law) else "posterior", 3.5),
     ]
     if evidence.place:
-        first = _density(current.first, x) if evidence.earlier else (NOTHING, NOTHING)
-        layers.append(curve(*first, Ink(current.ink.color), f"first prior {current.label}", 1.2))
+        grid, heights = _density(current.first, x) if evidence.earlier else (NOTHING, NOTHING)
+        layers.append(curve(grid, heights, Ink(current.ink.color), f"first prior {current.label}", 1.2))
     for pin in pins:
         layers.append(curve(*_density(pin.prior, x), pin.ink, width=1.2, alpha=0.7))
         layers.append(curve(*_density(pin.posterior, x), pin.ink, f"posterior from {pin.label}"))
