@@ -1,0 +1,143 @@
+"""A law that is shifted, stretched or mirrored."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, Seed, Size, floats
+from ..distribution import Moments
+from ..errors import InputError
+from ..numerics.line import Line
+from ..parameters import REAL
+from ..scalar import Scalar
+from ..supports import Interval
+
+
+@dataclass(frozen=True)
+class AffineLine(Line):
+    """For y = shift + scale × x, the line of x, which still tells points apart where y has rounded onto an end."""
+
+    base: Line
+    shift: float
+    scale: float
+
+    def position(self, x: Array) -> Array:
+        return self.on_base(self.base.position(self._back(x)))
+
+    def value(self, t: Array) -> Array:
+        return self.shift + self.scale * self.base.value(self.on_base(t))
+
+    def log_slope(self, x: Array) -> Array:
+        return self.base.log_slope(self._back(x)) + math.log(abs(self.scale))
+
+    def log_distance(self, t: Array, centre: float = 0.0) -> Array:
+        return self.base.log_distance(self.on_base(t), float(self._back(centre))) + math.log(abs(self.scale))
+
+    def position_of_log(self, log_x: Array) -> Array:
+        if self.shift or self.scale < 0:
+            return self.position(np.exp(log_x))
+        return self.base.position_of_log(log_x - math.log(self.scale))
+
+    def on_base(self, t: Array) -> Array:
+        """The position of x, from that of y or the other way round."""
+        return t if self.scale > 0 else -t
+
+    def _back(self, y: Array | float) -> Array:
+        return _back(floats(y), self.shift, self.scale, (self.base.low, self.base.high))
+
+
+@dataclass(frozen=True)
+class Affine(Scalar):
+    """shift + scale × X for X ~ base. `Affine(Beta(2, 5), 0, 100)` is in per cent, and a negative scale mirrors."""
+
+    base: Scalar
+    shift: float = 0.0
+    scale: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.base, Scalar) or self.base.discrete:
+            raise InputError(f"Affine: base must be a continuous law of one number, got {self.base!r}")
+        shift = float(REAL.check_one("Affine", "shift", self.shift))
+        scale = float(REAL.check_one("Affine", "scale", self.scale))
+        if not scale:
+            raise InputError("Affine: scale must not be zero")
+        vars(self).update(shift=shift, scale=scale, color=self.base.color, dash=self.base.dash)
+
+    @cached_property
+    def support(self) -> Interval:
+        return Interval(*map(self._forward, self._in_order(self.base.support)))
+
+    @property
+    def tail_indices(self) -> tuple[Array | float, Array | float]:
+        return self._in_order(self.base.tail_indices)
+
+    @cached_property
+    def line(self) -> AffineLine:
+        low, high = self.support
+        return AffineLine(float(low), float(high), self.base.line, self.shift, self.scale)
+
+    def unconstrained_logpdf(self, t: Array) -> Array:
+        return self.base.unconstrained_logpdf(self.line.on_base(t))
+
+    def landmarks(self) -> Array:
+        return np.sort(self._forward(self.base.landmarks()))
+
+    def logpdf(self, x: ArrayLike) -> Array:
+        """The log density."""
+        x = floats(x)
+        low, high = self.support
+        log = self.base.logpdf(self._back(x)) - math.log(abs(self.scale))
+        return np.where((x < low) | (x > high), -np.inf, log)[()]
+
+    def cdf(self, x: ArrayLike) -> Array:
+        """P(Y ≤ x)."""
+        return (self.base.cdf if self.scale > 0 else self.base.sf)(self._back(x))
+
+    def sf(self, x: ArrayLike) -> Array:
+        """P(Y > x)."""
+        return (self.base.sf if self.scale > 0 else self.base.cdf)(self._back(x))
+
+    def ppf(self, q: ArrayLike) -> Array:
+        """The inverse of `cdf`."""
+        return self._forward((self.base.ppf if self.scale > 0 else self.base.isf)(q))
+
+    def isf(self, q: ArrayLike) -> Array:
+        """The inverse of `sf`."""
+        return self._forward((self.base.isf if self.scale > 0 else self.base.ppf)(q))
+
+    def rvs(self, size: Size = None, rng: Seed = None) -> Array:
+        """Independent draws, as exact as the base's."""
+        return self._forward(self.base.rvs(size, rng))
+
+    @np.errstate(over="ignore")
+    def moments(self) -> Moments:
+        """From the base's."""
+        mean, var, skew, exkurt = self.base.moments()
+        return Moments(self._forward(mean), var * self.scale * self.scale, skew * np.sign(self.scale) + 0.0, exkurt)
+
+    def elements(self) -> list[Scalar]:
+        return [Affine(element, self.shift, self.scale) for element in self.base.elements()]
+
+    def _in_order(self, ends: tuple[Array | float, Array | float]) -> tuple[Array | float, Array | float]:
+        return (ends[0], ends[1]) if self.scale > 0 else (ends[1], ends[0])
+
+    @np.errstate(over="ignore")
+    def _forward(self, x: Array | float) -> Array:
+        return self.shift + self.scale * x
+
+    def _back(self, y: ArrayLike) -> Array:
+        return _back(floats(y), self.shift, self.scale, self.base.support)
+
+
+@np.errstate(over="ignore")
+def _back(y: Array, shift: float, scale: float, ends: tuple[Array | float, Array | float]) -> Array:
+    """The x that gives y. An end leads back to an end, whatever the rounding."""
+    x = (y - shift) / scale
+    for end in ends:
+        x = np.where(y == shift + scale * end, end, x)
+    return x
