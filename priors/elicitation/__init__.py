@@ -1,0 +1,1 @@
+"""From what an expert says to a prior."""
