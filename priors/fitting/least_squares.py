@@ -35,6 +35,14 @@ def closest_fit(space: Space, belief: Belief) -> Array:
     return min(ends, key=lambda end: end[1])[0]
 
 
+def every_fit(space: Space, belief: Belief, shape: int) -> list[Array]:
+    """Where searches end, the closest first, that start from far apart values of coordinate `shape`."""
+    grid = np.array(list(itertools.product(STARTS, repeat=len(space.free))))
+    starts = grid[np.argsort((_residuals(space, belief, grid) ** 2).sum(-1))]
+    ends = [_descend(space, belief, starts[starts[:, shape] == value][0]) for value in STARTS]
+    return [theta for theta, _ in sorted(ends, key=lambda end: end[1])]
+
+
 def _descend(space: Space, belief: Belief, start: Array) -> tuple[Array, float]:
     """Where the search ends, and its cost there."""
     from scipy.optimize import least_squares  # slow to import, and needed only here

@@ -3,6 +3,7 @@
 Two members of one of our families that differ in k parameters, bounds apart, have densities that cross at most k
 times, and so CDFs that meet at most k - 1 times. Then k quantiles have one solution at most, for k of 2 or more.
 A single parameter may have several, and is scanned for all of them. Bounds are taken out first.
+The exception is a shape beside a location: a belief that is symmetric about a Student t's centre leaves ν open.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import TOLERANCE, Belief
 from .family import Fittable, bounds_of, checked_fixed
-from .least_squares import closest_fit
+from .least_squares import closest_fit, every_fit
 from .space import SCAN, Space, widest_support, without_bounds
 
 
@@ -83,7 +84,20 @@ def _candidates(
         if bound.domain is EXTENDED_REAL or any(map(belief.is_met_by, laws)):
             return laws
     space = Space(family, free, fixed, belief)
+    unitless = [i for i, parameter in enumerate(free) if not parameter.unit]
+    if space.located and unitless:
+        return _distinct([space.law(theta) for theta in every_fit(space, belief, unitless[0])])
     return [space.law(closest_fit(space, belief))]
+
+
+def _distinct(laws: list[Fittable]) -> list[Fittable]:
+    """They are told apart by their quantiles, since a shape may have almost no effect."""
+    outlines = [law.ppf([0.01, 0.25, 0.5, 0.75, 0.99]) for law in laws]
+
+    def same(first: Array, second: Array) -> bool:
+        return bool(np.abs(first - second).max() < 1e-4 * np.ptp(first))
+
+    return [law for i, law in enumerate(laws) if not any(same(outlines[i], other) for other in outlines[:i])]
 
 
 def _scan(space: Space, belief: Belief) -> list[Fittable]:
