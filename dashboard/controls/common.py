@@ -1,5 +1,7 @@
 """Groups of controls that several pages share."""
 
+from typing import cast
+
 import numpy as np
 
 from dashboard.kit.axes import Axis, Span
@@ -8,11 +10,12 @@ from dashboard.kit.fields import LARGEST, SMALLEST, FieldError, between
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
-from dashboard.kit.words import subscript
+from dashboard.kit.words import law_name, law_title, subscript
 from priors import Dirichlet
 from priors.distribution import Distribution
 from priors.errors import InputError
-from priors.parameters import EXTENDED_REAL
+from priors.parameters import EXTENDED_REAL, Parameter
+from priors.scalar import Scalar
 from priors.snippets import LIBRARIES, brms, snippet
 
 MOST_DRAWS, MOST_SEED = 100_000, 10**9
@@ -21,9 +24,13 @@ ROLE_LABELS = {kind: role.label for kind, role in brms.ROLES.items()}
 
 
 def alpha_controls(form: Form, k: int) -> Dirichlet:
-    """One α for each of k shares."""
-    shares = range(1, k + 1)
-    return Dirichlet([form.parameter(Dirichlet.alpha, min(i + 1, 4), f"alpha{i}", f"α{subscript(i)}") for i in shares])
+    return Dirichlet(vector_controls(form, Dirichlet.alpha, k))
+
+
+def vector_controls(form: Form, parameter: Parameter, k: int) -> list[float]:
+    """A slider for each of k entries, such as alpha1 to alpha3."""
+    name, symbol = parameter.name, parameter.symbol
+    return [form.parameter(parameter, min(i + 1, 4), f"{name}{i}", symbol + subscript(i)) for i in range(1, k + 1)]
 
 
 def epsilon_control(form: Form) -> float:
@@ -53,15 +60,19 @@ def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "")
     return low, high
 
 
-def code_card(form: Form, law: Distribution, name: str, role: str = "") -> dict[str, Code]:
+def code_card(form: Form, law: Distribution | Scalar, name: str, role: str = "") -> dict[str, Code]:
     """Goes below the plots, with a link to it among the controls. If the page knows no `role`, the visitor gives it."""
     form.section("Take it away", aside=True)
     role = role or form.choice("role", "brms class", {NO_ROLE: "(choose)"} | ROLE_LABELS)
-    form.jump("code", f"Code for this {law.title} ↓")
-    snippets = {key: snippet(law, key, name) for key in LIBRARIES}
+    form.jump("code", f"Code for this {law_title(law)} ↓")
+    try:
+        snippets = {key: snippet(cast(Distribution, law), key, name) for key in LIBRARIES}
+    except InputError:
+        snippets = dict.fromkeys(LIBRARIES, f"Priors writes no code for {law_name(law)}.")
+        role = NO_ROLE
     if role != NO_ROLE:
         try:
-            snippets["brms"] = snippet(law, "brms", name, role)
+            snippets["brms"] = snippet(cast(Distribution, law), "brms", name, role)
         except InputError as error:  # the law may yet be slid into range, so the choice stays
             snippets["brms"] = f"# Choose another role: {str(error).removeprefix('snippet: ')}."
-    return {"code": Code(f"This {law.title} in your model", snippets)}
+    return {"code": Code(f"This {law_title(law)} in your model", snippets)}

@@ -1,41 +1,120 @@
 """The controls for one prior: a menu of families, and the sliders of the one chosen."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from functools import cache
+from typing import TypeVar, cast
 
-from dashboard.kit.form import Form
+from dashboard.controls.notation import NotALaw, read_law, write_law
+from dashboard.kit.form import Form, refit
 from dashboard.kit.state import Change
+from dashboard.kit.stops import linear_stops
+from dashboard.kit.words import to_text
+from priors import FAMILIES
 from priors.distribution import Distribution
+from priors.errors import InputError
+from priors.parameters import Parameter
+from priors.scalar import Scalar
+from priors.supports import CorrelationMatrices, Integers
 
 D = TypeVar("D", bound=Distribution)
-#: The headings of a menu, in order. The main laws come first, by their jobs.
-CATEGORIES = {
-    "constrain": "Constrain",
-    "mix scales": "Mix scales",
-    "linearise": "Linearise",
-    "simplex": "Simplex",
-    "companion": "Companions",
-}
+#: The main laws come first in a menu, by their jobs. The others follow, by the values that they take.
+JOBS = {"constrain": "Constrain", "mix scales": "Mix scales", "linearise": "Linearise", "simplex": "Simplex"}
+ANY, POSITIVE, BOUNDED, COUNTS, MATRICES = "Any number", "Positive", "Between two bounds", "Counts", "Correlations"
+HEADINGS = [*JOBS.values(), ANY, POSITIVE, BOUNDED, COUNTS, MATRICES]
+WRITTEN = "written"
+FIRST_WRITTEN = "Mixture([Normal(0,1),Normal(4,1)],[0.7,0.3])"
+LONGEST_WRITTEN = 6000
 
 
 def family_control(
-    form: Form, families: Iterable[type[D]], default: str, name: str, label: str, then: Callable[[str], Change]
-) -> type[D]:
-    order = list(CATEGORIES)
-    listed = {family.__name__: family for family in sorted(families, key=lambda each: order.index(each.category))}
-    titles = {key: family.title for key, family in listed.items()}
-    groups = {key: CATEGORIES[family.category] for key, family in listed.items()}
-    return listed[form.choice(name, label, titles, default, groups, then)]
+    form: Form,
+    families: Iterable[type[Distribution]],
+    default: str,
+    name: str,
+    label: str,
+    then: Callable[[str], Change],
+    written: bool = False,
+) -> str:
+    """The name of the family chosen. With `written`, the menu ends in WRITTEN."""
+    titles, groups = _menu(tuple(family.__name__ for family in families), written)
+    return form.choice(name, label, titles, default, groups, then)
+
+
+def written_control(form: Form, name: str) -> Scalar:
+    """A law that has no sliders."""
+
+    def parse(text: str) -> Scalar:
+        try:
+            law = read_law(text)
+        except NotALaw as error:
+            raise InputError(f"This must be {error}") from None
+        if not isinstance(law, Scalar):
+            raise InputError(f"This must be the law of one number, and not the {law.title}")
+        return law
+
+    form._add("text", name, "As text", hint=FIRST_WRITTEN, longest=LONGEST_WRITTEN)
+    return form.read(name, FIRST_WRITTEN, parse, then=refit)
+
+
+def parameter_control(form: Form, parameter: Parameter, default: float | None = None, name: str = "") -> float:
+    """A whole number slides in whole steps."""
+    if not parameter.domain.whole:
+        return form.parameter(parameter, default, name)
+    label = f"{parameter.symbol}, {parameter.meaning}"
+    default = parameter.example if default is None else default
+    return form.number(name or parameter.name, label, default, linear_stops(*parameter.typical, 1), parameter.domain)
 
 
 def law_controls(form: Form, families: Iterable[type[D]], default: D, prefix: str = "", label: str = "Law") -> D:
     """The controls are named `law` and as the parameters are, each after `prefix`."""
+    return cast(D, any_law_controls(form, families, default, prefix, label, written=False))
+
+
+def any_law_controls(
+    form: Form, families: Iterable[type[D]], default: D, prefix: str = "", label: str = "Law", written: bool = True
+) -> D | Scalar:
+    """The same, with a last entry in the menu for any law at all, which the control `text` holds."""
 
     def switch(_: str) -> Change:
-        return Change(forget=[prefix + parameter.name for parameter in family.parameters], refit=True)
+        names = [parameter.name for parameter in listed[key].parameters] if key in listed else []
+        return Change(forget=[prefix + name for name in names], refit=True)
 
-    family = family_control(form, families, type(default).__name__, f"{prefix}law", label, switch)
+    listed = {family.__name__: family for family in families}
+    key = family_control(form, listed.values(), type(default).__name__, f"{prefix}law", label, switch, written)
+    if key == WRITTEN:
+        return written_control(form, f"{prefix}text")
+    family = listed[key]
     starts: Mapping[str, float] = {}
     if family is type(default):
         starts = {name: float(value) for name, value in default.values.items()}
-    return family(*(form.parameter(each, starts.get(each.name), prefix + each.name) for each in family.parameters))
+    return family(*(parameter_control(form, p, starts.get(p.name), prefix + p.name) for p in family.parameters))
+
+
+def law_texts(law: Distribution | Scalar, prefix: str = "") -> dict[str, str]:
+    """The values under which `any_law_controls` gives this law."""
+    if isinstance(law, Distribution) and type(law).__name__ in FAMILIES:
+        texts = {"law": type(law).__name__} | {name: to_text(value) for name, value in law.values.items()}
+    else:
+        texts = {"law": WRITTEN, "text": write_law(law)}
+    return {prefix + name: text for name, text in texts.items()}
+
+
+@cache
+def _menu(names: tuple[str, ...], written: bool) -> tuple[dict[str, str], dict[str, str]]:
+    """Each key's title, and its heading."""
+    listed = sorted((FAMILIES[name] for name in names), key=lambda family: HEADINGS.index(_heading(family)))
+    titles = {family.__name__: family.title for family in listed}
+    groups = {family.__name__: _heading(family) for family in listed}
+    if written:
+        titles[WRITTEN], groups[WRITTEN] = "Mixture, or any law as text", "Other"
+    return titles, groups
+
+
+def _heading(family: type[Distribution]) -> str:
+    if family.category in JOBS:
+        return JOBS[family.category]
+    support = family.example().support
+    if isinstance(support, Integers | CorrelationMatrices):
+        return COUNTS if isinstance(support, Integers) else MATRICES
+    return (ANY, POSITIVE, BOUNDED)[sum(map(math.isfinite, support))]

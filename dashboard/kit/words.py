@@ -3,10 +3,15 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any, cast
 
 from priors.arrays import Array
+from priors.derived.mixture import Mixture
+from priors.derived.truncated import Truncated
 from priors.distribution import Distribution
 from priors.errors import InputError
+from priors.scalar import Scalar
 
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -51,12 +56,38 @@ def moment(value: Array | float, digits: int = 4, beside: Array | float = math.i
     return "infinite" if math.isinf(value) else number(value, digits, beside)
 
 
-def law_name(law: Distribution) -> str:
+def law_title(law: Distribution | Scalar) -> str:
+    """Such as Gamma, or truncated Gamma."""
+    if isinstance(law, Truncated):
+        return f"truncated {law_title(law.law)}"
+    if isinstance(law, Distribution):
+        return law.title
+    return "mixture" if isinstance(law, Mixture) else "prior"
+
+
+def law_name(law: Distribution | Scalar) -> str:
     """Such as GIG(1.5, 2, 1). A location has the digits that its scale calls for."""
+    if isinstance(law, Truncated):
+        width = law.upper - law.lower
+        return f"{law_name(law.law)} from {_argument(law.lower, width)} to {_argument(law.upper, width)}"
+    if isinstance(law, Mixture):
+        parts = zip(law.weights, law.laws, strict=True)
+        return " + ".join(f"{number(weight, 3)} {law_name(part)}" for weight, part in parts)
+    if not isinstance(law, Distribution):
+        arguments = (getattr(law, field.name) for field in fields(cast(Any, law)) if field.init)
+        spelt = (law_name(x) if isinstance(x, Scalar) else x if isinstance(x, str) else number(x) for x in arguments)
+        return f"{type(law).__name__}({', '.join(spelt)})"
     scales = {p.unit: law.values[p.name] for p in law.parameters if p.log}
-    values = ((law.values[p.name], math.inf if p.log else scales.get(p.unit, math.inf)) for p in law.parameters)
-    digits = (number(value, 3 if abs(value) < 999 else 6, scale) for value, scale in values)  # never a comma in one
+    digits = (
+        _argument(value, math.inf if p.log else scales.get(p.unit, math.inf))
+        for p in law.parameters
+        for value in law.values[p.name].flat
+    )
     return f"{law.title}({', '.join(digits)})"
+
+
+def _argument(value: Array | float, beside: Array | float) -> str:
+    return number(value, 3 if abs(value) < 999 else 6, beside)  # never with a comma in it
 
 
 def percent(share: Array | float) -> str:
@@ -81,13 +112,16 @@ def rounded(value: Array | float, digits: int = 3) -> float:
 
 
 def from_text(text: str) -> float:
-    """A typed number: also with a decimal comma, a typographic minus or ∞."""
+    """A typed number: also with a decimal comma, a typographic minus, ∞, or as a percentage."""
     plain = text.strip().replace("−", "-").replace("∞", "inf")
+    per_cent = plain.endswith("%")
+    plain = plain.removesuffix("%").rstrip()
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
         raise InputError(
             f"“{text}” could mean {plain.replace(',', '')} or {plain.replace(',', '.')}; type one of those"
         )
     try:
-        return float(plain.replace(",", "."))
+        value = float(plain.replace(",", "."))
     except ValueError:
         raise InputError(f"“{text[:40]}” is not a number") from None
+    return rounded(value / 100, 15) if per_cent else value

@@ -33,7 +33,7 @@ class Scale:
         """The law of the quantity shown."""
         if not (isinstance(law, Scalar) and self.suits(law)):
             needs = "continuous law" if isinstance(self.by, str) else "continuous law with no negative values"
-            raise InputError(f"The prior of a {self.given} must be a {needs}, got {law!r}")
+            raise InputError(f"The prior of the {self.given} must be a {needs}, got {law!r}")
         return Transformed(law, self.by) if isinstance(self.by, str) else Power(law, self.by)
 
     def forward(self, x: ArrayLike) -> Array:
@@ -48,11 +48,20 @@ class Scale:
 
     def belief(self, statements: Mapping[float, float]) -> dict[float, float]:
         """`{probability: value}` on the scale shown, as `from_quantiles` needs it for the given quantity."""
+        return {q if self.rising else 1 - q: self._stated(value, ends=False) for q, value in statements.items()}
+
+    def interval(self, low: float, high: float) -> tuple[float, float]:
+        """An interval on the scale shown, as `max_entropy` needs it for the given quantity."""
+        if not low < high:
+            raise InputError(f"The interval must end after it starts, got {low:g} to {high:g}")
+        first, last = sorted(self._stated(end, ends=True) for end in (low, high))
+        return first, last
+
+    def _stated(self, value: float, ends: bool) -> float:
         low, high = np.sort(self.forward([-np.inf, np.inf]))
-        for value in statements.values():
-            if not low < value < high:
-                raise InputError(f"The {self.shown} must lie between {low:g} and {high:g}, got {value:g}")
-        return {q if self.rising else 1 - q: float(self.back(value)) for q, value in statements.items()}
+        if not (low < value < high or (ends and value in (low, high))):
+            raise InputError(f"The {self.shown} must lie between {low:g} and {high:g}, got {value:g}")
+        return float(self.back(value))
 
 
 SCALES = (

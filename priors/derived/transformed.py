@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..numerics.line import EDGE, Line
 from ..scalar import Scalar
 from ..supports import Interval
-from .quadrature import LEVELS, Weighted
+from .quadrature import Weighted
 
 #: Where the rate of an exponential tail is read: past any body, and short of where squares overflow.
 FAR, FARTHER = 1e70, 1e140
@@ -154,6 +154,9 @@ class Transformed(Scalar):
         rows = [Transformed(element, self.transform)._moments() for element in self.base.elements()]
         return Moments(*np.transpose(rows).reshape(4, *np.shape(self.base.ppf(0.0))))
 
+    def landmarks(self) -> Array:
+        return self._forward(self.base.landmarks())
+
     def elements(self) -> list[Scalar]:
         return [Transformed(element, self.transform) for element in self.base.elements()]
 
@@ -161,7 +164,7 @@ class Transformed(Scalar):
         if self.base.support[1] == self.support[1] == np.inf and self.tail_indices[1] <= 1:  # nothing to integrate
             return Moments(*np.array([np.inf, np.inf, np.nan, np.nan]))
         with np.errstate(all="ignore"):
-            marks = self.base.line.position(self.base.ppf(LEVELS))  # its own quantiles may round onto an end
+            marks = self.base.line.position(self.base.landmarks())  # its own quantiles may round onto an end
         return Weighted(self, np.zeros_like, marks).moments()
 
     def _forward(self, x: Array | float) -> Array:

@@ -12,8 +12,7 @@ from .test_pages import type_in
 
 def test_from_a_belief_to_copied_code(visit):
     page = visit("page=laws&law=HalfCauchy", permissions=["clipboard-read"])
-    page.click("text=From a belief")
-    type_in(page, "below1", "10")
+    type_in(page, "and", "10")
     page.click("text=Set the sliders")
     expect(page.locator("#control-scale")).to_have_value("0.7870171")
     page.select_option("[data-card=code] select", "Stan")

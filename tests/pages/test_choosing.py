@@ -10,7 +10,7 @@ from .driver import Tab
 
 @pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
 def test_a_belief_sets_the_sliders_and_the_code(unit):
-    tab = Tab("page=laws&law=HalfStudentT&nu=3").set(below1=10 * unit).press("fit")
+    tab = Tab("page=laws&law=HalfStudentT&nu=3").set(solve="sigma").set(below1=10 * unit).press("fit")
     assert float(tab.values["sigma"]) == pytest.approx(3.142237 * unit, rel=1e-6, abs=0)
     assert ") is 95% under" in tab.frame.sentence
     assert f'HalfStudentT("x", nu=3.0, sigma={float(tab.values["sigma"])!r})' in tab.card("code").snippets["PyMC"]
@@ -41,7 +41,7 @@ def test_the_three_tails_can_be_matched():
 
 
 def test_five_pins_across_families():
-    tab = Tab("page=laws&law=Exponential&rate=2").press("pin")
+    tab = Tab("page=laws&law=Exponential&rate=2&detail=yes").press("pin")
     for name in ("HalfNormal", "GIG", "Normal", "Dirichlet", "Gamma"):
         tab.set(law=name).press("pin")
     assert [name for name in tab.values if name.startswith("pin")] == ["pin1", "pin2", "pin3", "pin4", "pin5"]
@@ -51,7 +51,7 @@ def test_five_pins_across_families():
 
 
 def test_pins_keep_the_inks_of_the_tails_page():
-    laws = Tab("page=laws&law=HalfStudentT&pin1=HalfNormal(1)&pin2=HalfCauchy(1)&pin3=HalfCauchy(2)")
+    laws = Tab("page=laws&law=HalfStudentT&pin1=HalfNormal(1)&pin2=HalfCauchy(1)&pin3=HalfCauchy(2)&detail=yes")
     inks = [layer.style[1:3] for layer in laws.card("cdf").layers[2:]]
     normal, student, cauchy = Tab("page=tails").card("table").inks
     assert inks[:3] == [student, normal, cauchy]

@@ -21,7 +21,7 @@ def test_draws_lie_on_the_exact_curves(name):
 
 
 def test_the_interval_is_shaded_on_both_plots():
-    tab = Tab("page=laws&law=Exponential&rate=1&from=1&to=2")
+    tab = Tab("page=laws&law=Exponential&rate=1&from=1&to=2&detail=yes")
     mass = np.exp(-1) - np.exp(-2)
     assert "P(1 < x ≤ 2) is 23.3%" in tab.frame.sentence
     x, y = tab.layer("density", "interval")
@@ -30,11 +30,16 @@ def test_the_interval_is_shaded_on_both_plots():
 
 
 def test_missing_moments_are_named():
-    assert Tab("page=laws&law=HalfCauchy").row("moments", "exact") == ["infinite", "infinite", "undefined", "undefined"]
+    assert Tab("page=laws&law=HalfCauchy&detail=yes").row("moments", "exact") == [
+        "infinite",
+        "infinite",
+        "undefined",
+        "undefined",
+    ]
 
 
 def test_bounds_may_be_infinite_or_far_out_but_not_crossed():
-    tab = Tab("page=laws&lower=-inf&upper=inf")
+    tab = Tab("page=laws&lower=-inf&upper=inf&detail=yes")
     assert tab.row("moments", "exact") == ["0", "1", "0", "0"]
     assert tab.set(lower=1000).row("moments", "exact")[0] == "1000.001"
     assert "lower must be below upper" in tab.set(upper=3).errors["upper"]
@@ -42,7 +47,7 @@ def test_bounds_may_be_infinite_or_far_out_but_not_crossed():
 
 
 def test_axes_and_draws_stay_until_they_must_change():
-    tab = Tab("page=laws&law=HalfNormal")
+    tab = Tab("page=laws&law=HalfNormal&detail=yes")
     axis, mean = tab.card("density").x, float(tab.row("moments", "draws")[0])
     assert tab.set(sigma=1.1).card("density").x == axis
     assert float(tab.row("moments", "draws")[0]) == pytest.approx(1.1 * mean, rel=1e-3)
@@ -59,7 +64,7 @@ def test_on_a_log_axis_areas_are_still_probabilities():
 
 
 def test_draws_that_round_onto_a_bound_are_counted():
-    tab = Tab("page=laws&law=Dirichlet&alpha1=0.001&from=0&to=0.5")
+    tab = Tab("page=laws&law=Dirichlet&alpha1=0.001&from=0&to=0.5&seed=1")
     assert "and 100% of the 2,000 draws" in tab.frame.sentence
     assert (tab.card("cdf").x.high, max(map(len, tab.row("moments", "exact")))) == (1, len("1.783×10⁻⁵"))
 

@@ -10,7 +10,7 @@ TABLE = "estimate,se\n1000,200\n3000,400\n5000,600"
 @pytest.mark.parametrize(
     ("query", "first", "second"),
     [
-        ("page=laws", {"from": "2"}, {"to": "3"}),
+        ("page=laws&interval=range", {"from": "2"}, {"to": "3"}),
         ("page=laws&upper=1", {"lower": "2"}, {"upper": "3"}),
         ("page=laws&law=GIG", {"a": "0"}, {"p": "-1"}),
         ("page=dirichlet", {"counts": "8 3 1 4"}, {"k": "4"}),
@@ -40,7 +40,7 @@ def test_a_refused_value_outlasts_other_moves_another_page_and_a_reload():
 
 
 def test_a_belief_is_not_fitted_while_a_part_of_it_is_refused():
-    tab = Tab("page=laws&law=HalfNormal").set(sure1=950, below1=10).press("fit")
+    tab = Tab("page=laws&law=HalfNormal&solve=sigma").set(sure1=950, below1=10).press("fit")
     assert (tab.errors["fit"], tab.values["sigma"], tab.values["below1"]) == ("First mend “% sure”", "1", "10")
     assert tab.set(sure1="95%").press("fit").values["sigma"] == "5.102135"
 
@@ -60,7 +60,7 @@ def test_a_belief_outlasts_a_change_of_family():
     tab.set(law="Exponential").set(law="Dirichlet").set(law="LogNormal").press("fit")
     assert belief.items() <= tab.values.items()
     assert "10% below 2, 80% below 7" in str(tab.controls)
-    assert Tab("page=laws&law=Gamma").set(law="Beta").values["below1"] == "0.58"  # one never touched follows the law
+    assert Tab("page=laws&law=Gamma").set(law="Beta").values["and"] == "0.64"  # one never touched follows the law
 
 
 def test_a_typed_scale_outlasts_a_new_table():
