@@ -96,10 +96,12 @@ class Search:
                 found.append(_held(start[2] + moves[2]))
             return found
 
-        origin = [ORIGIN] * len(start)
+        def residuals(theta: Array) -> Array:
+            return gaps(*parameters(theta))
+
         theta, _, report, *_ = leastsq(
-            lambda theta: gaps(*parameters(theta)),
-            origin,
+            residuals,
+            [ORIGIN] * len(start),
             full_output=True,
             ftol=1e-11,
             xtol=1e-13,
