@@ -13,7 +13,15 @@ from .distribution import Distribution as Distribution
 from .distribution import Moments as Moments
 from .inference.groups import Groups as Groups
 from .inference.groups import scale_posterior as scale_posterior
+from .inference.published import published_prior as published_prior
 from .inference.scale_posterior import ImproperPosterior as ImproperPosterior
+from .inference.sensitivity import sensitivity as sensitivity
+from .inference.spread import prior_spread as prior_spread
+from .inference.update.calls import posterior_mean as posterior_mean
+from .inference.update.calls import predictive as predictive
+from .inference.update.calls import prior_conflict as prior_conflict
+from .inference.update.calls import prior_worth as prior_worth
+from .inference.update.calls import update as update
 from .law import Law as Law
 from .laws.beta import Beta as Beta
 from .laws.beta_binomial import BetaBinomial as BetaBinomial

@@ -4,6 +4,7 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from .checks.report import print_report
@@ -26,13 +27,32 @@ def main(arguments: Sequence[str] | None = None) -> None:
     audience.add_argument("--classroom", action="store_true", help="open it to the local network, and show a QR code")
     checking = commands.add_parser("check", help="recompute the evidence that the engine is right")
     checking.add_argument("--seed", type=_whole(0, 10**9), default=1, help="for the checks that use draws")
+    exporting = commands.add_parser("export", help="write a page as one HTML file that needs no server")
+    exporting.add_argument("link", help="an address from the dashboard, or a page's name")
+    exporting.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
+    exporting.add_argument("--slide", default="", metavar="NAME,NAME", help="up to three sliders; default: the first")
+    site = commands.add_parser("site", help="write every lesson as a static site")
+    site.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    site.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own, instead of the built-in ones")
+    for each in (exporting, site):
+        each.add_argument("--size", type=_whole(2, 100), default=8, metavar="MB", help="of a file at most; default: 8")
     options = parser.parse_args(arguments)
     if options.command == "check":
         sys.exit(0 if print_report(options.seed) else 1)
     try:
-        serve(options.port, options.show, options.classroom, options.lessons, options.allow_host)
-    except ValueError as error:
+        _run(options)
+    except (ValueError, OSError) as error:
         sys.exit(f"priors: {error}")
+
+
+def _run(options: argparse.Namespace) -> None:
+    if options.command == "serve":
+        return serve(options.port, options.show, options.classroom, options.lessons, options.allow_host)
+    files = import_module("dashboard.hosts.files")  # which loads the plotting libraries
+    if options.command == "export":
+        return print(files.export(options.link, options.output, options.slide.replace(",", " ").split(), options.size))
+    for done in files.write_site(options.output, options.lessons, options.size):
+        print(done, flush=True)
 
 
 def _host(text: str) -> str:

@@ -55,6 +55,7 @@ LAYERS = [
     "dashboard.pages",
     "dashboard.visitor",
     "dashboard.render",
+    "dashboard.web",
     "dashboard.hosts",
     "dashboard.main dashboard.app_hooks",
 ]

@@ -83,9 +83,6 @@ class Grid(NamedTuple):
     columns: str = "1fr 1fr"
     rows: str = "1fr"
 
-    def holds(self, card: str) -> bool:
-        return any(card in row.split() for row in self.areas)
-
 
 @dataclass(frozen=True)
 class Frame:

@@ -41,6 +41,7 @@ class Form:
         self.buttons: dict[str, Button] = {}
         self.uploads: dict[str, Callable[[bytes], Change]] = {}
         self.reports: dict[str, Callable[[], Report]] = {}
+        self.links: dict[str, tuple[str, Mapping[str, str]]] = {}
         self.player: Callable[[], Change] | None = None
         self.jobs: dict[str, Work] = {}
         self.cache: dict[Hashable, object] = {}
@@ -156,6 +157,11 @@ class Form:
         """A button that downloads a document."""
         self._add("report", name, label)
         self.reports[name] = make
+
+    def link(self, name: str, label: str, page: str, texts: Mapping[str, str]) -> None:
+        """A button that opens another page, and sets these of its controls."""
+        self._add("link", name, label)
+        self.links[name] = page, texts
 
     def note(self, name: str, text: str) -> None:
         self._add("note", name, text)

@@ -4,7 +4,13 @@ from importlib import import_module
 
 from dashboard.kit.cards import Page
 
-#: In the order of the tabs.
-MODULES = ("tails", "laws", "gig", "polya_gamma", "dirichlet", "mixtures", "posterior", "gibbs", "checks")
-
-PAGES: dict[str, Page] = {page.name: page for page in (import_module(f".{name}", __name__).PAGE for name in MODULES)}
+#: As the navigation has them.
+MODULES = {
+    "Explore": ("tails", "laws", "gig", "polya_gamma", "dirichlet", "mixtures"),
+    "Choose a prior": ("posterior",),
+    "Compute": ("gibbs", "checks"),
+}
+GROUPS: dict[str, list[Page]] = {
+    title: [import_module(f".{name}", __name__).PAGE for name in names] for title, names in MODULES.items()
+}
+PAGES = {page.name: page for pages in GROUPS.values() for page in pages}

@@ -14,7 +14,6 @@ from bokeh.document import Document
 from bokeh.embed import json_item
 from bokeh.models import BoxSelectTool, CustomJSHover, CustomJSTickFormatter, HoverTool, NoOverlap, Range1d
 from bokeh.models.annotations import Legend, LegendItem, Title
-from bokeh.models.widgets import Div
 
 from dashboard.kit.cards import Chart
 from dashboard.kit.layers import Layer, Style
@@ -109,13 +108,6 @@ def _rendered(structure: Structure, export: str) -> str:
         figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
         figure.toolbar.active_drag = brush
     return json.dumps(json_item(figure))
-
-
-@lru_cache(64)
-def formulas_json(formulas: tuple[str, ...]) -> str:
-    """A standalone Bokeh document that typesets these lines of LaTeX."""
-    lines = "".join(rf"<p style='margin: 1em 0'>\(\displaystyle {formula}\)</p>" for formula in formulas)
-    return json.dumps(json_item(Div(text=lines, styles={"font-size": "1rem", "white-space": "nowrap"})))
 
 
 def _placeholder(style: Style) -> Layer:

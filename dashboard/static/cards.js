@@ -41,8 +41,8 @@ export class Cards {
     Object.assign(this, {stage, extras, controls, send})
   }
 
-  async update(view, changed) {
-    const {areas, columns, rows, cards, extras} = view.get("grid"), names = [...cards, ...extras]
+  async update(view, changed, layout) {
+    const {areas, columns, rows, cards, extras} = layout, names = [...cards, ...extras]
     const kindOf = (name) => KINDS[view.get(`card/${name}`).kind]
     for (const [name, card] of this.#made) {
       if (names.includes(name) && card instanceof kindOf(name) && !("page" in changed)) continue
@@ -50,7 +50,8 @@ export class Cards {
       this.#made.delete(name)
     }
     for (const name of names) if (!this.#made.has(name)) this.#made.set(name, new (kindOf(name))(this))
-    if ("grid" in changed) {
+    if (layout !== this.layout) {
+      this.layout = layout
       const tracks = (sizes) => sizes.replace(/[\d.]+fr/g, "minmax(0, $&)")
       Object.assign(this.stage.style, {
         gridTemplateAreas: areas.map((row) => `"${row}"`).join(" "),
@@ -59,8 +60,10 @@ export class Cards {
       })
     }
     for (const name of names) {
-      this.#made.get(name).node.dataset.card = name
-      this.#made.get(name).node.style.gridArea = cards.includes(name) ? name : ""
+      const {node} = this.#made.get(name), area = cards.includes(name) ? name : ""
+      if (node.dataset.card !== name) node.dataset.card = name
+      node.style.gridArea = area
+      node.classList.toggle("subject", view.get("lesson")?.plot === name)
     }
     setChildren(this.stage, cards.map((name) => this.#made.get(name).node))
     setChildren(this.extras, extras.map((name) => this.#made.get(name).node))

@@ -34,7 +34,7 @@ export class Chart {
     const remount = !this.figure || `figure/${name}` in changed, before = this.spec
     const spec = this.spec = view.get(`card/${name}`)
     this.name = name
-    this.menu.lastChild.hidden = this.menu.lastChild.disabled = !view.get("grid").draws // Safari shows hidden options
+    this.menu.lastChild.hidden = this.menu.lastChild.disabled = !view.get("draws") // Safari shows hidden options
     if (spec !== before) this.#describe()
     if (remount) {
       this.remove()

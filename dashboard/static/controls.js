@@ -3,7 +3,7 @@ import {element, setChildren, setText} from "dom.js"
 import {onSlide} from "touch.js"
 import {uploader} from "upload.js"
 
-const toNumber = (text) => Number(text.replace("inf", "Infinity"))
+export const toNumber = (text) => Number(text.replace("inf", "Infinity"))
 
 function nearest(stops, value) {
   const above = stops.findIndex((stop) => stop >= value)
@@ -40,6 +40,11 @@ function typed(spec, set, send, view, ...more) {
   box.onblur = box.onchange = enter
   box.onkeydown = ({key}) => { if (key === "Enter") enter() }
   return {...labelled(spec, box, ...more), enter, show(text) { if (!editing) write(text) }}
+}
+
+function pressed(spec, set, send) {
+  const button = element("button", {type: "button", name: spec.name, onclick: () => send({press: spec.name})})
+  return {input: button, label: button, nodes: [button]}
 }
 
 const KINDS = {
@@ -115,14 +120,9 @@ const KINDS = {
     const button = element("button", {type: "button", onclick: () => document.querySelector(`[data-card="${spec.name}"]`).scrollIntoView({block: "center"})})
     return {input: button, label: button, nodes: [button]}
   },
-  button(spec, set, send) {
-    const button = element("button", {type: "button", name: spec.name, onclick: () => send({press: spec.name})})
-    return {input: button, label: button, nodes: [button]}
-  },
-  report(spec, set, send) {
-    const button = element("button", {type: "button", name: spec.name, onclick: () => send({report: spec.name})})
-    return {input: button, label: button, nodes: [button]}
-  },
+  button: pressed,
+  report: pressed,
+  link: pressed,
 }
 
 export class Controls {
@@ -133,13 +133,14 @@ export class Controls {
     form.onsubmit = (event) => event.preventDefault()
   }
 
-  /** `moving` names the controls whose newer values are still on their way to the server. */
-  update(view, changed, moving) {
+  /** `moving` names the controls whose newer values are still on their way, and `shown` those to show, if that has changed. */
+  update(view, changed, moving, shown) {
+    this.shown = shown ?? this.shown
     const turned = view.get("page").name !== this.page
     this.page = view.get("page").name
     if (turned) this.#made.clear()
     const names = view.get("controls"), values = view.get("values"), errors = view.get("errors")
-    let rearranged = "controls" in changed, revealed
+    let rearranged = Boolean(shown), revealed
     for (const name of this.#made.keys()) if (!names.includes(name)) this.#made.delete(name)
     for (const name of names) {
       const spec = view.get(`control/${name}`), fresh = this.#made.get(name)?.kind !== spec.kind
@@ -157,7 +158,7 @@ export class Controls {
       control.input.ariaInvalid = name in errors ? "true" : null
       if (!moving.has(name)) control.show?.(values[name])
     }
-    if (rearranged) this.#arrange(names.filter((name) => !view.get(`control/${name}`).in_table).map((name) => this.#made.get(name)))
+    if (rearranged) this.#arrange(this.shown.map((name) => this.#made.get(name)))
     if (turned) this.form.scrollTop = 0
     revealed?.closest("details")?.setAttribute("open", "")
     revealed?.scrollIntoView({block: "nearest"})
@@ -165,7 +166,7 @@ export class Controls {
 
   /** For a table to place in one of its cells. */
   node(name) {
-    return this.#made.get(name).node
+    return this.#made.get(name)?.node
   }
 
   /** Send what has been typed but not yet entered. */

@@ -1,5 +1,7 @@
 // Text only ever reaches the page as text nodes, so nobody's words can become markup.
 
+export const $ = (selector) => document.querySelector(selector)
+
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties)
   node.append(...children)

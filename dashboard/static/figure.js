@@ -2,18 +2,8 @@
 // No other script touches BokehJS views, whose members may change between minor versions.
 import {TEXT_INK} from "dom.js"
 
-/** Show a standalone Bokeh document. Returns the view of its root. */
-export async function mount(json, container) {
-  return (await Bokeh.embed.embed_item(JSON.parse(json), container)).roots[0]
-}
-
-/** BokehJS keeps every document in a list, and has no call that takes one out. */
-export function unmount(view) {
-  const {document} = view.model
-  view.remove()
-  document.clear()
-  Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1)
-}
+/** Once Bokeh's MathJax bundle is in. */
+export const tex2svg = (latex) => Bokeh.require("models/text/mathjax/index").tex2svg(latex, {display: false}).querySelector("svg")
 
 /** Put an axis's ticks at these places, with these texts. A change lays the whole figure out again. */
 function mark(axis, marks) {
@@ -24,7 +14,7 @@ function mark(axis, marks) {
 
 export class Figure {
   static async mount(json, container, listener) {
-    return new Figure(await mount(json, container), listener)
+    return new Figure((await Bokeh.embed.embed_item(JSON.parse(json), container)).roots[0], listener)
   }
 
   constructor(view, listener) {
@@ -71,8 +61,12 @@ export class Figure {
     return this.view.export(format).to_blob()
   }
 
+  /** BokehJS keeps every document in a list, and has no call that takes one out. */
   remove() {
-    unmount(this.view)
+    const {document} = this.plot
+    this.view.remove()
+    document.clear()
+    Bokeh.documents.splice(Bokeh.documents.indexOf(document), 1)
   }
 
   /** Take colours and sizes from the CSS that applies to `node`. */

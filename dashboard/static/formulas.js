@@ -1,18 +1,23 @@
 // Typesets with the MathJax that ships inside Bokeh. It draws SVG, so it needs no fonts and no network.
 import {element} from "dom.js"
-import {mount, unmount} from "figure.js"
+import {tex2svg} from "figure.js"
+import {Line} from "line.js"
 
-let library, shown, turn = 0
+let library
 
-export function typeset(container, json) {
-  const mine = ++turn
-  container.replaceChildren()
-  // Formulas are below the fold, so the library is not fetched until the plots are up.
-  setTimeout(async () => {
-    await (library ??= new Promise((onload) =>
-      document.head.append(element("script", {src: `static/js/bokeh-mathjax.min.js?v=${Bokeh.version}`, onload}))))
-    if (mine !== turn) return
-    if (shown) unmount(await shown)
-    shown = mount(json, container)
-  }, 300)
+/** An element that shows the LaTeX as text until it is typeset. Its `ready` says when. */
+export function formula(latex, display = false) {
+  const node = element("span", {className: "formula", role: "math", ariaLabel: latex}, display ? "" : latex)
+  // It is large, so it waits until the plots are up.
+  library ??= new Promise((resolve) => setTimeout(resolve, 300)).then(Line.mathjax)
+    .then((src) => new Promise((onload) => document.head.append(element("script", {src, onload}))))
+  node.ready = library.then(() => {
+    const picture = tex2svg(display ? `\\displaystyle ${latex}` : latex)
+    for (const link of picture.querySelectorAll("a")) link.replaceWith(...link.childNodes) // \href could run a script
+    node.replaceChildren(picture)
+  })
+  return node
 }
+
+/** Words and LaTeX by turns. */
+export const words = (parts) => parts.map((part, i) => i % 2 ? formula(part) : part)

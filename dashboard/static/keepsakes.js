@@ -1,5 +1,5 @@
 // What this tab keeps, so that a reload or a new connection carries on where it was. See keepsakes.py.
-const KEY = "priors", BEFORE_LESSON = "#before-lesson"
+const KEY = "priors"
 
 function stored() {
   try {
@@ -29,7 +29,6 @@ export class Keepsakes {
   /** After the server has answered `message` with this view. */
   note(message, view) {
     this.#noteTable(message, view)
-    delete this.#kept[BEFORE_LESSON]
     Object.assign(this.#kept, view.get("kept"))
     this.#link = view.get("link")
   }

@@ -3,16 +3,30 @@ const PING_AFTER = 1000, DEAD_AFTER = 3500, RETRY_AFTER = 1500 // milliseconds o
 const SLOWEST_UPLOAD = 100 // bytes a millisecond. A ping has to wait behind a file
 const LONGEST_CONNECTING = 10_000
 
+function decoded({head, numbers, ...rest}) {
+  if (!head) return rest
+  const {arrays, ...reply} = JSON.parse(head)
+  let offset = 0
+  for (const [key, length] of Object.entries(arrays)) {
+    reply.changed[key] = length ? new Float64Array(numbers, offset, length) : new Float64Array()
+    offset += 8 * length
+  }
+  return {...reply, ...rest}
+}
+
 export class Line {
+  static mathjax = () => `static/js/bokeh-mathjax.min.js?v=${Bokeh.version}`
+
   #channel
   #timers = []
-  #owed = false
+  #owed = 0
 
   /** `opened` is called for each new connection, `heard` for each reply, and `lost` when there is none. */
   constructor({opened, heard, lost}) {
     Object.assign(this, {heard, lost})
     addEventListener("priors-ready", ({detail: channel}) => {
       this.#channel = channel
+      this.#owed = 0
       this.#quiet()
       channel.on("msg:custom", (reply) => channel === this.#channel && this.#receive(reply))
       // The figures' documents have no title of their own.
@@ -29,16 +43,15 @@ export class Line {
   }
 
   send(message) {
-    this.#owed = true
     this.#channel.send_msg(message)
-    this.#listen((message.piece?.length ?? 0) / SLOWEST_UPLOAD)
+    if (!this.#owed++) this.#listen((message.piece?.length ?? 0) / SLOWEST_UPLOAD)
   }
 
   #receive(reply) {
-    this.#owed &&= Boolean(reply.pong)
+    if (!reply.pong) this.#owed--
     if (this.#owed) this.#listen()
     else this.#quiet()
-    if (!reply.pong) this.heard(reply)
+    if (!reply.pong) this.heard(decoded(reply))
   }
 
   #listen(grace = 0) {

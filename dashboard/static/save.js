@@ -27,16 +27,17 @@ async function picture({figure: json, spec, data}, format) {
   }
 }
 
+export const pictureAddress = async (chart) => `data:image/svg+xml,${encodeURIComponent(await (await picture(chart, "svg")).text())}`
+
 /** Its pictures go inside it, so that it needs no script and no network. */
 async function report({html, charts}) {
   const page = new DOMParser().parseFromString(html, "text/html")
-  for (const [i, chart] of charts.entries())
-    page.images[i].src = `data:image/svg+xml,${encodeURIComponent(await (await picture(chart, "svg")).text())}`
+  for (const [i, chart] of charts.entries()) page.images[i].src = await pictureAddress(chart)
   return new Blob(["<!DOCTYPE html>", page.documentElement.outerHTML], {type: "text/html"})
 }
 
 export async function save(file) {
-  const blob = file.html ? await report(file) : file.chart ? await picture(file.chart, file.format) : new Blob([file.text], {type: "text/csv"})
+  const blob = file.html ? await report(file) : file.chart ? await picture(file.chart, file.format) : new Blob([file.text], {type: "application/octet-stream"})
   const link = element("a", {href: URL.createObjectURL(blob), download: file.name})
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000)

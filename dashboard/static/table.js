@@ -57,6 +57,6 @@ export class Table {
     if (control ? node.firstChild === control : this.#shown.get(node) === key) return
     this.#shown.set(node, key)
     node.className = cell.kind ?? ""
-    node.replaceChildren(...(ink ? [swatch(ink)] : []), control || (cell.kind ? PICTURES[cell.kind](cell) : cell))
+    node.replaceChildren(...(ink ? [swatch(ink)] : []), control || (cell.kind ? PICTURES[cell.kind]?.(cell) ?? "" : cell))
   }
 }

@@ -1,135 +1,137 @@
-"""Guided steps, read from one TOML file per page. docs/teaching.md gives the format."""
+"""Guided steps. Each is run as its file is read, so a lesson that loads is one that works."""
 
-import os
 import re
-import tomllib
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dashboard.kit.cards import Frame, Table
+from dashboard.kit.fields import one_of
 from dashboard.pages import PAGES
-from dashboard.visitor.links import Link
-from dashboard.visitor.opening import open_link
-from dashboard.visitor.picture import Picture
 from priors.errors import InputError
 
-BUILT_IN = Path(__file__).parents[1] / "lessons"
-FIELDS = {"predict": str, "notice": str, "before": dict, "set": dict}
-PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+from .events import Press, update
+from .lesson_files import lesson_paths, parse, text_of
+from .lesson_text import check_placeholders, parts_of
+from .links import Link
+from .opening import open_over
+from .picture import Picture
 
 
 class LessonStep(NamedTuple):
-    """A step's question or its answer, with all the values that differ from the page's defaults."""
+    """A step's question or its answer."""
 
     step: int
     revealed: bool
-    words: str
+    #: Words and LaTeX by turns.
+    words: list[str]
+    page: str
+    #: The values that it sets, and with them the page's defaults.
     texts: dict[str, str]
+    values: dict[str, str]
+    #: The card that it is about, and the slider that it keeps where there is no server, if the page has one.
+    plot: str
+    slider: str
+
+    def is_as_set(self, picture: Picture) -> bool:
+        """Whether the controls are still those that its words were written for, the seed apart."""
+        return picture.form.texts | {"seed": ""} == self.values | {"seed": ""}
 
 
-@cache
-def lessons() -> dict[str, list[LessonStep]]:
-    """The built-in lessons, with those in the folder $PRIORS_LESSONS in their place."""
-    own = os.environ.get("PRIORS_LESSONS")
-    return read_folder(BUILT_IN) | (read_folder(Path(own)) if own else {})
+class Lesson(NamedTuple):
+    name: str
+    title: str
+    #: Each question, then its answer.
+    steps: list[LessonStep]
 
 
-def read_folder(folder: Path) -> dict[str, list[LessonStep]]:
-    if not (paths := sorted(path for path in folder.glob("*.[tT][oO][mM][lL]") if not path.name.startswith("."))):
-        raise InputError(f"{folder} is not a folder with .toml files in it")
-    return {path.stem.casefold(): _read(path) for path in paths}
+def lesson_named(name: str) -> Lesson:
+    """As its file now stands."""
+    paths = lesson_paths()
+    return read_lesson(paths[one_of(name.casefold(), "it", paths)])
 
 
-def check_folder(folder: Path) -> None:
-    """Run every step, and raise ValueError naming the file, the step and the field of the first fault."""
-    for page, halves in read_folder(folder).items():
-        for half in halves:
-            where = f"{folder / page}.toml, step {half.step}"
-            picture = open_link(PAGES[page], link := Link(texts=half.texts))
-            if link.faults:
-                raise InputError(
-                    f"{where}, {'set' if half.revealed else 'before'}: {link.faults[0].replace(' was ignored', '')}"
-                )
-            for reference in PLACEHOLDER.findall(half.words):
-                if _look_up(reference, picture) is None:
-                    field = "notice" if half.revealed else "predict"
-                    raise InputError(
-                        f"{where}, {field}: {{{reference}}} is no control, and no “row | column” of a table"
-                    )
+def read_lesson(path: Path) -> Lesson:
+    """Raises InputError, naming the file, the step and the field of the first fault."""
+    return _run(path.name, text_of(path))
 
 
-def is_as_set(half: LessonStep, picture: Picture) -> bool:
-    """Whether the controls are still those that this half's words were written for, the seed apart."""
-    return picture.form.texts | {"seed": ""} == _controls(picture.page.name, tuple(half.texts.items()))
+def lesson_titles() -> dict[str, str]:
+    """By name. A faulty one shows its fault when chosen."""
+    titles = {}
+    for name, path in lesson_paths().items():
+        titles[name] = _untitled(name)
+        with suppress(InputError):
+            titles[name] = parse(path.name, text_of(path))[0] or titles[name]
+    return {name: titles[name] for name in in_order(titles)}
 
 
-@cache
-def _controls(page: str, texts: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    return open_link(PAGES[page], Link(texts=dict(texts))).form.texts | {"seed": ""}
+def in_order(names: Collection[str]) -> list[str]:
+    """Those with names of their own, week2 before week10, and then each page's."""
+    named = sorted(set(names) - PAGES.keys(), key=lambda name: re.sub(r"\d+", lambda run: run[0].zfill(9), name))
+    return [*named, *(name for name in PAGES if name in names)]
 
 
-def words_of(half: LessonStep, picture: Picture) -> str:
-    """With each placeholder filled from the picture now on show."""
-    return PLACEHOLDER.sub(lambda match: _look_up(match[1], picture) or "…", half.words)
+def _untitled(name: str) -> str:
+    return PAGES[name].tab if name in PAGES else name
 
 
-def _look_up(reference: str, picture: Picture) -> str | None:
-    row, bar, column = (part.strip() for part in reference.partition("|"))
-    return _cell(picture.frame, row, column) if bar else picture.form.texts.get(row)
-
-
-def _cell(frame: Frame, row: str, column: str) -> str | None:
-    """A column may be named by how its heading starts."""
-    for table in (card for card in frame.every_card.values() if isinstance(card, Table)):
-        for cells in (cells for cells in table.rows if cells[0] == row):
-            for heading, cell in zip(table.head, cells, strict=True):
-                if isinstance(heading, str) and heading.startswith(column) and isinstance(cell, str):
-                    return cell
-    return None
-
-
-def _read(path: Path) -> list[LessonStep]:
-    if path.stem.casefold() not in PAGES:
-        raise InputError(f"{path}: the file must be named for a page: {', '.join(PAGES)}")
-    try:
-        document = tomllib.loads(path.read_text("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError(f"{path}, line {line}: the file must be saved as UTF-8") from None
-    except (tomllib.TOMLDecodeError, OSError) as error:
-        raise InputError(f"{path}: {error}") from None
-    steps = document.get("step")
-    if (
-        document.keys() != {"step"}
-        or not isinstance(steps, list)
-        or not all(isinstance(s, dict) for s in steps)
-        or not steps
-    ):
-        raise InputError(f"{path}: the file must hold steps and nothing else, each under a line [[step]]")
+@lru_cache(64)
+def _run(file: str, text: str) -> Lesson:
+    name = Path(file).stem.casefold()
+    title, steps = parse(file, text)
+    if name not in PAGES and "page" not in steps[0]:
+        raise InputError(f'{file}, step 1: give it a page, as in page = "tails", or name the file for one')
     halves: list[LessonStep] = []
     for number, step in enumerate(steps, start=1):
-        _check_fields(step, f"{path}, step {number}")
-        before = _texts(step["before"]) if "before" in step else halves[-1].texts if halves else {}
-        halves.append(LessonStep(number, False, step["predict"], before))
-        halves.append(LessonStep(number, True, step["notice"], before | _texts(step.get("set", {}))))
-    return halves
+        with _blaming(f"{file}, step {number}, "):
+            halves += _halves(number, step, halves, halves[-1].page if halves else name)
+    return Lesson(name, title or _untitled(name), halves)
 
 
-def _check_fields(step: dict[str, Any], where: str) -> None:
-    for name, value in step.items():
-        if name not in FIELDS:
-            raise InputError(f"{where}: “{name}” is not one of {', '.join(FIELDS)}")
-        if not isinstance(value, FIELDS[name]):
-            raise InputError(
-                f"{where}, {name}: it must be {'text in quotes' if FIELDS[name] is str else 'like { nu = 3 }'}"
-            )
-    for name in ("predict", "notice"):
-        if name not in step:
-            raise InputError(f"{where}: {name} is missing")
+def _halves(number: int, step: Mapping[str, Any], earlier: list[LessonStep], last_page: str) -> Iterator[LessonStep]:
+    with _blaming("page: "):
+        page = one_of(step.get("page", last_page), "it", PAGES)
+    left = next((half.texts for half in reversed(earlier) if half.page == page), {})
+    with _blaming("before: "):
+        question, before = _set(page, {}, step.get("before", left))
+    with _blaming("set: "):
+        answer, after = _set(page, before, step.get("set", {}))
+    for button in map(str, step.get("press", ())):
+        with _blaming("press: "):
+            answer = update(answer, Press(one_of(button, "each", answer.form.buttons)))
+            for message in answer.state.errors.values():
+                raise InputError(message)
+        after = dict(answer.form.texts)
+    for field, known in (("plot", answer.frame.every_card), ("slider", answer.sliders)):
+        if field in step:
+            with _blaming(f"{field}: "):
+                one_of(step[field], "it", known)
+
+    for field, picture, texts in (("predict", question, before), ("notice", answer, after)):
+        with _blaming(f"{field}: "):
+            words = parts_of(step[field])
+            check_placeholders(words, picture)
+        plots = [card for card in (step.get("plot"), *picture.frame.cards) if card in picture.frame.every_card]
+        wanted = (step.get("slider"), *step.get("set", {}), *picture.sliders)
+        slider = next((name for name in wanted if name in picture.sliders), "")
+        yield LessonStep(number, field == "notice", words, page, texts, dict(picture.form.texts), plots[0], slider)
 
 
-def _texts(values: dict[str, Any]) -> dict[str, str]:
-    return {
-        name: ("yes" if value else "no") if isinstance(value, bool) else str(value) for name, value in values.items()
-    }
+def _set(page: str, old: Mapping[str, str], values: Mapping[str, Any]) -> tuple[Picture, dict[str, str]]:
+    """The picture with these values over the old ones, and all of both that it still uses."""
+    texts = {name: ("yes" if each else "no") if isinstance(each, bool) else str(each) for name, each in values.items()}
+    link = Link(texts=texts)
+    picture = open_over(PAGES[page], old, link)
+    if link.faults:
+        raise InputError(link.faults[0].replace(" was ignored", ""))
+    return picture, {name: text for name, text in {**old, **texts}.items() if name in picture.state.edited}
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}{error}") from None

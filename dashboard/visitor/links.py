@@ -1,8 +1,9 @@
 """The address bar's query, read and written in one place. docs/links.md gives the format."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from dashboard.kit.axes import Span
 from dashboard.kit.words import from_text, to_text
@@ -18,12 +19,17 @@ class Link:
     texts: dict[str, str] = field(default_factory=dict)
     axes: dict[str, Span] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
-    #: In the page's lesson: two for each step before this one, and one more once the answer is shown.
+    #: The name of a lesson, unless it is the page's own.
+    lesson: str = ""
+    #: In the lesson: two for each step before this one, and one more once the answer is shown.
     place: int | None = None
     faults: list[str] = field(default_factory=list)
+    #: Values that are there only for as long as they fit, so that losing one is no fault.
+    optional: Collection[str] = ()
 
     def ignore(self, name: str, reason: str) -> None:
-        self.faults.append(f"“{name[:40]}” was ignored: {reason}.")
+        if name not in self.optional:
+            self.faults.append(f"“{name[:40]}” was ignored: {reason}.")
 
 
 def read_link(query: str) -> Link:
@@ -35,11 +41,15 @@ def read_link(query: str) -> Link:
     for name, text in parse_qsl(query.removeprefix("?"), keep_blank_values=True):
         if name == "page":
             link.page = text
-        elif name == "lesson" and (match := re.fullmatch(r"([1-9][0-9]?)(,answer)?", text)):
-            link.place = 2 * (int(match[1]) - 1) + bool(match[2])
+        elif name == "lesson" and (match := re.fullmatch(r"(?:(.+):)?([1-9][0-9]{0,2})(,answer)?", text)):
+            link.lesson = match[1] or ""
+            link.place = 2 * (int(match[2]) - 1) + bool(match[3])
+        elif name == "lesson" and re.search("[a-zA-Z]", text) and not re.search("[:,]", text):
+            link.lesson = text
+            link.place = 0
         elif name == "lesson":
-            link.ignore(name, "it must be the number of a step, such as 2 or 2,answer")
-        elif name in SETTINGS and text in SETTINGS[name]:
+            link.ignore(name, "it must be the number of a step, such as 2, 2,answer or week3:2")
+        elif name == "embed" or (name in SETTINGS and text in SETTINGS[name]):
             link.settings[name] = text
         elif name in SETTINGS:
             link.ignore(name, f"it must be {' or '.join(SETTINGS[name])}")
@@ -52,13 +62,21 @@ def read_link(query: str) -> Link:
     return link
 
 
+def query_of(link: str) -> str:
+    """Of a whole address, of its query alone, or of a page's name."""
+    if "?" in link:
+        return urlsplit(link).query
+    return link if "=" in link else "" if "/" in link else f"page={link}"
+
+
 def write_link(link: Link) -> str:
     spans = {f"axis.{name}": ",".join(map(to_text, span)) for name, span in link.axes.items()}
     lesson = {}
     if link.place is not None:
         before, revealed = divmod(link.place, 2)
-        lesson["lesson"] = f"{before + 1},answer" if revealed else f"{before + 1}"
-    return "?" + urlencode({"page": link.page, **link.texts, **lesson, **link.settings, **spans}, safe=",()")
+        named = f"{link.lesson}:" if link.lesson not in ("", link.page) else ""
+        lesson["lesson"] = f"{named}{before + 1}{',answer' if revealed else ''}"
+    return "?" + urlencode({"page": link.page, **link.texts, **lesson, **link.settings, **spans}, safe=",():")
 
 
 def _read_span(text: str) -> Span | None:

@@ -53,6 +53,12 @@ def open_link(page: Page, link: Link, before: Picture | None = None) -> Picture:
     return outcome._replace(state=replace(outcome.state, texts=outcome.form.texts, edited=edited, axes=outcome.axes))
 
 
+def open_over(page: Page, old: Mapping[str, str], link: Link, before: Picture | None = None) -> Picture:
+    """With as many of the `old` values as still fit beside the link's."""
+    kept = {name: text for name, text in old.items() if name not in link.texts}
+    return open_link(page, replace(link, texts=link.texts | kept, optional=kept), before)
+
+
 def link_of(picture: Picture) -> Link:
     """Without what would tell of the visitor's own data."""
     form = picture.form

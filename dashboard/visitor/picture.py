@@ -32,6 +32,16 @@ class Picture(NamedTuple):
         return {name: self.state.pending.get(name, text) for name, text in self.form.texts.items()}
 
     @property
+    def is_private(self) -> bool:
+        """Whether it shows anything that the visitor brought, and that a link would leave out."""
+        pasted = any(self.form.texts[name] for name in self.form.private_names)
+        return self.form.private_axes or pasted or self.state.data.sheet is not None
+
+    @property
+    def sliders(self) -> list[str]:
+        return [name for name, control in self.form.controls.items() if control.get("stops")]
+
+    @property
     def public_axes(self) -> dict[str, Span]:
         """Empty while they would tell of the visitor's own data."""
         return {} if self.form.private_axes else self.axes

@@ -1,5 +1,6 @@
 """One browser tab: which page is open, and what each message from it does. Nothing here needs a browser."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +12,14 @@ from .downloads import Download, prepare
 from .events import Dismiss, Event, Lock, Pause, Press, Set, Upload, refused, update
 from .inbox import Inbox
 from .keepsakes import keepsake, restore
-from .lessons import LessonStep, lessons
+from .lessons import Lesson, LessonStep, lesson_named, lesson_titles
 from .links import SETTINGS, Link, read_link, write_link
 from .opening import link_of, open_link
 from .picture import Picture, draw, explained
 
 LANDING = "tails"
 MOST_FAULTS = 6  # named in one notice
-#: Beside the pages' names, the key of the picture that a lesson replaced.
+#: Beside the pages' names, the key of the pictures that a lesson replaced.
 BEFORE_LESSON = "#before-lesson"
 
 
@@ -27,13 +28,16 @@ class Visit:
         self.page = LANDING
         self.settings: dict[str, str] = {}
         self.notice = ""
-        #: The place in the open page's lesson, if it is being followed.
-        self.place: int | None = None
+        #: The lesson that is being followed, the place in it, and the titles of the others.
+        self.lesson: Lesson | None = None
+        self.place = 0
+        self.titles: dict[str, str] = {}
         #: What the last message asked to download.
         self.download: Download | None = None
-        #: By page, and under BEFORE_LESSON. What the browser gave back is kept as it is until its page is shown.
+        #: By page. What the browser gave back is kept as it is until its page is shown.
         self._pictures: dict[str, Picture] = {}
         self._unopened: dict[str, object] = {}
+        self._before_lesson: dict[str, Picture] = {}
         self._inbox = Inbox()
 
     @property
@@ -46,20 +50,19 @@ class Visit:
         return self._pictures[self.page]
 
     @property
-    def lesson(self) -> list[LessonStep]:
-        return lessons().get(self.page, [])
+    def step(self) -> LessonStep | None:
+        return self.lesson.steps[self.place] if self.lesson else None
 
     @property
     def link(self) -> str:
-        return write_link(replace(link_of(self.picture), settings=self.settings, place=self.place))
+        link = replace(link_of(self.picture), settings=self.settings)
+        return write_link(replace(link, lesson=self.lesson.name, place=self.place) if self.lesson else link)
 
     @property
     def keepsakes(self) -> dict[str, object]:
         """Those that may have changed. The browser has the other pages' already."""
-        found: dict[str, object] = {self.page: keepsake(self.picture)}
-        if BEFORE_LESSON in self._pictures:
-            found[BEFORE_LESSON] = keepsake(self._pictures[BEFORE_LESSON])
-        return found
+        replaced = {name: keepsake(picture) for name, picture in self._before_lesson.items()}
+        return {self.page: keepsake(self.picture), BEFORE_LESSON: replaced}
 
     def handle(self, message: dict[str, Any]) -> None:
         self.download = None
@@ -67,13 +70,11 @@ class Visit:
             case {"open": str(query)}:
                 self._open(read_link(query), message.get("kept"))
             case {"page": str(name)} if name in PAGES:
-                self._leave()
-                self.page, self.notice = name, ""
-                self._lock()
+                self._go_to(name)
+            case {"press": str(name)} if name in self.picture.form.links:
+                self._follow(*self.picture.form.links[name])
             case {"set": dict(changes)}:
                 self._update(Set({str(name): str(text) for name, text in changes.items()}))
-            case {"press": str(name)}:
-                self._update(Press(name))
             case {"pause": _}:
                 self._update(Pause())
             case {"tick": _}:
@@ -82,14 +83,20 @@ class Visit:
                 self._inbox.add(start, encoded)
             case {"upload": str(name), "size": int(size)}:
                 self._update(Upload(name, self._inbox.take(size)))
-            case {"report": str(name)} if name in self.picture.form.reports:
+            case {"press": str(name)} if name in self.picture.form.reports:
                 self._write_report(name)
+            case {"press": str(name)}:
+                self._update(Press(name))
             case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
                 self.download = prepare(self.page, self.picture.frame, card, kind)
+            case {"lesson": "next"} if self.lesson:
+                self._turn(self.lesson, self.place + 1)
             case {"lesson": "next"}:
-                self._turn(0 if self.place is None else self.place + 1)
-            case {"lesson": "previous"} if self.place:
-                self._turn(self.place - 1)
+                self._start_lesson(self.page)
+            case {"lesson": "start", "name": str(name)}:
+                self._start_lesson(name)
+            case {"lesson": "previous"} if self.lesson and self.place:
+                self._turn(self.lesson, self.place - 1)
             case {"lesson": "previous" | "close"}:
                 self._close_lesson()
             case {"setting": str(name), "value": str(value)} if value in SETTINGS.get(name, ()):
@@ -121,29 +128,52 @@ class Visit:
         if self.picture.state.locked != locked:
             self._update(Lock(locked))
 
-    def _leave(self) -> None:
+    def _go_to(self, page: str) -> None:
         self._close_lesson()
         if self._current:
             self._update(Pause())
+        self.page = page
+        self.notice = ""
+        self._lock()
 
-    def _turn(self, place: int) -> None:
+    def _follow(self, page: str, texts: Mapping[str, str]) -> None:
+        """As if the visitor had set them there, so the rest of that page stays."""
+        self._go_to(page)
+        self._update(Set(texts))
+
+    def _start_lesson(self, name: str) -> None:
+        try:
+            lesson = lesson_named(name)
+            self.titles = lesson_titles()
+        except InputError as error:
+            self.notice = f"The lesson cannot start: {error}"
+        else:
+            self._close_lesson()
+            self._turn(lesson, 0)
+
+    def _turn(self, lesson: Lesson, place: int) -> None:
         """Go to that question or answer. Past the lesson's end, stay."""
-        if place >= len(self.lesson):
+        if place >= len(lesson.steps):
             return
+        step = lesson.steps[place]
+        last = self.step
         self._update(Pause())
-        step = self.lesson[place]
+        self._before_lesson.setdefault(self.page, self.picture)
+        self.page = step.page
         picture = self.picture
-        if self.place is None:
-            self._pictures[BEFORE_LESSON] = picture
+        self._before_lesson.setdefault(self.page, picture)
         # An answer is drawn on its question's axes, so that the change is plain to see. No change moves no axis.
-        unchanged = self.place is not None and step.texts == self.lesson[self.place].texts
-        axes = picture.public_axes if picture.state.locked or step.revealed or unchanged else {}
+        held = last and last.page == step.page and (step.revealed or step.texts == last.texts)
+        axes = picture.public_axes if picture.state.locked or held else {}
         self._show(open_link(picture.page, Link(texts=step.texts, axes=axes, settings=self.settings), picture))
-        self.place, self.notice = place, ""
+        self.lesson, self.place = lesson, place
+        self.notice = ""
 
     def _close_lesson(self) -> None:
-        self.place = None
-        if before := self._pictures.pop(BEFORE_LESSON, None):
+        """Every page that it touched is put back, and the one that it started from is shown."""
+        self.lesson = None
+        while self._before_lesson:
+            self.page, before = self._before_lesson.popitem()
             now = self.picture
             if now.state.data is not before.state.data:  # a table was loaded meanwhile, and is kept
                 before = open_link(now.page, replace(link_of(before), settings=self.settings), now)
@@ -155,27 +185,38 @@ class Visit:
         if link.page and link.page not in PAGES:
             link.ignore("page", f"it must be one of {', '.join(PAGES)}")
         self.page = link.page if link.page in PAGES else LANDING
-        self.settings, self.place = link.settings, link.place
-        if self.place is not None and self.place >= len(self.lesson):
-            link.ignore("lesson", f"this page's lesson has {len(self.lesson) // 2} steps")
-            self.place = None
+        self.settings = link.settings
+        self._open_lesson(link)
         given = kept if isinstance(kept, dict) else {}
         self._unopened = {name: given[name] for name in PAGES if name in given}
 
+        self._before_lesson = {}
+        if self.step and isinstance(replaced := given.get(BEFORE_LESSON), dict):
+            for name in (name for name in replaced if name in PAGES):
+                had = self._pictures.get(name)
+                self._before_lesson[name] = restore(PAGES[name], replaced[name], Link(settings=self.settings), had)
         page = PAGES[self.page]
         before = self._current
         picture = restore(page, self._unopened.pop(self.page, None), link, before)
-        self._pictures.pop(BEFORE_LESSON, None)
-        if self.place is not None:
-            if not link.texts.keys() & picture.form.texts.keys():  # the link names no control, so the step sets them
-                picture = open_link(page, replace(link, texts=self.lesson[self.place].texts, faults=[]), before)
-            if BEFORE_LESSON in given:
-                self._pictures[BEFORE_LESSON] = restore(
-                    page, given[BEFORE_LESSON], Link(settings=self.settings), picture
-                )
+        if self.step and not link.texts.keys() & picture.form.texts.keys():  # it names no control, so the step does
+            picture = open_link(page, replace(link, texts=self.step.texts, faults=[]), before)
         self._show(picture)
         self.notice = ""
         self._report(link)
+
+    def _open_lesson(self, link: Link) -> None:
+        self.lesson = None
+        if link.place is None:
+            return
+        try:
+            lesson = lesson_named(link.lesson or self.page)
+            self.titles = lesson_titles()
+        except InputError as error:
+            return link.ignore("lesson", str(error).rstrip("."))
+        if link.place >= len(lesson.steps):
+            return link.ignore("lesson", f"this lesson has {len(lesson.steps) // 2} steps")
+        self.lesson, self.place = lesson, link.place
+        self.page = lesson.steps[link.place].page
 
     def _report(self, link: Link) -> None:
         if link.faults:

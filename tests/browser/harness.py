@@ -79,6 +79,13 @@ def watch(page):
     return faults
 
 
+def turn_to(page, name):
+    link = page.locator(f"nav [data-page={name}]")
+    if not link.is_visible():
+        page.click(f"nav .pages:has([data-page={name}]) > button")
+    link.click()
+
+
 def settled(page):
     """Wait until the dashboard has no message on its way."""
     page.wait_for_selector("html[data-page]:not([data-busy])")

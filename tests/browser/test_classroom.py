@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from dashboard.pages import PAGES
 
-from .harness import panel_serve, server, settled, watch
+from .harness import panel_serve, server, settled, turn_to, watch
 from .test_pages import CLIPPED, PLOTTED, type_in
 
 UNNAMED = """() => [...document.querySelectorAll('input, select, textarea, button')]
@@ -75,7 +75,7 @@ def test_several_processes_still_ask_for_nothing_outside(browser):
 def test_tablets_and_small_laptops(visit, width):
     page = visit(viewport={"width": width, "height": 768})
     for name in PAGES:
-        page.click(f"nav [data-page={name}]")
+        turn_to(page, name)
         expect(page.locator("h1")).to_have_text(PAGES[name].question)
         settled(page)
         page.wait_for_function(f"({SMALLEST_PLOT})() > 90")

@@ -5,7 +5,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from .harness import server, settled
+from .harness import server, settled, turn_to
 from .test_pages import PLOTTED, type_in
 
 TABLE = {"name": "studies.csv", "mimeType": "text/csv", "buffer": b"y,se\n100,20\n300,40\n500,60"}
@@ -38,7 +38,7 @@ def test_a_dead_line_says_so_then_carries_on_with_the_table_and_every_page(brows
     page.goto(f"{address}/dashboard")
     settled(page)
     type_in(page, "nu", "7")
-    page.click("nav [data-page=posterior]")
+    turn_to(page, "posterior")
     page.click("text=Your own data")
     page.set_input_files("[type=file]", TABLE)
     page.click("[name=use]")
@@ -56,7 +56,7 @@ def test_a_dead_line_says_so_then_carries_on_with_the_table_and_every_page(brows
     assert page.inner_text("#sentence")[:14] == before[:14]
 
     socket.routes[-1].close()
-    page.click("nav [data-page=tails]")
+    turn_to(page, "tails")
     expect(page.locator("#control-nu")).to_have_value("7", timeout=30_000)
     expect(page.locator("#offline")).to_be_hidden()
     page.close()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from dashboard.pages import PAGES
 
-from .harness import settled
+from .harness import settled, turn_to
 
 PLOTTED = """() => Bokeh.documents.flatMap(d => d.roots()).flatMap(plot => plot.renderers ?? [])
     .map(r => Object.values(r.data_source.data).map(column => Array.from(column).join()).join(';'))"""
@@ -42,10 +42,10 @@ def test_a_slider_changes_the_plotted_data(visit, name):
 
 def test_every_page_is_one_click_away_and_leaves_nothing_behind(visit):
     page = visit()
-    expect(page.locator("nav [aria-current]")).to_have_text("Tails")
+    expect(page.locator("nav [aria-current]")).to_contain_text("Tails")
     type_in(page, "nu", "7")
     for name in reversed(PAGES):
-        page.click(f"nav [data-page={name}]")
+        turn_to(page, name)
         expect(page.locator("h1")).to_have_text(PAGES[name].question)
         settled(page)
     expect(page.locator("#control-nu")).to_have_value("7")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .harness import settled
+from .harness import settled, turn_to
 from .test_pages import type_in
 
 CUT_SHORT = (
@@ -37,11 +37,11 @@ def test_a_box_never_disagrees_with_the_plot(visit):
 
     type_in(page, "sigma", "-2")
     for name in ("gibbs", "tails"):
-        page.click(f"nav [data-page={name}]")
+        turn_to(page, name)
     expect(page.locator("#message-sigma")).to_contain_text("got -2")
     expect(page.locator("#control-sigma")).to_have_value("-2")
 
-    page.click("nav [data-page=gibbs]")
+    turn_to(page, "gibbs")
     page.click("[name=play]")
     expect(page.locator("[name=play]")).to_have_text("Pause")
     page.fill("#control-steps", "12")
@@ -53,7 +53,7 @@ def test_a_box_never_disagrees_with_the_plot(visit):
 def test_a_reload_keeps_every_page(visit):
     page = visit("page=gig")
     type_in(page, "p", "2.5")
-    page.click("nav [data-page=tails]")
+    turn_to(page, "tails")
     type_in(page, "nu", "7")
     page.click("#teach")
     settled(page)
@@ -61,7 +61,7 @@ def test_a_reload_keeps_every_page(visit):
     settled(page)
     page.click("#teach")
     expect(page.locator("#control-nu")).to_have_value("7")
-    page.click("nav [data-page=gig]")
+    turn_to(page, "gig")
     expect(page.locator("#control-p")).to_have_value("2.5")
 
 

@@ -7,15 +7,15 @@ import json
 
 import numpy as np
 
-from dashboard.hosts.server.wire import Wire
 from dashboard.visitor.jobs import progress
-from dashboard.visitor.visit import Visit
+from dashboard.web.conversation import Conversation
 
 
 class Tab:
     def __init__(self, query="", ticking=True, kept=None):
         self.ticking = ticking
-        self.visit, self.wire = Visit(), Wire()
+        self.conversation = Conversation()
+        self.visit, self.wire = self.conversation.visit, self.conversation.wire
         #: As the browser holds them.
         self.kept = dict(kept or {})
         self.send(open=query, kept=kept)
@@ -26,7 +26,6 @@ class Tab:
         while self.ticking and self.progress and not self.state.playing:
             self.visit.handle({"tick": True})
         self.reply = self.wire.encode(self.visit)
-        self.kept.pop("#before-lesson", None)
         self.kept |= json.loads(json.dumps(self.wire.sent["kept"]))
         return self
 
@@ -52,7 +51,7 @@ class Tab:
 
     def report(self, name):
         """The HTML, and the charts that the browser is to draw into it."""
-        file = json.loads(self.send(report=name).reply["head"])["file"]
+        file = json.loads(self.press(name).reply["head"])["file"]
         return file["html"], file["charts"]
 
     @property

@@ -4,7 +4,8 @@ import pytest
 
 from dashboard.hosts.server.start import prepare
 from dashboard.pages import PAGES
-from dashboard.visitor import lessons
+from dashboard.visitor.lesson_files import lesson_paths
+from dashboard.visitor.lesson_text import BRACES
 
 from .driver import Tab
 from .test_sweep import assert_link_reproduces, assert_sound
@@ -12,21 +13,37 @@ from .test_sweep import assert_link_reproduces, assert_sound
 GOOD = '[[step]]\npredict = "Guess <b>"\nset = { nu = 2 }\nnotice = "It is {Half-t | median} at ν = {nu}."\n'
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_every_step_runs_and_quotes_only_the_engine(page):
-    tab, links = Tab(f"page={page}"), []
-    assert 3 <= len(tab.visit.lesson) // 2 <= 6
-    for beat in tab.visit.lesson:
-        words = tab.send(lesson="next").wire.sent["lesson"]["words"]
-        assert not re.search(r"\d", lessons.PLACEHOLDER.sub("", beat.words))
-        assert not re.search("[{}…]", words)
+@pytest.fixture
+def own(tmp_path, monkeypatch):
+    """Saves a lesson in the teacher's folder."""
+    monkeypatch.setenv("PRIORS_LESSONS", str(tmp_path))
+    return lambda name, text: (tmp_path / f"{name}.toml").write_text(text, "utf-8")
+
+
+def words(tab):
+    return tab.wire.sent["lesson"]["words"]
+
+
+@pytest.mark.parametrize("name", lesson_paths())
+def test_every_step_runs_and_quotes_only_the_engine(name):
+    tab, links = Tab(f"lesson={name}"), []
+    steps = tab.visit.lesson.steps
+    assert 3 <= len(steps) // 2 <= (6 if name in PAGES else 20)
+    for step in steps:
+        assert not re.search(r"\d", BRACES.sub("", "".join(step.words[::2])))
+        assert not re.search("[{}…]", "".join(words(tab)[::2]))
         assert "changed" not in tab.wire.sent["lesson"]["heading"]
-        assert beat.texts.items() <= tab.values.items()
+        assert step.texts.items() <= tab.values.items()
         assert_sound(tab)
         assert_link_reproduces(tab)
         links.append(tab.values)
-    assert tab.send(lesson="next").values == links[-1]
+        tab.send(lesson="next")
+    assert tab.values == links[-1]
     assert [tab.send(lesson="previous").values for _ in links[1:]] == links[-2::-1]
+
+
+def test_every_page_has_a_lesson():
+    assert PAGES.keys() <= lesson_paths().keys()
 
 
 @pytest.mark.parametrize("leave", [{"lesson": "close"}, {"lesson": "previous"}, {"page": "gig"}], ids=str)
@@ -50,13 +67,74 @@ def test_axes_stay_between_steps_when_nothing_changes_or_they_are_locked():
     assert tab.send(setting="lock", value="yes").send(lesson="next").card("density").x == axis
 
 
-def test_a_teachers_folder_replaces_only_its_own_pages(tmp_path, monkeypatch, request):
-    (tmp_path / "Tails.toml").write_text(GOOD.replace("\n", "\r\n"), "utf-8-sig", newline="")
-    monkeypatch.setenv("PRIORS_LESSONS", str(tmp_path))
-    lessons.lessons.cache_clear()
-    request.addfinalizer(lessons.lessons.cache_clear)
-    assert Tab("page=tails&lesson=1,answer").wire.sent["lesson"]["words"] == "It is 0.816 at ν = 2."  # √(2/3)
-    assert len(Tab("page=gig").visit.lesson) == 8
+def test_a_teachers_folder_replaces_only_its_own_pages(own):
+    own("Tails", "\ufeff" + GOOD.replace("\n", "\r\n"))
+    assert words(Tab("page=tails&lesson=1,answer")) == ["It is 0.816 at ν = 2."]  # √(2/3)
+    assert len(Tab("page=gig&lesson=1").visit.lesson.steps) == 8
+
+
+def test_a_reload_shows_an_edit_or_its_fault(own):
+    own("tails", GOOD)
+    tab = Tab("page=tails&lesson=1")
+    own("tails", GOOD.replace("Guess", "Say"))
+    assert words(tab.reloaded()) == ["Say <b>"]
+    own("tails", GOOD.replace("predict", "perdict"))
+    assert "tails.toml, step 1: “perdict”" in tab.reloaded().visit.notice
+    assert "tails.toml, step 1: “perdict”" in Tab().send(lesson="next").visit.notice
+
+
+WEEK = """
+title = "Scales"
+[[step]]
+page = "laws"
+before = { law = "HalfNormal", sigma = 2 }
+predict = "a"
+set = { law = "HalfCauchy", scale = 2 }
+press = ["pin"]
+notice = "b"
+[[step]]
+page = "tails"
+predict = "c"
+set = { nu = 9 }
+plot = "survival"
+notice = "d"
+[[step]]
+page = "laws"
+predict = "e"
+set = { scale = 3 }
+notice = "f"
+"""
+
+
+def test_a_named_lesson_crosses_pages_and_puts_them_all_back(own):
+    own("week3", WEEK)
+    tab = Tab("page=tails&nu=7").send(page="gig").set(p=2).send(lesson="next")
+    assert tab.wire.sent["lesson"]["titles"].count(("week3", "Scales")) == 1
+    tab.send(lesson="start", name="week3").send(lesson="next")
+    assert (tab.values["law"], tab.values["pin1"], "sigma" in tab.values) == ("HalfCauchy", "HalfCauchy(2)", False)
+    tab = tab.send(lesson="next").send(lesson="next").reloaded()
+    assert (tab.visit.page, tab.values["nu"], tab.wire.sent["lesson"]["plot"]) == ("tails", "9", "survival")
+    assert "lesson=week3:2,answer" in tab.visit.link
+    assert tab.send(lesson="next").values["pin1"] == "HalfCauchy(2)"
+    assert (tab.send(lesson="close").visit.page, tab.values["p"]) == ("gig", "2")
+    assert tab.send(page="tails").values["nu"] == "7"
+    assert Tab("lesson=week3:3,answer").values["scale"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        (r'"As \nu grows, \tau and \beta"', ["As ν grows, τ and β"]),
+        (r"'\sigma, \Lambda and C:\data'", ["σ, Λ and C:\\data"]),
+        (r'"So $\frac{\nu}{2}$ at {nu}"', ["So ", r"\frac{\nu}{2}", " at 3"]),
+        ('"The set {{1, 2}}, or {{{nu}}}"', ["The set {1, 2}, or {3}"]),
+        (r"'From $5 to $10, ${nu}–${t}, or \$x\$'", ["From $5 to $10, $3–$4, or $x$"]),
+        ('"""Two\nunusual lines"""', ["Two\nunusual lines"]),
+    ],
+)
+def test_words_can_hold_braces_and_mathematics(own, typed, shown):
+    own("tails", GOOD.replace('"Guess <b>"', typed))
+    assert words(Tab("lesson=1")) == shown
 
 
 @pytest.mark.parametrize(
@@ -75,7 +153,14 @@ def test_a_teachers_folder_replaces_only_its_own_pages(tmp_path, monkeypatch, re
             GOOD.replace("Guess", "é").replace("ν", "nu").encode("cp1252"),
             "line 2: the file must be saved as UTF-8",
         ),
-        ("tales", GOOD, "tales.toml: the file must be named for a page"),
+        ("tales", GOOD, "tales.toml, step 1: give it a page"),
+        ("tails", GOOD.replace("<b>", "{nu"), "step 1, predict: a { has no partner"),
+        ("tails", GOOD.replace("<b>", "$x^{2$"), "step 1, predict: the braces in"),
+        ("tails", GOOD.replace("Guess <b>", " "), "step 1: predict is empty"),
+        ("tails", GOOD.replace("<b>", r"\sigma"), "line 2.*'single quotes'"),
+        ("tails", GOOD + 'plot = "pie"', "step 1, plot: it must be one of density, survival"),
+        ("tails", GOOD + 'page = "tales"', "step 1, page: it must be one of tails"),
+        ("laws", WEEK.replace('"pin"', '"pun"'), "step 1, press: each must be one of .*pin"),
     ],
     ids=lambda value: str(value)[-24:],
 )

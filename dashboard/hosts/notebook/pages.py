@@ -5,7 +5,6 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import pandas as pd
 
@@ -15,10 +14,11 @@ from dashboard.pages import PAGES
 from dashboard.render.layouts import layout, overlays
 from dashboard.visitor.events import NO_CONTROL, Event, Press, Set, Upload, update
 from dashboard.visitor.jobs import finished
-from dashboard.visitor.links import Link, read_link
+from dashboard.visitor.lessons import lesson_named
+from dashboard.visitor.links import Link, query_of, read_link
 from dashboard.visitor.opening import open_link
 from dashboard.visitor.picture import Picture
-from dashboard.visitor.visit import Visit
+from dashboard.visitor.visit import LANDING
 from priors.errors import InputError
 from priors.tables.reader import check_size
 
@@ -74,16 +74,15 @@ def as_control_text(value: Any) -> str:
 
 
 def _link(page: str) -> Link:
-    if "=" not in page:
-        page = f"page={page}"
-    link = read_link(urlsplit(page).query if "?" in page else page)
+    link = read_link(query_of(page))
     if link.page and link.page not in PAGES:
         raise InputError(f"The page must be one of {', '.join(PAGES)}; got “{link.page[:40]}”")
-    visit = Visit()
-    visit.page = link.page or visit.page
-    if link.place is not None and link.place < len(visit.lesson) and not link.texts:
-        link.texts = dict(visit.lesson[link.place].texts)
-    return replace(link, page=visit.page)
+    link.page = link.page or LANDING
+    if link.place is None or link.texts:
+        return link
+    steps = lesson_named(link.lesson or link.page).steps
+    step = steps[min(link.place, len(steps) - 1)]
+    return replace(link, page=step.page, texts=dict(step.texts))
 
 
 def _table_bytes(data: Any) -> bytes:

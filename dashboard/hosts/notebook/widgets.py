@@ -50,7 +50,7 @@ class Widgets:
                     self._sections[name] = pn.Card(title=control["label"], collapsed=folded, width=WIDTH + 18, margin=1)
                 top.append(self._sections[name])
                 groups.append((self._sections[name], []))
-            elif control["kind"] not in ("jump", "report"):  # which need the served page's scripts
+            elif control["kind"] not in ("jump", "report", "link"):  # which need the served page's scripts
                 if name not in self._made or self._made[name].kind != control["kind"]:
                     self._made[name] = self._make(control)
                 _describe(self._made[name], control, picture)

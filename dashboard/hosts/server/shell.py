@@ -4,10 +4,9 @@ import asyncio
 import os
 import time
 import zlib
+from collections import deque
 from functools import partial
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import panel as pn
 import segno
@@ -15,24 +14,25 @@ from bokeh.io import curdoc
 from bokeh.models.ui import UIElement
 from panel.custom import JSComponent
 
-from dashboard.pages import PAGES
+from dashboard.pages import GROUPS
 from dashboard.visitor.picture import FAULT, log_fault
-from dashboard.visitor.visit import Visit
+from dashboard.web.conversation import Conversation
+from dashboard.web.shell import SCRIPTS, SHELL
 
-from .lanes import QUICK_LANE, SLOW, SLOW_LANE, TABLE_LANE
-from .wire import Wire
+from .lanes import QUICK_LANE, SLOW, SLOW_LANE, TABLE_LANE, Lane
 
-APP = Path(__file__).parents[2]
 #: Set by `priors serve --classroom`: the address that students open.
 JOIN = os.environ.get("PRIORS_JOIN", "")
-SHELL = {
+SERVED = {
     "join": JOIN,
     "qr": JOIN and segno.make(JOIN).svg_data_uri(omitsize=True, light="white"),
-    "pages": PAGES.values(),
-    "style": (APP / "templates" / "priors.css").read_text("utf-8"),
-    "logo": "data:image/svg+xml," + quote((APP / "templates" / "logo.svg").read_text("utf-8")),
+    "groups": GROUPS,
     # Each script's address changes with its content, so no browser keeps a stale one after an upgrade.
-    "scripts": {path.name: zlib.crc32(path.read_bytes()) for path in (APP / "static").glob("*.js")},
+    "scripts": {
+        name: f"./dashboard/static/{name}?v={zlib.crc32(source.encode())}"
+        for name, source in SCRIPTS.items()
+        if name != "player.js"
+    },
 }
 
 
@@ -46,8 +46,8 @@ class Channel(JSComponent):
 
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._visit = Visit()
-        self._wire = Wire()
+        self._conversation = Conversation()
+        self._waiting: deque[tuple[dict[str, Any], float]] = deque()
         self._one_at_a_time = asyncio.Lock()
         self._was_slow = False
         self.on_msg(self._receive)
@@ -57,20 +57,37 @@ class Channel(JSComponent):
         if "ping" in message:  # answered at once, so that a browser can tell slow work from a dead line
             self._send_msg({"pong": True})
         else:
-            pn.state.execute(partial(self._reply, message))
+            self._waiting.append((message, time.perf_counter()))
+            pn.state.execute(self._reply)
 
-    async def _reply(self, message: dict[str, Any]) -> None:
+    async def _reply(self) -> None:
         async with self._one_at_a_time:
-            reads_table = "upload" in message or "report" in message or message.get("press") == "use"
-            slow = self._was_slow and "download" not in message
-            lane = TABLE_LANE if reads_table else SLOW_LANE if slow else QUICK_LANE
-            self._send_msg(await lane.run(partial(self._answer, message)))
+            message, arrived = self._waiting.popleft()
+            if self._is_overtaken(message):
+                reply = {"overtaken": True}
+            else:
+                reply = await self._lane(message).run(partial(self._answer, message))
+            # With this, the browser can tell a slow network from a slow server.
+            self._send_msg(reply | {"took": 1e3 * (time.perf_counter() - arrived)})
+
+    def _is_overtaken(self, message: dict[str, Any]) -> bool:
+        """By a later move of the same slider. Passing over it is why a drag builds no backlog."""
+        match message, self._waiting:
+            case {"set": dict(moved)}, [({"set": dict(later)}, _), *_]:
+                return moved.keys() == later.keys()
+        return False
+
+    def _lane(self, message: dict[str, Any]) -> Lane:
+        if "upload" in message or message.get("press") == "use":
+            return TABLE_LANE
+        if "export" in message or (self._was_slow and "download" not in message):
+            return SLOW_LANE
+        return QUICK_LANE
 
     def _answer(self, message: dict[str, Any]) -> dict[str, Any]:
         start = time.thread_time()
         try:
-            self._visit.handle(message)
-            return self._wire.encode(self._visit)
+            return self._conversation.answer(message)
         except Exception as error:
             log_fault(error, "a reply")
             return {"fault": f"{FAULT}."}
@@ -80,7 +97,7 @@ class Channel(JSComponent):
 
 def open_visit() -> None:
     document = curdoc()
-    document.template_variables.update(SHELL)
+    document.template_variables.update(SHELL | SERVED)
     # The page's script does both itself, and with a new session, since the server may have forgotten this one.
     document.config.update(reconnect_session=False, notify_connection_status=False)
     Channel().servable(title="Priors")

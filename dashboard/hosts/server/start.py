@@ -7,21 +7,23 @@ from importlib import import_module
 from pathlib import Path
 
 from dashboard.pages import PAGES
-from dashboard.visitor.lessons import check_folder
+from dashboard.visitor.lesson_files import paths_in
+from dashboard.visitor.lessons import read_lesson
 from dashboard.visitor.visit import Visit
+from dashboard.web.wire import Wire
 from priors.errors import InputError
 
 from . import shell as shell  # loaded now, and not by the first visitor
 from .lanes import SWITCH_INTERVAL
 from .requests import route_requests, send_without_delay
-from .wire import Wire
 
 
 def prepare() -> None:
     """A faulty lesson stops the server. Bokeh would log any other exception, and carry on."""
     try:
         if own := os.environ.get("PRIORS_LESSONS"):
-            check_folder(Path(own))
+            for path in paths_in(Path(own)).values():
+                read_lesson(path)
     except InputError as error:
         sys.exit(f"priors: {error}")
     route_requests("dashboard")

@@ -1,0 +1,144 @@
+"""One HTML file that holds its scripts and all its frames."""
+
+import base64
+import gzip
+import json
+import statistics
+import time
+from collections.abc import Generator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from bokeh.core.templates import MACROS, get_env
+from bokeh.util.paths import static_path
+
+from dashboard.kit.words import to_text
+from priors.errors import InputError
+
+from .packing import Store
+from .recording import Scene
+from .shell import SCRIPTS, SHELL, TEMPLATES
+from .view import described
+
+MEGABYTES = 8.0
+SECONDS = 9.0  # of CPU for the frames of one file, which leaves time to compress them
+PILOT = 16  # frames, to learn what one costs
+
+
+class Standalone(NamedTuple):
+    html: str
+    #: Which sliders move, and at how many of their stops.
+    note: str
+
+
+def write(
+    scenes: Sequence[Scene], settings: Mapping[str, str], megabytes: float = MEGABYTES, **more: object
+) -> Generator[float, None, Standalone]:
+    """Yields the share that is done, every few milliseconds. `more` goes to the player."""
+    store = Store()
+    for number, scene in enumerate(scenes):
+        cost = yield from _cost_of_a_frame(scene, number / len(scenes))
+        scene.stops = scene.thinned(SECONDS / len(scenes) / cost)
+        for done, _ in enumerate(scene.record(scene.stops, store)):
+            yield (number + done / scene.size) / len(scenes)
+
+    bare = len(_page("").encode())
+    while len(html := _page(_recording(scenes, store, {"settings": settings, **more}))) > 1e6 * megabytes - 1000:
+        share = 0.95 * (1e6 * megabytes - bare) / (len(html) - bare)
+        before = sum(scene.size for scene in scenes)
+        for scene in scenes:
+            scene.stops = scene.thinned(share * scene.size)
+        if sum(scene.size for scene in scenes) == before:
+            raise InputError(f"Even with the fewest stops this takes {len(html) / 1e6 + 0.05:.1f} MB")
+        yield 1.0
+    return Standalone(html, _note(scenes[0]))
+
+
+def _cost_of_a_frame(scene: Scene, share: float) -> Generator[float, None, float]:
+    """In seconds of CPU. Each frame is timed alone, since the next may be worked out in another thread."""
+    costs = []
+    started = time.thread_time()
+    for _ in scene.record(scene.thinned(PILOT), Store()):
+        costs.append(time.thread_time() - started)
+        yield share
+        started = time.thread_time()
+    # The first also renders the figures, and finishes any job.
+    return max(statistics.mean(costs[1:] or costs), 1e-4)
+
+
+def _note(scene: Scene) -> str:
+    counts = [
+        f"{_label(scene, name).partition(', ')[0]} at "
+        + (f"all {len(kept)}" if len(kept) == len(every) else f"{len(kept)} of its {len(every)}")
+        + " stops"
+        for name, kept, every in zip(scene.sliders, scene.stops, scene.all_stops, strict=True)
+    ]
+    return f"This file holds {', and '.join(counts)}." if counts else "Nothing moves in this file."
+
+
+def _label(scene: Scene, name: str) -> str:
+    return str(scene.picture.form.controls[name]["label"])
+
+
+def _controls(scene: Scene) -> dict[str, Any]:
+    """The sliders that move, and the other values as words. These lie over each frame's view."""
+    form = scene.picture.form
+    controls = {
+        name: form.controls[name] | {"stops": " ".join(map(to_text, stops)), "in_table": False}
+        for name, stops in zip(scene.sliders, scene.stops, strict=True)
+    }
+    controls["#thinned"] = {"kind": "note", "label": _note(scene)}
+    controls["#fixed"] = {"kind": "section", "label": "The other settings, at the start", "aside": True}
+    for name, control in form.controls.items():
+        text = {key: label for key, label, _ in control.get("options", ())}.get(
+            form.texts.get(name), form.texts.get(name)
+        )
+        if text and name not in controls and not control["in_table"] and control["kind"] != "area":
+            controls[name] = {"kind": "note", "label": f"{control['label']}: {text}"}
+    if list(controls)[-1] == "#fixed":
+        controls.popitem()
+    return {"controls": list(controls)} | {f"control/{name}": each | {"name": name} for name, each in controls.items()}
+
+
+def _recording(scenes: Sequence[Scene], store: Store, more: Mapping[str, object]) -> str:
+    listed = []
+    used: set[int] = set()
+    for scene in scenes:
+        frames = [scene.frames[setting] for setting in scene.settings]
+        keys = sorted({key for frame in frames for key in frame if not key.startswith("control")})
+        places = [[frame.get(key, -1) for frame in frames] for key in keys]
+        used.update(*places)
+        listed.append(
+            {
+                "sliders": scene.sliders,
+                "start": [stops.index(value) for stops, value in zip(scene.stops, scene.start, strict=True)],
+                "controls": _controls(scene),
+                "places": dict(zip(keys, places, strict=True)),
+            }
+        )
+    entries, planes = store.pack(used - {-1})
+    index = json.dumps({"scenes": listed, "entries": entries, **more}, default=described, separators=(",", ":"))
+    return _packed("index", index.encode()) + _packed("numbers", planes)
+
+
+def _packed(name: str, content: bytes) -> str:
+    text = base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
+    return f'<script type="text/plain" id="packed-{name}">{text}</script>'
+
+
+def _page(recording: str) -> str:
+    return _shell().replace("<!-- recording -->", recording)
+
+
+@cache
+def _shell() -> str:
+    """The player stands where the line to a server would."""
+    sources = SCRIPTS | {"line.js": SCRIPTS["player.js"], "player.js": ""}
+    scripts = {name: f"data:text/javascript;charset=utf-8,{quote(source)}" for name, source in sources.items()}
+    libraries = (
+        _packed(name, (static_path() / f"js/{name}.min.js").read_bytes()) for name in ("bokeh", "bokeh-mathjax")
+    )
+    template = get_env().from_string((TEMPLATES / "index.html").read_text("utf-8"))
+    line = "".join(libraries) + "<!-- recording -->"
+    return template.render(SHELL, scripts=scripts, macros=MACROS, plot_script=line, standalone=True)

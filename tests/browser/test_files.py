@@ -1,0 +1,122 @@
+"""Exported pages, the static site and embeds, from disk and with no network."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from scipy import stats
+
+from priors.cli import main
+
+from .harness import settled, watch
+from .test_pages import PLOTTED, type_in
+
+CURVE = """(i) => {
+    const {x, y} = Bokeh.documents.find(d => d.roots()[0].renderers).roots()[0].renderers[i].data_source.data
+    return [Array.from(x), Array.from(y)] }"""
+PLOT_SIZE = "() => Bokeh.index.roots.filter(v => v.frame).map(v => [v.frame.bbox.width, v.frame.bbox.height])"
+WEEK = r"""
+title = "Week <3>"
+[[step]]
+page = "tails"
+predict = 'What if $\nu = 1$? $\href{javascript:alert(1)}{x}$'
+set = { nu = 1 }
+plot = "survival"
+notice = "Its median is {Half-t | median}."
+[[step]]
+page = "gig"
+predict = "And here?"
+notice = "So."
+"""
+
+
+@pytest.fixture
+def from_disk(browser):
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, offline=True)
+    faults = watch(page)
+
+    def open_file(path, query=""):
+        page.goto(path.as_uri() + query)
+        return page
+
+    yield open_file
+    page.close()
+    assert faults == []
+
+
+def test_the_button_writes_a_file_in_which_everything_works(visit, from_disk, tmp_path):
+    served = visit("page=tails&sigma=2")
+    served.click("#export")
+    with served.expect_download(timeout=60_000) as download:
+        served.click("[name=write]")
+    expect(served.locator("#exporting [role=status]")).to_contain_text("ν of the Half-t at all")
+    download.value.save_as(path := tmp_path / "tails.html")
+
+    page = from_disk(path)
+    settled(page)
+    type_in(page, "nu", "5")
+    x, y = np.array(page.evaluate(CURVE, 2))
+    assert y == pytest.approx(2 * stats.t.pdf(x, 5, scale=2), rel=1e-4)
+    expect(page.locator("#sentence")).to_contain_text(f"1 in {0.5 / stats.t.sf(2, 5):.1f} under the Half-t")
+    expect(page.locator("[data-card=table] tr", has_text="Half-t")).to_contain_text(f"{2 * stats.t.ppf(0.75, 5):.2f}")
+    type_in(page, "nu", "5.01")
+    expect(page.locator("#message-nu")).to_contain_text("no picture for 5.01")
+    expect(page.locator("#control-nu")).to_have_value("5")
+    page.hover("[data-card=density] .canvas")
+    expect(page.get_by_role("tooltip")).to_contain_text("Half-Cauchy")
+    expect(page.locator("#formulas svg").first).to_be_attached()
+    page.click("#theme")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+    # In a slide, the plot fills the frame, and a clicker's keys go to the deck.
+    deck = tmp_path / "deck.html"
+    deck.write_text("""<iframe src="tails.html?embed=survival" width=760 height=460></iframe>
+        <script>heard = []
+        onmessage = ({data}) => heard.push(data); onkeydown = ({key}) => heard.push(key)</script>""")
+    frame = from_disk(deck).frames[1]
+    settled(frame)
+    ((width, height),) = frame.evaluate(PLOT_SIZE)
+    assert (width > 620, height > 270) == (True, True)
+    frame.press("[type=range]", "PageDown")
+    expect(frame.locator("#control-nu")).to_have_value("3")
+    frame.click("[type=range]")
+    page.wait_for_function("document.activeElement === document.body")
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("heard") == ['{"method":"next"}', "ArrowRight"]
+
+
+def test_a_folder_of_lessons_becomes_a_site_that_prints_as_worksheets(from_disk, tmp_path):
+    (tmp_path / "week 3.toml").write_text(WEEK)
+    main(["site", "-o", str(tmp_path / "site"), "--lessons", str(tmp_path)])
+    page = from_disk(tmp_path / "site" / "index.html")
+    page.click("text=Week <3>")
+    settled(page)
+    expect(page.locator("#lesson .formula svg")).to_have_count(2)
+    expect(page.locator("#lesson a")).to_have_count(0)
+    page.keyboard.press("PageDown")
+    expect(page.locator("#lesson")).to_contain_text("Its median is 1.")
+    type_in(page, "nu", "2")
+    expect(page.locator("#lesson")).to_contain_text("Its median is 0.816.")  # √(2/3)
+    page.keyboard.press("PageDown")
+    expect(page.locator("#question")).to_contain_text("GIG")
+    settled(page)
+    before = page.evaluate(PLOTTED)
+    page.press("[type=range]", "ArrowRight")
+    settled(page)
+    assert page.evaluate(PLOTTED) != before
+
+    page.wait_for_selector("#worksheet[data-ready]", state="attached")
+    page.emulate_media(media="print")
+    questions, answers = page.locator("#worksheet section").all()
+    expect(page.locator("main")).to_be_hidden()
+    assert ("median" in questions.inner_text(), "median is 1." in answers.inner_text()) == (False, True)
+    assert "Survival" in questions.locator("img").first.get_attribute("src")
+
+
+def test_a_served_embed_shows_what_it_names(visit):
+    page = visit("page=tails&embed=density,survival,t,pie", viewport={"width": 760, "height": 460})
+    expect(page.locator("#notice")).to_contain_text("“pie” was ignored")
+    expect(page.locator(".control:visible")).to_have_text([re.compile("threshold")])
+    assert np.min(page.evaluate(PLOT_SIZE), 0).tolist() > [270, 230]
+    assert page.evaluate("document.documentElement.scrollHeight") == 460

@@ -1,0 +1,91 @@
+"""What goes into an exported file, and what does not."""
+
+import base64
+import gzip
+import json
+import re
+
+import numpy as np
+import pytest
+
+from dashboard.web import standalone
+from dashboard.web.packing import Store
+from priors.cli import main
+
+from .driver import Tab
+
+
+def index_of(html):
+    return json.loads(gzip.decompress(base64.b64decode(re.search('id="packed-index">([^<]*)', html)[1])))
+
+
+def exported(tab, **request):
+    request = {"sliders": [], "embed": "", "told": False} | request
+    while "share" in (reply := json.loads(tab.conversation.answer({"export": request})["head"])["exported"]):
+        request = "more"
+    return reply
+
+
+def unpacked(planes, start, length, dropped):
+    coded = np.frombuffer(planes, np.uint8).reshape(8, -1).T[start : start + length].copy().view("<u8").ravel()
+    second = (coded >> 1).astype(np.int64) ^ -(coded & 1).astype(np.int64)
+    return (second.cumsum().cumsum() << dropped).view(float)
+
+
+def test_packing_keeps_five_digits_of_each_number_and_of_each_range():
+    rng = np.random.default_rng(0)
+    arrays = [
+        np.exp(-(np.linspace(0, 30, 200) ** 2) / 2),
+        1e9 + rng.normal(size=100) * 1e-4,
+        np.append(rng.normal(size=50), np.nan),
+        np.array([1e6 + 1e-7]),
+        np.array([]),
+    ]
+    store = Store()
+    places = [store.place(each.tobytes()) for each in arrays]
+    assert store.place(arrays[0].tobytes()) == places[0]
+    entries, planes = store.pack(places)
+    for place, values in zip(places, arrays, strict=True):
+        span = np.nanmax(values, initial=-np.inf) - np.nanmin(values, initial=np.inf)
+        back = unpacked(planes, *entries[place])
+        assert np.array_equal(np.isnan(back), np.isnan(values))
+        assert not np.any(np.abs(back - values) > 1e-5 * np.minimum(np.abs(values), span))
+
+
+def test_stops_are_thinned_to_the_size_and_the_file_says_so(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(standalone, "_cost_of_a_frame", lambda *_: (yield 0) or standalone.SECONDS / 300)
+    path = tmp_path / "out.html"
+    main(
+        ["export", "http://localhost:5006/dashboard?page=tails&nu=3.7", "-o", str(path), "--slide=nu,sigma", "--size=2"]
+    )
+    (scene,) = index_of(path.read_text("utf-8"))["scenes"]
+    nu, sigma = (scene["controls"][f"control/{name}"]["stops"].split() for name in ("nu", "sigma"))
+    assert 1.8e6 < path.stat().st_size <= 2e6
+    assert 9 < len(nu) * len(sigma) == len(scene["places"]["sentence"]) < 280
+    assert {"1", "3.7"} < set(nu)
+    assert f"σ at {len(sigma)} of its" in scene["controls"]["control/#thinned"]["label"] in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["page=tails", "--slide=mu"], "“mu” is no slider of this page, as it is set. It has nu, sigma, t"),
+        (["page=tails", "--slide=a,b,c,d"], "At most 3 sliders"),
+        (["page=tails&nu=-1"], "“nu”: ν of the Half-t must be positive"),
+        (["tales"], "“page”: it must be one of"),
+    ],
+)
+def test_a_bad_request_writes_nothing(tmp_path, arguments, message):
+    with pytest.raises(SystemExit, match=message):
+        main(["export", *arguments, "-o", str(tmp_path / "out.html")])
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_own_data_go_in_only_once_the_visitor_has_been_told():
+    tab = Tab("page=posterior").upload("study,y,se\n</script>Secret,1,2\nb,3,4\nc,5,6").press("use")
+    assert tab.wire.sent["private"]
+    assert "your own data" in exported(tab)["fault"]
+    html = exported(tab, told=True)["text"]
+    assert ("Secret" in html, "Secret" in json.dumps(index_of(html))) == (False, True)
+    assert not tab.set(data="eight").wire.sent["private"]
+    assert "Secret" not in json.dumps(index_of(exported(tab)["text"]))
