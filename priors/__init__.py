@@ -3,6 +3,7 @@
 from typing import Any
 
 from . import gibbs as gibbs
+from .derived.affine import Affine as Affine
 from .derived.mixture import Mixture as Mixture
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
@@ -11,6 +12,9 @@ from .derived.truncated import Truncated as Truncated
 from .display import notebook
 from .distribution import Distribution as Distribution
 from .distribution import Moments as Moments
+from .elicitation.experts import pool as pool
+from .elicitation.fits import elicit as elicit
+from .elicitation.judgements import roulette as roulette
 from .inference.groups import Groups as Groups
 from .inference.groups import scale_posterior as scale_posterior
 from .inference.published import published_prior as published_prior

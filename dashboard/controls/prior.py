@@ -53,8 +53,7 @@ def written_control(form: Form, name: str) -> Scalar:
             raise InputError(f"This must be the law of one number, and not the {law.title}")
         return law
 
-    form._add("text", name, "As text", hint=FIRST_WRITTEN, longest=LONGEST_WRITTEN)
-    return form.read(name, FIRST_WRITTEN, parse, then=refit)
+    return form.line(name, "As text", FIRST_WRITTEN, parse, FIRST_WRITTEN, LONGEST_WRITTEN, refit)
 
 
 def parameter_control(form: Form, parameter: Parameter, default: float | None = None, name: str = "") -> float:

@@ -113,3 +113,5 @@ class Page:
     question: str
     #: Pure: it reads no clock and changes no state, so the same state always gives the same frame.
     show: Callable[["Form", Axes], Frame]
+    #: The values under which it looks as it did when lesson files of format 1 were written for it.
+    format_1: Mapping[str, str] = field(default_factory=dict)

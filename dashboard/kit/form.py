@@ -114,10 +114,19 @@ class Form:
         ticked = self.read(name, "yes" if default else "no", lambda text: yes_or_no(text, label), then=then)
         return ticked and not disabled
 
-    def line(self, name: str, label: str, default: str, parse: Callable[[str], T], hint: str = "") -> T:
+    def line(
+        self,
+        name: str,
+        label: str,
+        default: str,
+        parse: Callable[[str], T],
+        hint: str = "",
+        longest: int = LONGEST_TEXT,
+        then: Callable[[T], Change] | None = None,
+    ) -> T:
         """A box of one line."""
-        self._add("text", name, label, hint=hint)
-        return self.read(name, default, parse)
+        self._add("text", name, label, hint=hint, longest=longest)
+        return self.read(name, default, parse, then=then)
 
     def numbers(self, name: str, label: str, domain: Domain, hint: str, default: str = "") -> list[float]:
         """A list, typed with spaces, semicolons or commas between its numbers."""

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from priors.errors import InputError
 
@@ -21,6 +21,14 @@ FIELDS = {
     "plot": TEXT,
     "slider": TEXT,
 }
+FIRST_FIELDS = {"before", "predict", "set", "notice"}
+
+
+class LessonFile(NamedTuple):
+    format: int
+    #: It may be empty.
+    title: str
+    steps: list[dict[str, Any]]
 
 
 def lesson_paths() -> dict[str, Path]:
@@ -45,19 +53,22 @@ def text_of(path: Path) -> str:
         raise InputError(f"{path.name}: {error.strerror}") from None
 
 
-def parse(file: str, text: str) -> tuple[str, list[dict[str, Any]]]:
-    """The title, which may be empty, and the steps."""
+def parse(file: str, text: str) -> LessonFile:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         hint = r". Put text that has commands such as \sigma in 'single quotes'" if "\\" in text else ""
         raise InputError(f"{file}: {error}{hint}") from None
-    match {"title": ""} | document:
-        case {"title": str(title), "step": [dict(), *_] as steps, **others} if not others:
+    if document.get("format", 1) not in (1, 2):
+        raise InputError(f"{file}: this version of Priors reads format 1 and 2, and not {document['format']}")
+    match {"title": "", "format": 0} | document:
+        case {"format": int(version), "title": str(title), "step": [dict(), *_] as steps, **others} if not others:
             for number, step in enumerate(steps, start=1):
                 _check_fields(step, f"{file}, step {number}")
-            return title, list(steps)
-    raise InputError(f"{file}: the file may hold a title, and then only steps, each under a line [[step]]")
+            # Format 1 had no number, no title, and four fields.
+            first = not title and all(step.keys() <= FIRST_FIELDS for step in steps)
+            return LessonFile(version or (1 if first else 2), title, list(steps))
+    raise InputError(f"{file}: the file may hold a format and a title, and then only steps, each under a line [[step]]")
 
 
 def _check_fields(step: object, where: str) -> None:

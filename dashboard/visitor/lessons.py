@@ -63,7 +63,7 @@ def lesson_titles() -> dict[str, str]:
     for name, path in lesson_paths().items():
         titles[name] = _untitled(name)
         with suppress(InputError):
-            titles[name] = parse(path.name, text_of(path))[0] or titles[name]
+            titles[name] = parse(path.name, text_of(path)).title or titles[name]
     return {name: titles[name] for name in in_order(titles)}
 
 
@@ -80,22 +80,24 @@ def _untitled(name: str) -> str:
 @lru_cache(64)
 def _run(file: str, text: str) -> Lesson:
     name = Path(file).stem.casefold()
-    title, steps = parse(file, text)
+    version, title, steps = parse(file, text)
     if name not in PAGES and "page" not in steps[0]:
         raise InputError(f'{file}, step 1: give it a page, as in page = "tails", or name the file for one')
     halves: list[LessonStep] = []
     for number, step in enumerate(steps, start=1):
         with _blaming(f"{file}, step {number}, "):
-            halves += _halves(number, step, halves, halves[-1].page if halves else name)
+            halves += _halves(number, step, halves, halves[-1].page if halves else name, version)
     return Lesson(name, title or _untitled(name), halves)
 
 
-def _halves(number: int, step: Mapping[str, Any], earlier: list[LessonStep], last_page: str) -> Iterator[LessonStep]:
+def _halves(
+    number: int, step: Mapping[str, Any], earlier: list[LessonStep], last_page: str, version: int
+) -> Iterator[LessonStep]:
     with _blaming("page: "):
         page = one_of(step.get("page", last_page), "it", PAGES)
     left = next((half.texts for half in reversed(earlier) if half.page == page), {})
     with _blaming("before: "):
-        question, before = _set(page, {}, step.get("before", left))
+        question, before = _set(page, PAGES[page].format_1 if version == 1 else {}, step.get("before", left))
     with _blaming("set: "):
         answer, after = _set(page, before, step.get("set", {}))
     for button in map(str, step.get("press", ())):

@@ -31,7 +31,7 @@ def test_a_clicker_moves_through_a_lesson(visit):
 
 
 def test_the_address_reproduces_the_picture_without_filling_the_history(visit):
-    page = visit("page=laws&bogus=<img src=x>&<b>=1")
+    page = visit("page=laws&detail=yes&bogus=<img src=x>&<b>=1")
     expect(page.locator("#notice")).to_contain_text("“<b>” was ignored")
     entries = page.evaluate("history.length")
     page.click("text=Pin this curve")
@@ -83,7 +83,7 @@ def test_tablets_and_small_laptops(visit, width):
 
 
 def test_a_drag_on_a_phone_is_left_to_scroll_the_page(visit):
-    phone = visit("page=laws", viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    phone = visit("page=laws&interval=range", viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
     box, touch = phone.locator("[data-card=density]").bounding_box(), phone.context.new_cdp_session(phone)
     assert box["y"] + box["height"] <= phone.locator("#controls").bounding_box()["y"]
     for kind, rise in (("touchStart", 0), *(("touchMove", rise) for rise in range(20, 120, 20))):

@@ -64,7 +64,7 @@ def test_a_bad_value_gets_a_message_and_leaves_the_plot(visit):
 
 
 def test_the_pointer_reads_out_linked_charts_and_a_drag_sets_the_interval(visit):
-    page = visit("page=laws&law=Exponential&rate=1&axis.x=0,4")
+    page = visit("page=laws&law=Exponential&rate=1&detail=yes&axis.x=0,4")
     box = page.locator("[data-card=density] .canvas").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)

@@ -31,7 +31,7 @@ def assert_area(tab, card, label, law):
 @pytest.mark.parametrize("name", LAWS)
 def test_laws_at_the_corners_of_their_sliders(name):
     for values in corners(LAWS[name]):
-        assert_area(Tab(f"page=laws&law={name}").set(**values), "density", "exact", LAWS[name](**values))
+        assert_area(Tab(f"page=laws&law={name}&detail=yes").set(**values), "density", "exact", LAWS[name](**values))
 
 
 def test_a_gig_all_along_its_walk():

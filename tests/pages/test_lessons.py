@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import pytest
 
@@ -6,7 +7,9 @@ from dashboard.hosts.server.start import prepare
 from dashboard.pages import PAGES
 from dashboard.visitor.lesson_files import lesson_paths
 from dashboard.visitor.lesson_text import BRACES
+from dashboard.visitor.lessons import read_lesson
 
+from ..browser.harness import ROOT
 from .driver import Tab
 from .test_sweep import assert_link_reproduces, assert_sound
 
@@ -40,6 +43,15 @@ def test_every_step_runs_and_quotes_only_the_engine(name):
         tab.send(lesson="next")
     assert tab.values == links[-1]
     assert [tab.send(lesson="previous").values for _ in links[1:]] == links[-2::-1]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests/samples/lessons-1").iterdir()), ids=lambda path: path.stem)
+def test_files_of_format_1_still_open_whole(path):
+    written = tomllib.loads(path.read_text("utf-8"))["step"]
+    steps = read_lesson(path).steps
+    assert [step.words for step in steps] == [[each[half]] for each in written for half in ("predict", "notice")]
+    for each, answer in zip(written, steps[1::2], strict=True):
+        assert {*each.get("before", ()), *each.get("set", ())} <= answer.texts.keys()
 
 
 def test_every_page_has_a_lesson():
@@ -158,6 +170,7 @@ def test_words_can_hold_braces_and_mathematics(own, typed, shown):
         ("tails", GOOD.replace("<b>", "$x^{2$"), "step 1, predict: the braces in"),
         ("tails", GOOD.replace("Guess <b>", " "), "step 1: predict is empty"),
         ("tails", GOOD.replace("<b>", r"\sigma"), "line 2.*'single quotes'"),
+        ("tails", "format = 3\n" + GOOD, "reads format 1 and 2, and not 3"),
         ("tails", GOOD + 'plot = "pie"', "step 1, plot: it must be one of density, survival"),
         ("tails", GOOD + 'page = "tales"', "step 1, page: it must be one of tails"),
         ("laws", WEEK.replace('"pin"', '"pun"'), "step 1, press: each must be one of .*pin"),

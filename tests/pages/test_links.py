@@ -40,7 +40,7 @@ def test_every_page_has_a_sample():
         ("pin1=exec(1)", "a pin is a law"),
         ("pin1=GIG(1,0,1)", "a = 0 needs p < 0"),
         ("upper=-5", "lower must be below upper"),
-        ("lesson=9", "has 4 steps"),
+        ("lesson=9", "has 6 steps"),
     ],
 )
 def test_a_bad_field_is_named_while_the_rest_apply(field, reason):

@@ -43,14 +43,14 @@ def test_plots_hold_their_data_with_hover_and_a_legend():
 
 
 def test_only_equal_axes_are_linked():
-    density, cdf = figures(priors.plots("laws", from_=0, to=2)).values()
+    density, cdf = figures(priors.plots("laws", from_=0, to=2, detail=True)).values()
     assert (density.x_range is cdf.x_range, density.y_range is cdf.y_range) == (True, False)
     shares = [figure for title, figure in figures(priors.plots("dirichlet", alpha3=30)).items() if "Beta" in title]
     assert len({id(figure.y_range) for figure in shares}) == len({figure.y_range.end for figure in shares}) > 1
 
 
 def test_a_link_a_lesson_step_and_a_table(tmp_path):
-    link = "http://localhost:5006/dashboard?page=laws&law=Gamma&shape=3"
+    link = "http://localhost:5006/dashboard?page=laws&law=Gamma&shape=3&detail=yes"
     x, y = curve(list(priors.plots(link, rate=2)), 0, "exact")
     assert_allclose(y, stats.gamma.pdf(x, 3, scale=0.5))
     assert priors.app("page=tails&lesson=2,answer").nu == 1

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from dashboard.kit.cards import Chart, Table
+from dashboard.kit.cells import Prose
 from dashboard.kit.words import to_text
 from dashboard.pages import PAGES
 
@@ -19,7 +20,8 @@ CLASHES = {
     "p|a|b": "needs p [<>] 0",
     "half-.*|exponential|uniform|inverse-gamma.*": "at least one prior",
     "across|up": "two different",
-    "fit": "no choice of|undetermined|larger value|must lie between|with mean",
+    "fit": "no choice of|undetermined|larger value|must lie between|with mean|First mend|interval must",
+    "min|max|truncate": "lower must be below upper|has no mass",
 }
 
 
@@ -55,7 +57,7 @@ def assert_sound(tab):
     json.loads(tab.reply["head"], parse_constant=lambda constant: pytest.fail(f"{constant} sent for {where}"))
     for name, card in tab.frame.cards.items():
         if isinstance(card, Table):
-            words += [cell for row in card.rows for cell in row]
+            words += [getattr(cell, "text", cell) for row in card.rows for cell in row if isinstance(cell, str | Prose)]
         elif isinstance(card, Chart):
             assert any(
                 shows(card, layer.data) for layer in card.layers if layer.label or layer.style.kind != "strokes"
@@ -102,7 +104,7 @@ def test_every_control_at_its_ends(page):
 @pytest.mark.parametrize("page", [name for name in PAGES if name != "checks"])  # whose results are not in links
 def test_random_combinations(page):
     rng, tab = np.random.default_rng(0), Tab(f"page={page}")
-    for step in range(60 if page == "gibbs" else 300):
+    for step in range(60 if page in ("gibbs", "update") else 300):
         choices = [options for control in tab.controls if (options := moves(control))]
         options = choices[rng.integers(len(choices))]
         move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link

@@ -133,4 +133,4 @@ def _grid(charts: list[str], tables: Collection[str]) -> Grid:
     return Grid([areas for areas, _ in rows], COLUMNS, " ".join(size for _, size in rows))
 
 
-PAGE = Page("laws", "Laws", "What does this prior say?", show)
+PAGE = Page("laws", "Laws", "What does this prior say?", show, format_1={"layout": "1"})
