@@ -10,6 +10,7 @@ import numpy as np
 from dashboard.kit.fields import checked_number
 from dashboard.kit.words import to_text
 from priors import FAMILIES
+from priors.derived.affine import Affine
 from priors.derived.mixture import Mixture
 from priors.derived.power import Power
 from priors.derived.transformed import Transformed
@@ -20,7 +21,7 @@ from priors.parameters import EXTENDED_REAL
 from priors.scalar import Scalar
 
 #: Laws that are built from others. Each is written with its fields in order.
-BUILT: dict[str, Any] = {kind.__name__: kind for kind in (Truncated, Mixture, Power, Transformed)}
+BUILT: dict[str, Any] = {kind.__name__: kind for kind in (Truncated, Mixture, Power, Transformed, Affine)}
 DEEPEST = 8
 
 

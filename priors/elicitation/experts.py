@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from ..arrays import Array
 from ..derived.mixture import Mixture
 from ..errors import InputError
 from .families import suitable
@@ -78,6 +81,21 @@ class Expert:
 def pool(fits: Sequence[Fit], weights: Sequence[float] | None = None) -> Mixture:
     """The linear pool: the weighted average of the experts' densities. Weights are equal unless they are given."""
     return Mixture([fit.law for fit in fits], [1.0] * len(fits) if weights is None else weights)
+
+
+def pool_quantiles(fits: Sequence[Fit], weights: Sequence[float], probabilities: Sequence[float]) -> Array:
+    """Those of `pool`, in a tenth of its time, to a millionth of the distance between the experts' own."""
+    from scipy.optimize.elementwise import find_root  # slow to import
+
+    own = np.array([fit.quantiles(probabilities) for fit in fits])
+    low = own.min(0)
+    width = own.max(0) - low
+
+    def miss(share: Array, low: Array, width: Array, wanted: Array) -> Array:
+        return np.average([fit.cdf(low + share * width) for fit in fits], axis=0, weights=weights) - wanted
+
+    found = find_root(miss, (-0.001, 1.001), args=(low, width, np.array(probabilities)), tolerances={"xatol": 1e-6})
+    return low + np.where(found.success, found.x, 0) * width  # there is no bracket where all agree
 
 
 def check_count(experts: int) -> None:

@@ -48,6 +48,12 @@ class Fit:
         return FAMILIES[self.family].title
 
     @property
+    def spills(self) -> bool:
+        """Whether `uncut` runs past a bound."""
+        low, high = self.uncut.support
+        return bool(low < self.bounds[0] or high > self.bounds[1])
+
+    @property
     def stepped(self) -> bool:
         """Whether so much was put back into a tail that the density shows a step."""
         tails = self.judgements[0].probability, 1 - self.judgements[-1].probability
@@ -57,7 +63,7 @@ class Fit:
     def law(self) -> Scalar:
         """The prior, which has no mass outside the bounds."""
         lower, upper = self.bounds
-        if lower <= self.uncut.support[0] and self.uncut.support[1] <= upper:
+        if not self.spills:
             return self.uncut
         within = Truncated(self.uncut, lower, upper)
         if not any(self.returned):
@@ -70,11 +76,32 @@ class Fit:
         return Mixture(laws, [1 - sum(self.returned), *filter(None, self.returned)])
 
     def quantiles(self, probabilities: ArrayLike) -> Array:
-        """`law.ppf`, in a tenth of the time: a chance under `law` is piecewise linear in that under `uncut`."""
-        lower, upper = self.bounds
-        levels = self.uncut.cdf([lower, self.judgements[0].value, self.judgements[-1].value, upper])
-        chances = levels - levels[0] + self.returned[0] * np.array([0, 1, 1, 1]) + [0, 0, 0, self.returned[1]]
-        return np.clip(self.uncut.ppf(np.interp(floats(probabilities), chances / chances[-1], levels)), lower, upper)
+        """`law.ppf`. This, `cdf` and `pdf` take a tenth of the law's time, but keep no digits in the far tails."""
+        levels, chances = self._knots
+        return np.clip(self.uncut.ppf(np.interp(floats(probabilities), chances, levels)), *self.bounds)
+
+    def cdf(self, x: ArrayLike) -> Array:
+        """`law.cdf`."""
+        return np.interp(self.uncut.cdf(x), *self._knots)
+
+    def pdf(self, x: ArrayLike) -> Array:
+        """`law.pdf`."""
+        levels, chances = self._knots
+        slopes = np.diff(chances) / np.maximum(np.diff(levels), 1e-300)
+        piece = np.searchsorted(self._seams, floats(x))
+        return self.uncut.pdf(x) * np.array([0, *slopes, 0])[piece]
+
+    @property
+    def _seams(self) -> list[float]:
+        return [self.bounds[0], self.judgements[0].value, self.judgements[-1].value, self.bounds[1]]
+
+    @cached_property
+    def _knots(self) -> tuple[Array, Array]:
+        """The CDFs of `uncut` and of `law` at the seams. Between those, each is linear in the other."""
+        levels = self.uncut.cdf(self._seams)
+        below, above = self.returned
+        chances = levels - levels[0] + [0, below, below, below + above]
+        return levels, chances / chances[-1]
 
 
 def elicit(

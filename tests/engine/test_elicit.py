@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
 from priors import Gamma, LogNormal, Normal
-from priors.elicitation.experts import pool
+from priors.elicitation.experts import pool, pool_quantiles
 from priors.elicitation.feedback import disagreement, implications, rivals, worst_gap
 from priors.elicitation.fits import elicit, preferred
 from priors.elicitation.judgements import Contradiction, roulette
@@ -75,6 +75,8 @@ def test_no_brute_search_finds_a_smaller_loss_even_ignoring_the_bounds(seed):
     for fit in fits.values():
         assert_sound(fit, p, x, 0, 100)
         assert_allclose(fit.law.cdf(fit.quantiles([0.02, 0.4, 0.97])), [0.02, 0.4, 0.97], rtol=1e-8)
+        points = np.arange(-1.5, 102)
+        assert_allclose([fit.pdf(points), fit.cdf(points)], [fit.law.pdf(points), fit.law.cdf(points)], atol=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -167,3 +169,5 @@ def test_a_pool_averages_the_chances():
     fits = [elicit({p: law.ppf(p) for p in (0.1, 0.5, 0.9)}, 0)[0] for law in laws]
     expected = (stats.gamma(2).cdf(3) + 2 * stats.lognorm(0.5, scale=math.e).cdf(3)) / 4
     assert pool(fits, [1, 2, 1]).cdf(3) == pytest.approx(expected)
+    assert pool_quantiles(fits, [1, 2, 1], [expected]) == pytest.approx([3], rel=1e-4)
+    assert pool_quantiles(fits[2:], [1], [0.5]) == pytest.approx([50])
