@@ -1,54 +1,24 @@
 """The most spread out member of a family that puts a stated mass on an interval.
 
-One free parameter is scanned for every value that gives the mass. Several climb the entropy by SciPy's SLSQP,
-from the member that leaves equal tails.
+One free parameter is scanned for every value that gives the mass. Several climb the entropy from the member
+that leaves equal tails.
 """
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Array
 from ..errors import InputError
-from ..numerics.entropy import entropy
 from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import PROBABILITY, TOLERANCE, Belief
+from .climb import Claim, Summit, climb, summit_at
 from .family import Fittable, checked_fixed
-from .least_squares import WALL, closest_fit
+from .least_squares import closest_fit
 from .space import SCAN, Space, widest_support, without_bounds
 
-NUDGE = 1e-4  # of a coordinate, for its slopes
-REACH = 25.0  # of a coordinate, from its start
-CLOSE, LEVEL = 1e-6, 2e-3  # slopes of the entropy: at which a search stops, and that still counts as none
 TIE = 1e-6  # in entropy
-MOST_STEPS = 40
-
-
-class Claim(NamedTuple):
-    """P(low < X ≤ high) = mass."""
-
-    low: float
-    high: float
-    mass: float
-
-    def miss(self, law: Fittable) -> Array:
-        """In log odds, so that neither a mass near 0 nor one near 1 loses its digits."""
-        below, above = law.cdf(self.low), law.sf(self.high)
-        inside = np.where(below < 0.5, law.cdf(self.high) - below, law.sf(self.low) - above)
-        return np.log(inside) - np.log(below + above) - special.logit(self.mass)
-
-
-class Summit(NamedTuple):
-    """Where a search ended."""
-
-    law: Fittable
-    entropy: float
-    #: If not, the entropy still rises from there.
-    level: bool
 
 
 def fit_max_entropy(
@@ -66,7 +36,9 @@ def fit_max_entropy(
     names = " and ".join(parameter.name for parameter in free)
     stated = f"{100 * mass:.10g}% between {low:.10g} and {high:.10g}"
     if not summits:
-        raise InputError(f"{name}: no choice of {names} was found that puts {stated}")
+        raise InputError(
+            f"{name}: no choice of {names} was found that puts {stated}. A wider interval, or less mass, may do"
+        )
     highest = max(each.entropy for each in summits)
     for each in summits:
         if each.level and each.entropy >= highest - TIE:
@@ -102,19 +74,26 @@ def _summits(family: type[Fittable], free: list[Parameter], fixed: Mapping[str, 
     space = Space(family, free, fixed, belief)
     if len(free) == 1:
         space.extremes = {"lower": belief.values[-1], "upper": belief.values[0]}  # a bound may lie in the interval
-        return [_summit(space, point) for point in _crossings(space, claim, np.zeros(1))]
+        return [summit_at(space, point) for point in _crossings(space, claim, np.zeros(1))]
     start = _start(space, belief)
-    summits = [_climb(space, claim, start)]
+    summits = [climb(space, claim, start)]
     if not belief.is_met_by(space.law(start)):  # then those that meet the claim may lie in two separate groups
-        summits += [_climb(space, claim, point) for point in _crossings(space, claim, start)]
+        summits += [climb(space, claim, point) for point in _crossings(space, claim, start)]
+
+    def holding(held: Parameter, value: float) -> list[Summit]:
+        rest = [parameter for parameter in free if parameter is not held]
+        return _summits(family, rest, {**fixed, held.name: np.float64(value)}, claim)
+
+    # A slant has almost no effect near 0, so a climb stalls before it gets there.
+    for slant in (parameter for parameter in free if space.located and not parameter.unit and parameter.domain.low < 0):
+        summits += holding(slant, 0.0)
     # The mass has a corner where a bound meets an end of the interval. So try it there, and inside that end.
     for bound in (parameter for parameter in free if parameter.name in space.bounds):
         side = space.bounds[bound.name]
         end = claim.low if side == "lower" else claim.high
         if np.isfinite(end):
-            rest = [parameter for parameter in free if parameter is not bound]
-            summits += _summits(family, rest, {**fixed, bound.name: np.float64(end)}, claim)
-        if np.isfinite([claim.low, claim.high]).all():
+            summits += holding(bound, end)
+        if bound.log and np.isfinite([claim.low, claim.high]).all():  # only one that stretches the law gains there
             one_sided = claim._replace(low=-np.inf) if side == "lower" else claim._replace(high=np.inf)
             summits += _summits(family, free, fixed, one_sided)
     return summits
@@ -127,10 +106,6 @@ def _crossings(space: Space, claim: Claim, start: Array) -> list[Array]:
         return np.array(np.broadcast_arrays(theta, *start[1:]))
 
     return [moved(root) for root in all_roots(lambda theta: np.tanh(claim.miss(space.law(moved(theta)))), SCAN)]
-
-
-def _summit(space: Space, point: Array, level: bool = True) -> Summit:
-    return Summit(space.law(point), _entropies(space, point[None])[0], level)
 
 
 def _opening_belief(family: type[Fittable], fixed: Mapping[str, Array], claim: Claim) -> Belief:
@@ -156,55 +131,3 @@ def _start(space: Space, belief: Belief) -> Array:
     others = {name: value for name, value in usual.items() if name not in {parameter.name for parameter in pair}}
     start[moved] = closest_fit(Space(space.family, pair, others, belief), belief)
     return start
-
-
-def _climb(space: Space, claim: Claim, start: Array) -> Summit:
-    from scipy.optimize import minimize  # slow to import, and needed only here
-
-    size = start.size
-    steps = _even_steps(space, start)
-    nudges = NUDGE * np.vstack([np.zeros(size), np.eye(size), -np.eye(size)])
-
-    @lru_cache(maxsize=1)
-    def linearised(*z: float) -> tuple[Array, Array]:
-        """The negative entropy and the miss, and their slopes, from one law with a row for each nudge."""
-        points = start + (np.array(z) + nudges) @ steps
-        rows = np.array([-_entropies(space, points), claim.miss(space.law(points.T))])
-        rows = np.nan_to_num(rows, nan=WALL, posinf=WALL, neginf=WALL)
-        slopes = (rows[:, 1 : size + 1] - rows[:, size + 1 :]) / (2 * NUDGE)
-        if abs(rows[1, 0]) < TOLERANCE / 10 and _steepness(*slopes) < CLOSE:
-            rows[1, 0] = slopes[0] = 0  # SciPy has no tolerance on the slope, and would go on into the rounding
-        return rows[:, 0], slopes
-
-    def row(i: int, part: int) -> Callable[..., Any]:
-        return lambda z: linearised(*z)[part][i]
-
-    found = minimize(
-        row(0, 0),
-        np.zeros(size),
-        jac=row(0, 1),
-        constraints={"type": "eq", "fun": row(1, 0), "jac": row(1, 1)},
-        bounds=[(-REACH, REACH)] * size,
-        method="SLSQP",
-        options={"ftol": 1e-11, "maxiter": MOST_STEPS},
-    )
-    return _summit(space, start + found.x @ steps, _steepness(*linearised(*found.x)[1]) < LEVEL)
-
-
-def _steepness(slope: Array, normal: Array) -> float:
-    """The part of a slope that runs along the laws that meet the claim."""
-    return float(np.linalg.norm(slope - normal * (slope @ normal) / (normal @ normal)))
-
-
-def _even_steps(space: Space, start: Array) -> Array:
-    """Rows of coordinates that each change the law about as much, however narrow it is."""
-    points = space.law(start).ppf([0.05, 0.25, 0.5, 0.75, 0.95])
-    nudge = NUDGE**2 / 10
-    cdfs = space.law((start + nudge * np.eye(start.size + 1, start.size, -1)).T[..., None]).cdf(points)
-    directions, sizes, _ = np.linalg.svd(np.nan_to_num(cdfs[1:] - cdfs[0]) / nudge, full_matrices=False)
-    return directions.T / np.maximum(2 * sizes, 1)[:, None]
-
-
-def _entropies(space: Space, points: Array) -> Array:
-    """For each row of coordinates."""
-    return entropy(space.law(points.T[..., None]), space.family.discrete)

@@ -20,7 +20,7 @@ def entropy(law: Univariate, discrete: bool) -> Array:
         held = np.clip(x, np.nextafter(lower, upper), np.nextafter(upper, lower))  # off any pole
         return -law.logpdf(held) @ WEIGHTS / WEIGHTS.sum()
     ends = law.ppf(LEVELS[[0, -1]])
-    first, last = np.nan_to_num([ends.min(), ends.max()])
-    offsets = np.append(np.linspace(0, last - first + 1, MOST_TERMS), np.geomspace(1, last - first + 1, MOST_TERMS))
-    k = np.unique(first + np.round(offsets))
-    return special.entr(law.pdf(k)) @ np.gradient(k)
+    first = np.nan_to_num(ends.min())
+    count = np.nan_to_num(np.ptp(ends)) + 1
+    offsets = np.unique(np.round([np.linspace(0, count, MOST_TERMS), np.geomspace(1, count, MOST_TERMS)]))
+    return special.entr(law.pdf(first + offsets)) @ np.gradient(offsets)
