@@ -1,0 +1,91 @@
+"""Poisson and binomial outcomes by inversion, so that each moves smoothly with its mean.
+
+NumPy's samplers use a varying share of their stream, and SciPy's quantiles take a hundred times as long as these.
+The method is that of Giles (2016): an expansion about the Normal, checked against the cdf where it is a close call.
+"""
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Array, blocks
+
+#: Below this mean the probabilities are summed from 0.
+SUMMED_BELOW = 12.0
+#: Above this variance the expansion is exact to the spacing of floats.
+EXACT_FROM = 1e12
+
+
+def poisson_quantiles(u: Array, mean: Array) -> Array:
+    return _quantiles(u, mean, np.zeros(()))
+
+
+def binomial_quantiles(u: Array, trials: Array, chance: Array) -> Array:
+    """Counts whichever of successes and failures is the rarer."""
+    flipped = chance > 0.5
+    p = np.where(flipped, 1 - chance, chance)
+    rarer = _quantiles(np.where(flipped, 1 - u, u), trials * p, p)
+    return np.where(flipped, trials - rarer, rarer)
+
+
+@np.errstate(all="ignore")
+def _quantiles(u: Array, mean: Array, p: Array) -> Array:
+    """Of the binomial with this mean and chance. At p = 0 it is the Poisson."""
+    shape = mean.shape
+    u, mean, p = (np.broadcast_to(each, shape).ravel() for each in (u, mean, p))
+    out = np.empty(u.size)
+    for part in blocks(u.size):
+        small = mean[part] < SUMMED_BELOW
+        for method, places in ((_summed, np.flatnonzero(small)), (_expanded, np.flatnonzero(~small))):
+            places += part.start
+            out[places] = method(u[places], mean[places], p[places])
+    return out.reshape(shape)
+
+
+def _summed(u: Array, mean: Array, p: Array) -> Array:
+    out = np.zeros(u.size)
+    places = np.arange(u.size)
+    mass = np.exp(mean * np.where(p > 0, np.log1p(-p) / p, -1)) if p.any() else np.exp(-mean)
+    left = u - mass
+    top = mean / (1 - p)
+    odds = p / (1 - p)
+    k = 0
+    while (going := np.flatnonzero((left > 0) & (mass > 1e-17))).size:
+        places, left, mass, top, odds = (each.take(going) for each in (places, left, mass, top, odds))
+        counts = np.zeros(going.size)
+        for _ in range(4):  # steps between weedings
+            counts += left > 0
+            k += 1
+            mass *= top
+            mass /= k
+            left -= mass
+            top -= odds
+        out[places] += counts
+    return out
+
+
+def _expanded(u: Array, mean: Array, p: Array) -> Array:
+    z = special.ndtri(u)
+    square = z * z
+    pq = p * (1 - p)
+    variance = mean * (1 - p)
+    sd = np.sqrt(variance)
+    x = mean + sd * z + (2 + 2 * p + (1 - 2 * p) * square) / 6 + z * (14 * pq - 2 - (1 + 2 * pq) * square) / (72 * sd)
+    k = np.where(np.isfinite(mean), np.floor(x), np.inf)
+    error = (4 + square * (2 + square)) / (80 * variance)
+    doubtful = np.flatnonzero((variance < EXACT_FROM) & ((np.abs(x - k - 0.5) > 0.5 - error) | (square > 9)))
+    k[doubtful] = _walked(np.maximum(k[doubtful], 0), u[doubtful], mean[doubtful], p[doubtful])
+    return k
+
+
+def _walked(k: Array, u: Array, mean: Array, p: Array) -> Array:
+    """From a near guess to the least k whose cdf reaches u."""
+
+    def cdf(k: Array) -> Array:
+        if not p.any():
+            return np.where(k < 0, 0, special.pdtr(k, mean))
+        failures = np.round(mean / p) - k
+        return np.where(k < 0, 0, np.where(failures > 0, special.betaincc(k + 1, failures, p), 1))
+
+    while (step := (cdf(k) < u) * 1.0 - (cdf(k - 1) >= u)).any():
+        k = k + step
+    return k

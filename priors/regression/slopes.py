@@ -1,0 +1,74 @@
+"""Draws of the slopes that share a prior, held apart from their location and scale."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..scalar import Scalar
+from .families import HUGE
+from .noise import Noise
+from .scaling import centre_of, standard
+from .shrinkage import Shrinkage, under_slab
+
+#: From so many slopes, their product with the predictors is kept for the next change of prior.
+MANY = 32
+
+
+class Slopes(NamedTuple):
+    """They are centre + scale × unit."""
+
+    key: str
+    columns: Array
+    centre: float
+    #: A number, or one for each draw.
+    scale: Array | float
+    unit: Array
+    #: All that `unit` depends on.
+    source: Hashable
+
+    @property
+    def values(self) -> Array:
+        return self.centre + self.scale * self.unit
+
+    def times(self, x: Array, noise: Noise, rows: Hashable, slot: str) -> tuple[Array, Array]:
+        """What their centre adds to each row of `x`, and what the rest adds in each draw. `rows` identifies `x`."""
+
+        def multiply() -> tuple[Array, Array]:
+            own = x if len(self.columns) == x.shape[1] else x[:, self.columns]
+            return own.sum(1), self.unit * own.T if len(self.columns) == 1 else self.unit @ own.T
+
+        many = len(self.columns) >= MANY
+        sums, product = noise.recall((slot, self.key), (self.source, rows), multiply) if many else multiply()
+        return self.centre * sums, self.scale * product
+
+
+def law_slopes(key: str, law: Scalar, columns: Array, total: int, noise: Noise) -> Slopes:
+    """Each has the same uniforms, whichever prior it is under."""
+    unit_law, location, scale = standard(law)
+    centre = noise.recall(("centre", key), law, lambda: centre_of(law))
+    shift = (location - centre) / scale
+    source = unit_law, shift, columns.tobytes()
+
+    def draw() -> Array:
+        return unit_law.ppf(noise.uniform("b", total)[:, columns]).clip(-HUGE, HUGE) + shift
+
+    return Slopes(key, columns, centre, scale, noise.recall(("unit", key), source, draw), source)
+
+
+@np.errstate(all="ignore")
+def shrunk_slopes(prior: Shrinkage, columns: Array, sigma: Array | float, noise: Noise) -> Slopes:
+    size = len(columns)
+    source: Hashable = prior.local_key, columns.tobytes()
+    local = noise.recall("local scales", source, lambda: prior.local_scales(noise, size))
+    scale = np.minimum(prior.global_scale(noise) * sigma, HUGE)
+    if (slab := prior.slab(noise)) is None:
+        unit = noise.recall(("unit", "b"), source, lambda: local * noise.normal("shrunk", size))
+        return Slopes("b", columns, 0.0, scale, unit, source)
+
+    def draw() -> Array:
+        return np.sqrt(under_slab((local * scale) ** 2, slab)) * noise.normal("shrunk", size)
+
+    source = source, scale.tobytes(), slab.tobytes()
+    return Slopes("b", columns, 0.0, 1.0, noise.recall(("unit", "b"), source, draw), source)
