@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
+from ..derived.truncated import Truncated
 from ..errors import InputError
 from ..laws.exponential import Exponential
+from ..laws.gamma import Gamma
 from ..laws.half_normal import HalfNormal
 from ..laws.half_student_t import HalfStudentT
 from ..laws.lkj import LKJ
@@ -18,6 +20,7 @@ from ..parameters import REAL
 from .families import Family
 from .model import Regression
 from .roles import DEFAULTS, Prior, class_of
+from .variables import Columns, read_variable
 
 #: A flat prior has no prior predictive. A Normal this many times the outcome's scale stands in for it.
 FLAT = 1000
@@ -39,8 +42,28 @@ def default_priors(model: Regression, source: str, y: ArrayLike | None = None) -
     if source not in SOURCES:
         raise InputError(f"default_priors: source must be one of {', '.join(SOURCES)}, got {source!r}")
     priors, notes = SOURCES[source](model, None if y is None else REAL.check("default_priors", "y", y))
-    shared = DEFAULTS | {"cor": LKJ(1, size) for size in model.roles.sizes[:1]}
+    shared = DEFAULTS | {"cor": LKJ(1, min(model.roles.sizes, default=2))}
     return Defaults({key: law for key, law in (shared | priors).items() if class_of(key) in model.roles.members}, notes)
+
+
+def observed_response(model: Regression, data: Columns) -> Array:
+    """Without missing values. For a binomial it is the share of successes. Of two categories, the second is 1."""
+    formula = model.design.formula
+    y, levels = read_variable(formula.response, data[formula.response])
+    if levels and (model.family.name != "bernoulli" or len(levels) > 2):
+        raise InputError(f"“{formula.response}” holds categories, which does not suit a {model.family.name} model")
+    if formula.trials is not None:
+        trials = (
+            read_variable(formula.trials, data[formula.trials]).values
+            if isinstance(formula.trials, str)
+            else formula.trials
+        )
+        y = y / np.where(trials == 0, np.nan, trials)
+    if not (y := y[~np.isnan(y)]).size:
+        raise InputError(f"“{formula.response}” is empty")
+    if (model.family.link != "identity" and y.min() < 0) or (model.family.of_chances and y.max() > 1):
+        raise InputError(f"“{formula.response}” has values that a {model.family.name} model cannot give")
+    return y
 
 
 def typical_response(family: Family, low: float, high: float) -> Array | None:
@@ -67,6 +90,7 @@ def _brms(model: Regression, y: Array | None) -> Defaults:
     wide = Normal(0, float(f"{FLAT * scale / 2.5:.1g}"))
     half = HalfStudentT(scale, 3)
     priors: dict[str, Prior] = {"Intercept": StudentT(3, location, scale), "b": wide, "sd": half, "sigma": half}
+    priors["nu"] = Truncated(Gamma(2, 0.1), 1)
     note = f"brms leaves the slopes flat, which has no prior predictive, so Normal(0, {wide.sigma:g}) stands in."
     return Defaults(priors, [note] if model.design.columns else [])
 
@@ -91,7 +115,7 @@ def _rstanarm(model: Regression, y: Array | None) -> Defaults:
             "rstanarm ties the groups' sds to one another and to any σ; here each is an Exponential of its own."
         )
     if model.family.name == "student":
-        notes.append("rstanarm has no Student-t family, so these are its priors for a Gaussian, with brms's for ν.")
+        notes.append("rstanarm has no Student-t family, so these are its priors for a Gaussian.")
     return Defaults(priors, notes)
 
 

@@ -85,8 +85,10 @@ class Design:
         groups = tuple(replace(group, z=group.z[rows], index=_renumbered(group.index[rows])) for group in self.groups)
         return replace(self, x=self.x[rows], groups=groups, offset=self.offset[rows], trials=self.trials[rows])
 
-    def along(self, name: str) -> tuple[Array, Array]:
+    def along(self, name: str | None) -> tuple[Array, Array]:
         """Values across one predictor, and the rows of `x` there, with every other variable at its mean."""
+        if name is None:
+            return np.arange(2.0), np.zeros((2, len(self.columns)))
         if name not in self.variables:
             raise InputError(f"The model has no predictor “{name}”. {nearest(str(name), self.formula.predictors)}")
         values, levels = self.variables[name]

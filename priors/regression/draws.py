@@ -13,7 +13,7 @@ from ..scalar import Scalar
 from .design import Design, Group
 from .families import HUGE, LARGEST_COUNT, Family
 from .noise import Noise
-from .roles import Prior, Roles, class_of
+from .roles import Prior, Roles, key_of
 from .scaling import centre_of, standard
 from .shrinkage import Shrinkage
 from .slopes import Slopes, law_slopes, shrunk_slopes
@@ -87,10 +87,10 @@ class Draws:
                 found[f"cor_{group.name}__{names[i]}__{names[j]}"] = np.vecdot(factor[:, i], factor[:, j]).clip(-1, 1)
         return found | {name: values[:, 0] for name, values in self.own.items()}
 
-    def curves(self, predictor: str) -> tuple[Array, Array]:
+    def curves(self, predictor: str | None) -> tuple[Array, Array]:
         """Values across a predictor, and each draw's mean or chance there, for the average row of a typical group."""
         grid, x = self.noise.recall("along", (self.design, predictor), lambda: self.design.along(predictor))
-        eta = self._summed(self._common_parts(x, predictor), np.full(len(grid), self.design.offset.mean()))
+        eta = self._summed(self._common_parts(x, "curves", predictor), np.full(len(grid), self.design.offset.mean()))
         return grid, self.family.inverse(eta)
 
     def group_gaps(self) -> dict[str, Array]:
@@ -111,7 +111,7 @@ class Draws:
         return {name: np.abs(self.family.inverse(eta + gap) - self.family.inverse(eta)) for name, gap in pairs.items()}
 
     def parts(self) -> Iterator[Part]:
-        yield from self._common_parts(self.design.x, None)
+        yield from self._common_parts(self.design.x, "rows")
         for group in self.design.groups:
             for (key, effects), z, column in zip(
                 self.effects(group, group.size), group.z.T, group.columns, strict=True
@@ -139,13 +139,9 @@ class Draws:
             for key in columns
         ]
 
-    def key_of(self, name: str) -> str:
-        """The key of a parameter's prior."""
-        return name if name in self.priors else class_of(name)
-
     def scalar(self, name: str) -> Array:
         """One parameter other than a slope: (draws, 1)."""
-        law, location, scale = standard(cast(Scalar, self.priors[self.key_of(name)]))
+        law, location, scale = standard(cast(Scalar, self.priors[key_of(name, self.priors)]))
         unit = self.noise.recall(("unit", name), law, lambda: law.ppf(self.noise.uniform(name)).clip(-HUGE, HUGE))
         return (location + scale * unit).clip(-HUGE, HUGE)
 
@@ -156,11 +152,11 @@ class Draws:
         factor = self._cholesky(group) if group.correlated else None
         for i, name in enumerate(names):
             unit = z[i] if factor is None else sum(factor[:, i, j, None] * z[j] for j in range(i + 1))
-            yield self.key_of(name), self.scalar(name) * unit
+            yield key_of(name, self.priors), self.scalar(name) * unit
 
     def _cholesky(self, group: Group) -> Array:
         """By the onion method, as in `LKJ.rvs`, but from numbers that stay put as η moves."""
-        eta = cast(LKJ, self.priors[self.key_of(f"cor_{group.name}")]).eta
+        eta = float(cast(LKJ, self.priors[key_of(f"cor_{group.name}", self.priors)]).eta)
         size = len(group.columns)
         name = f"cor {group.name} {group.columns[0].name}"
 
@@ -175,13 +171,13 @@ class Draws:
 
         return self.noise.recall(name, eta, draw)
 
-    def _common_parts(self, x: Array, along: str | None) -> Iterator[Part]:
+    def _common_parts(self, x: Array, slot: str, along: str | None = None) -> Iterator[Part]:
         if self.design.intercept:
             law = cast(Scalar, self.priors["Intercept"])
             centre = self.noise.recall(("centre", "Intercept"), law, lambda: centre_of(law))
             yield Part("Intercept", centre, self.scalar("Intercept") - centre)
         for slopes in self.slopes:
-            yield Part(slopes.key, *slopes.times(x, self.noise, (self.design, along), "curves" if along else "rows"))
+            yield Part(slopes.key, *slopes.times(x, self.noise, (self.design, along), slot))
 
     def _summed(self, parts: Iterator[Part], offset: Array) -> Array:
         total = np.zeros((self.noise.draws, len(offset)))

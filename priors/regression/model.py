@@ -65,7 +65,11 @@ class Regression:
 
     def simulate(self, draws: int = 1000, rng: Seed = None) -> Draws:
         """Draws from the prior predictive. With one seed, a change of prior keeps the same random numbers."""
-        return Draws(self.design, self.family, self.roles, self.priors, Noise(draws, rng))
+        return self.simulate_from(Noise(draws, rng))
+
+    def simulate_from(self, noise: Noise) -> Draws:
+        """The same, from random numbers that are kept. Only what a change of prior touches is drawn again."""
+        return Draws(self.design, self.family, self.roles, self.priors, noise)
 
     def __repr__(self) -> str:
         name, link = self.family

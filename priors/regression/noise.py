@@ -52,6 +52,13 @@ class Noise:
 
         return self.recall(("uniform", name), columns, make)
 
+    def through(self, ppf: Callable[[Array], Array], name: str, columns: Array, total: int) -> Array:
+        """Draws by inversion, for some of `total` parameters. If stratified, they share one set of quantiles."""
+        u = self.uniform(name, total)[:, columns]
+        if not self.stratified:
+            return ppf(u)
+        return ppf((np.arange(self.draws) + 0.5) / self.draws)[(u * self.draws).astype(int)]
+
     def normal(self, name: str, columns: int) -> Array:
         return self.recall(("normal", name), columns, lambda: self.stream(name).standard_normal((self.draws, columns)))
 

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TypeAlias
 
-import numpy as np
-
 from ..derived.truncated import Truncated
 from ..errors import InputError
 from ..laws.gamma import Gamma
@@ -31,12 +29,17 @@ MEANINGS = {
     "shape": "the shape",
 }
 POSITIVE_CLASSES = ("sd", "sigma", "nu", "shape")
-#: Those of brms, for the classes that have no units.
-DEFAULTS: dict[str, Prior] = {"nu": Truncated(Gamma(2, 0.1), 1), "shape": InverseGamma(0.4, 0.3)}
+#: For the classes that have no units.
+DEFAULTS: dict[str, Prior] = {"nu": Gamma(2, 0.1), "shape": InverseGamma(0.4, 0.3)}
 
 
 def class_of(key: str) -> str:
     return key.partition("_")[0]
+
+
+def key_of(parameter: str, priors: Mapping[str, Prior]) -> str:
+    """Where its prior is: under its own name, or else under its class."""
+    return parameter if parameter in priors else class_of(parameter)
 
 
 def meaning_of(key: str) -> str:
@@ -84,8 +87,8 @@ class Roles:
             if not (keys := self.keys_for(str(name))):
                 known = dict.fromkeys([*self.members, *(key for names in self.members.values() for key in names)])
                 raise InputError(f"The model has no parameter “{name}”. {nearest(str(name), known)}")
-            priors |= {key: self._checked(key, given[name]) for key in keys}
-        assigned = {}
+            priors |= {key: self.checked(key, given[name]) for key in keys}
+        assigned: dict[str, Prior] = {}
         for kind, names in self.members.items():
             own = sorted((key for key in priors if key in names), key=names.__getitem__)
             if len(own) < len(names) or own == [kind]:
@@ -112,7 +115,7 @@ class Roles:
             aliases.setdefault(_plain(alias), []).append(key)
         return aliases
 
-    def _checked(self, key: str, prior: Prior) -> Prior:
+    def checked(self, key: str, prior: Prior) -> Prior:
         if class_of(key) == "cor":
             if not isinstance(prior, LKJ) or prior.batch_shape or prior.size not in self.sizes:
                 raise InputError(f"The prior for {key} must be LKJ(eta, {self.sizes[0]}), got {prior!r}")
@@ -121,13 +124,15 @@ class Roles:
             if key != "b":
                 raise InputError(f'The {prior.title} is a prior for all the slopes, "b", and not for {key}')
             return prior
-        if not isinstance(prior, Scalar) or np.ndim(prior.support[0]) or getattr(prior, "batch_shape", ()):
+        if not isinstance(prior, Scalar) or len(prior.elements()) != 1:
             raise InputError(f"The prior for {key} must be the law of one number, such as Normal(0, 1); got {prior!r}")
         if class_of(key) not in POSITIVE_CLASSES:
             return prior
         if prior.support[1] <= 0 or (prior.discrete and key in DEFAULTS and prior.support[0] <= 0):
             raise InputError(f"The prior for {key} must be on positive values, got {prior!r}")
-        return Truncated(prior, 0, math.inf) if prior.support[0] < 0 else prior  # as in Stan and brms
+        if prior.support[0] >= 0:
+            return prior
+        return prior.truncated(0.0, math.inf) or Truncated(prior, 0)  # as in Stan and brms
 
 
 def _plain(name: str) -> str:

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ..arrays import Array
 from ..derived.mixture import Mixture
 from ..derived.truncated import Truncated
 from ..law import Law
@@ -43,7 +44,7 @@ def centre_of(law: Scalar) -> float:
 def narrowed(law: Scalar, factor: float, centre: float) -> Scalar | None:
     """The law of centre + factor × (X − centre), if it is of the same family. Scales are rounded to two figures."""
 
-    def moved(place: float) -> float:
+    def moved(place: Array | float) -> float:
         return float(f"{centre + factor * (place - centre):.12g}")
 
     if isinstance(law, Truncated):
@@ -66,10 +67,10 @@ def narrowed(law: Scalar, factor: float, centre: float) -> Scalar | None:
     return type(law)(**values)
 
 
-def two_figures(value: float, up: bool = False) -> float:
+def two_figures(value: Array | float, up: bool = False) -> float:
     """Rounded towards 0, or away from it."""
     if not value:
         return 0.0
     power = math.floor(math.log10(value)) - 1
-    figures = round(value / 10.0**power, 9)
+    figures = round(float(value) / 10.0**power, 9)
     return float(f"{math.ceil(figures) if up else math.floor(figures)}e{power}")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array
-from ..distribution import Distribution
+from ..distribution import Color, Distribution
 from ..errors import InputError
 from ..laws.half_cauchy import HalfCauchy
 from ..laws.inverse_gamma import InverseGamma
@@ -56,14 +56,14 @@ class Horseshoe(Shrinkage):
     """β ~ N(0, τ²λ²), with λ ~ HalfCauchy(1) for each slope and τ ~ HalfCauchy(scale × σ)."""
 
     title = "Horseshoe"
-    color = "orange"
+    color: Color = "orange"
     formula = (
         r"\beta_j \sim N(0, \tau^2\lambda_j^2), \quad \lambda_j \sim C^+(0, 1), \quad \tau \sim C^+(0, \tau_0\sigma)"
     )
     scale = Parameter("τ₀", POSITIVE, (1e-5, 10.0), 0.1, "global scale", log=True)
     local_key = "half-Cauchy"
 
-    def __init__(self, scale: float) -> None:
+    def __init__(self, scale: ArrayLike) -> None:
         super().__init__(scale)
 
     def local_scales(self, noise: Noise, slopes: int) -> Array:
@@ -89,7 +89,7 @@ class RegularisedHorseshoe(Horseshoe):
     slab_scale = Parameter("s", POSITIVE, (0.01, 100.0), 2.0, "scale of the slab", log=True)
     slab_df = Parameter("ν", POSITIVE, (1.0, 100.0), 4.0, "degrees of freedom of the slab", log=True)
 
-    def __init__(self, scale: float, slab_scale: float = 2.0, slab_df: float = 4.0) -> None:
+    def __init__(self, scale: ArrayLike, slab_scale: ArrayLike = 2.0, slab_df: ArrayLike = 4.0) -> None:
         Shrinkage.__init__(self, scale, slab_scale, slab_df)
 
     @property
@@ -98,7 +98,7 @@ class RegularisedHorseshoe(Horseshoe):
         return InverseGamma(self.slab_df / 2, self.slab_df / 2)
 
     def slab(self, noise: Noise) -> Array:
-        squares = noise.recall("slab", self.slab_df, lambda: self.unit_slab.ppf(noise.uniform("slab")))
+        squares = noise.recall("slab", float(self.slab_df), lambda: self.unit_slab.ppf(noise.uniform("slab")))
         return (self.slab_scale * np.sqrt(squares)).clip(1 / HUGE, HUGE)
 
 
@@ -115,7 +115,7 @@ class R2D2(Shrinkage):
     precision = Parameter("k", POSITIVE, (0.5, 100.0), 2.0, "precision of R²", log=True)
     concentration = Parameter("α", POSITIVE, (0.001, 100.0), 0.5, "concentration of the shares", log=True)
 
-    def __init__(self, mean: float = 0.5, precision: float = 2.0, concentration: float = 0.5) -> None:
+    def __init__(self, mean: ArrayLike = 0.5, precision: ArrayLike = 2.0, concentration: ArrayLike = 0.5) -> None:
         super().__init__(mean, precision, concentration)
 
     @property
@@ -125,7 +125,7 @@ class R2D2(Shrinkage):
 
     @property
     def local_key(self) -> Hashable:
-        return "Dirichlet", self.concentration
+        return "Dirichlet", float(self.concentration)
 
     def local_scales(self, noise: Noise, slopes: int) -> Array:
         return np.sqrt(special.softmax(noise.log_gamma("shares", self.concentration, slopes), axis=1))

@@ -52,7 +52,7 @@ def law_slopes(key: str, law: Scalar, columns: Array, total: int, noise: Noise) 
     source = unit_law, shift, columns.tobytes()
 
     def draw() -> Array:
-        return unit_law.ppf(noise.uniform("b", total)[:, columns]).clip(-HUGE, HUGE) + shift
+        return noise.through(unit_law.ppf, "b", columns, total).clip(-HUGE, HUGE) + shift
 
     return Slopes(key, columns, centre, scale, noise.recall(("unit", key), source, draw), source)
 

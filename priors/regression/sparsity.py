@@ -126,6 +126,12 @@ class SparseDraws:
         explained = np.vecdot(self._variances, self.noise.recall("squares", self.problem.predictors, squares))
         return explained / (1 + explained)
 
+    def shrinkage(self, bins: int) -> Array:
+        """The chance that one slope's κ lies in each of so many equal bins from 0 to 1."""
+        index = (self.kappa * (bins - 1e-9)).astype(int).ravel()
+        weights = self.noise.recall("weights", self.problem.predictors, lambda: np.tile(self.weights, self.noise.draws))
+        return np.bincount(index, weights, bins) / (self.problem.predictors * self.noise.draws)
+
     def slopes(self, draw: int = 0) -> Array:
         """All the slopes of one draw. Local scales between the ranks are interpolated."""
         size = self.problem.predictors
@@ -147,7 +153,8 @@ class SparseDraws:
         if isinstance(prior, Laplace):
             return 2 * prior.scale**2 * self.noise.recall("exponentials", size, lambda: -np.log(self._tails))
         if isinstance(prior, R2D2):
-            local = self.noise.recall("shares", (size, prior.concentration), lambda: self._shares(prior.concentration))
+            alpha = float(prior.concentration)
+            local = self.noise.recall("shares", (size, alpha), lambda: self._shares(alpha))
         else:
             local = self.noise.recall("half-Cauchys", size, lambda: HalfCauchy(1).isf(self._tails) ** 2)
         return under_slab(local * prior.global_scale(self.noise) ** 2, prior.slab(self.noise))

@@ -72,7 +72,11 @@ def read_variable(name: str, column: Any) -> Variable:
     levels = sorted(present, key=lambda cell: (str(cell).casefold(), str(cell))) if declared is None else list(declared)
     places = {level: place for place, level in enumerate(levels)}
     index = np.array([places.get(cell, np.nan) for cell in values], float)
-    return Variable(index, tuple(float(level) if type(level) in (int, float) else str(level) for level in levels))
+    return Variable(index, tuple(map(_level, levels)))
+
+
+def _level(cell: Any) -> str | float:
+    return float(cell) if type(cell) in (int, float) else str(cell)
 
 
 def _is_missing(cell: object) -> bool:

@@ -7,6 +7,8 @@ from functools import partial
 
 from ..distribution import Distribution
 from ..errors import InputError
+from ..regression import Regression
+from ..regression_code import write_model
 from . import brms, numpyro, pymc, r, scipy, stan
 from .template import fill
 
@@ -33,12 +35,14 @@ PYTHON_TAKEN = {*keyword.kwlist, "pm", "dist", "jnp", "numpyro"}
 TAKEN = {"stan": stan.RESERVED, "r": set(), "brms": set()}
 
 
-def snippet(law: Distribution, library: str, name: str = "tau", role: str | None = None) -> str:
+def snippet(law: Distribution | Regression, library: str, name: str = "tau", role: str | None = None) -> str:
     """Code that gives `name` this law as its prior, or a comment saying that the library lacks it.
 
     `library` is priors, SciPy, PyMC, NumPyro, Stan, brms or R, in any letter case. `role` is the class of the
     parameter in brms, such as Intercept or sd. The other libraries need none.
     """
+    if isinstance(law, Regression):
+        return write_model(law, library, snippet)
     writers = {key.casefold(): writer for key, writer in LIBRARIES.items()}
     if library.casefold() not in writers:
         raise InputError(f"snippet: library must be one of {', '.join(LIBRARIES)}, got {library!r}")

@@ -12,7 +12,6 @@ from priors import (
     Cauchy,
     Exponential,
     Gamma,
-    HalfCauchy,
     HalfNormal,
     InverseGamma,
     LogNormal,
