@@ -1,7 +1,8 @@
 """Controls that turn a stated belief into slider values."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
@@ -50,6 +51,14 @@ class Believed(NamedTuple):
 
     def fixed(self, free: list[str]) -> dict[str, float]:
         return {name: float(value) for name, value in self.law.values.items() if name not in free}
+
+    @contextmanager
+    def fitting(self) -> Iterator[None]:
+        """A fit is to x itself, so a refusal says that its numbers are not those that were typed."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"In terms of the {self.scale.given}, for {error}" if self.scale else str(error)) from None
 
     def shortened(self, exact: Mapping[str, Array], free: list[str], points: list[float]) -> dict[str, float]:
         """Short enough to read in a box, and long enough that the chances at these points still hold."""
@@ -168,7 +177,8 @@ def _interval_belief(form: Form, believed: Believed) -> None:
 
     def fit() -> Change:
         ends = believed.scale.interval(low, high) if believed.scale else (low, high)
-        exact = fit_max_entropy(believed.family, *ends, mass, believed.fixed(free))
+        with believed.fitting():
+            exact = fit_max_entropy(believed.family, *ends, mass, believed.fixed(free))
         return _fitted(believed.shortened(exact, free, list(ends)), after, high)
 
     _fit_button(form, believed, free, fit)
@@ -184,7 +194,8 @@ def _quantile_belief(form: Form, believed: Believed, free: list[str]) -> None:
         if len(dict(statements)) < len(statements):
             raise InputError("Each statement needs a different chance")
         belief = believed.scale.belief(dict(statements)) if believed.scale else dict(statements)
-        exact = fit_quantiles(believed.family, belief, believed.fixed(free))
+        with believed.fitting():
+            exact = fit_quantiles(believed.family, belief, believed.fixed(free))
         shortest = believed.shortened(exact, free, list(belief.values()))
         return _fitted(shortest, min(values) if len(free) > 1 else -np.inf, max(values))
 

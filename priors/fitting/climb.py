@@ -51,8 +51,10 @@ def climb(space: Space, claim: Claim, start: Array) -> Summit:
     """In short legs, since along a bent ridge SLSQP soon mistakes the curvature and crawls."""
     point = start
     for _ in range(MOST_LEGS):
-        point, steepness = _leg(space, claim, point)
-        if not (steepness > LEVEL / 100 and np.abs(point - start).max() < REACH):
+        before = point
+        point, steepness = _leg(space, claim, before)
+        moving = np.abs(point - before).max() > 10 * NUDGE
+        if not (moving and steepness > LEVEL / 100 and np.abs(point - start).max() < REACH):
             break
     ran_off = not steepness < LEVEL and np.abs(point - start).max() > 2 * STRIDE
     return summit_at(space, point, not ran_off)
