@@ -7,6 +7,7 @@ from scipy import special
 from ..arrays import Array, floats
 from ..numerics.quantiles import solve_quantiles
 from ..numerics.special import LOG_ROOT_2PI
+from .newton import body_quantiles
 
 
 class NormalMixtures:
@@ -15,6 +16,7 @@ class NormalMixtures:
     def __init__(self, weights: Array, means: Array, log_sds: Array) -> None:
         self._weights, self._means, log_sds = np.broadcast_arrays(np.atleast_2d(weights), means, log_sds)
         self._sharpness = np.exp(-log_sds)
+        self._heights = self._weights * self._sharpness
         self.centre = np.vecdot(self._weights, self._means)
         #: A typical standard deviation, which a heavy tail does not inflate.
         self.width = np.exp(np.vecdot(self._weights, log_sds))
@@ -26,19 +28,16 @@ class NormalMixtures:
 
     def evaluate(self, x: Array, rows: Array | slice) -> tuple[Array, Array, Array]:
         """logpdf, cdf and sf of those rows. The tail away from the centre is summed, so that it keeps its digits."""
-        weights = self._weights[rows]
-        sharpness = self._sharpness[rows]
         below = x < self.centre[rows]
-        z = (x[..., None] - self._means[rows]) * sharpness
-        tail = np.vecdot(weights, special.ndtr(np.where(below, 1.0, -1.0)[..., None] * z)).clip(max=1)
-        logpdf = np.log(np.vecdot(weights * sharpness, np.exp(-0.5 * z * z))) - LOG_ROOT_2PI
-        return logpdf, np.where(below, tail, 1 - tail), np.where(below, 1 - tail, tail)
+        z = (x[..., None] - self._means[rows]) * self._sharpness[rows]
+        tail = np.vecdot(self._weights[rows], special.ndtr(np.where(below, 1.0, -1.0)[..., None] * z)).clip(max=1)
+        return _log_density(z, self._heights[rows]), np.where(below, tail, 1 - tail), np.where(below, 1 - tail, tail)
 
     def pdf(self, x: ArrayLike) -> Array:
         return np.exp(self.logpdf(x))
 
     def logpdf(self, x: ArrayLike) -> Array:
-        return self.evaluate(floats(x), slice(None))[0]
+        return _log_density((floats(x)[..., None] - self._means) * self._sharpness, self._heights)
 
     def cdf(self, x: ArrayLike) -> Array:
         return self.evaluate(floats(x), slice(None))[1]
@@ -54,11 +53,19 @@ class NormalMixtures:
 
     def quantiles(self, logit: Array) -> Array:
         """The x with log(cdf / sf) = logit."""
-        logit, rows = np.broadcast_arrays(logit, np.arange(self.centre.size))
-        out = logit.copy()
+        logit = logit + np.zeros_like(self.centre)
         inside = np.isfinite(logit)
-        logit, rows = logit[inside], rows[inside]
-        start = self.centre[rows] - self.width[rows] * np.sign(logit) * special.ndtri(special.expit(-np.abs(logit)))
+        target = np.where(inside, logit, 0)
+        start = self.centre - self.width * np.sign(target) * special.ndtri(special.expit(-np.abs(target)))
         with np.errstate(all="ignore"):
-            out[inside] = solve_quantiles(lambda x, index: self.evaluate(x, rows[index]), logit, start, -np.inf, np.inf)
-        return out
+            found = body_quantiles(lambda x: self.evaluate(x, slice(None))[:2], target, start)
+            if found is None:
+                rows = np.arange(start.size) % self.centre.size
+                found = solve_quantiles(
+                    lambda x, index: self.evaluate(x, rows[index]), target.ravel(), start.ravel(), -np.inf, np.inf
+                ).reshape(start.shape)
+        return np.where(inside, found, logit)
+
+
+def _log_density(z: Array, heights: Array) -> Array:
+    return np.log(np.vecdot(heights, np.exp(-0.5 * z * z))) - LOG_ROOT_2PI

@@ -11,8 +11,8 @@ from ..errors import InputError
 LARGEST_LOG = 350.0  # of τ, so that τ² is a float
 PANEL = 2.0  # in log τ: narrow enough for any Normal's tail as a function of its sd
 NEGLIGIBLE = 1e-15  # a node's probability
-#: How far above `Groups.low`, in log τ, everything is still linear in τ² to twelve digits.
-LINEAR = math.log(1e3)
+#: How far above `Groups.low`, in log τ, everything is still linear in τ² to eight digits.
+LINEAR = math.log(1e4)
 WIDTH, NODES = 1.5, 12  # of each stretch of log √(τ² + floor²), in a compressed rule
 
 

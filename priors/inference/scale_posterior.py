@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from ..arrays import Array, blocks
 from ..derived.quadrature import DIVERGENT, Flat, Weighted, is_law_of_a_scale
@@ -16,6 +17,7 @@ from ..numerics.adaptive import Unresolved
 from ..scalar import Scalar
 from .intervals import Estimate, estimates
 from .mean_posterior import MeanPosterior
+from .newton import body_quantiles
 from .normal_mixtures import NormalMixtures
 from .rules import PANEL, compressed, log_hypot, mixing_rule
 
@@ -159,6 +161,16 @@ class ScalePosterior(Weighted):
         log_tau, weights = self.mixing
         mean, log_sd = self.groups.mu_given(log_tau)
         return NormalMixtures(weights, mean, np.array([log_sd, log_hypot(log_sd, log_tau)]))
+
+    def _quantile(self, logit: Array) -> Array:
+        density = self._shallow
+        t, weights = self.rule()
+        inside = np.isfinite(logit)
+        target = np.where(inside, logit, 0)
+        start = np.interp(special.expit(target), weights.cumsum() - weights / 2, t)
+        with np.errstate(all="ignore"):
+            found = body_quantiles(lambda t: (np.log(density(t)), density.tails(t)[0]), target, start)
+            return super()._quantile(logit) if found is None else self.line.value(np.where(inside, found, logit))[()]
 
     def _indices(self, groups: ArrayLike | None) -> Array:
         index = np.arange(self.groups.y.size)

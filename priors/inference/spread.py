@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..scalar import Scalar
 from .intervals import MASS
 from .normal_mixtures import NormalMixtures
+from .rules import NEGLIGIBLE
 
 EDGES = np.arange(-10.0, 11, 2)  # of panels in log τ, about a size of interest
 LARGEST_LOG = 650.0
@@ -31,8 +32,10 @@ class PriorSpread:
             log_far = np.log(prior.isf(outside))
             marks = line.position_of_log(np.append(log_far + EDGES, math.log(size) + EDGES))
             panels = Integrator(prior).panels(np.zeros_like, marks)
-            log_tau = line.log_distance(panels.nodes.ravel()).clip(-LARGEST_LOG, LARGEST_LOG)
-            self._mixture = NormalMixtures(panels.shares().ravel(), 0.0, log_tau)
+            weights = panels.shares()[0]
+            kept = weights > NEGLIGIBLE
+            log_tau = line.log_distance(panels.nodes[kept]).clip(-LARGEST_LOG, LARGEST_LOG)
+            self._mixture = NormalMixtures(weights[kept], 0.0, log_tau)
             # Beyond the range of floats, a Normal's few sds make no difference.
             far = abs(log_far) > LARGEST_LOG + EDGES[0]
             self.within = float(np.exp(log_far) if far else self._mixture.isf(outside / 2)[0])

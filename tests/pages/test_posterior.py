@@ -37,14 +37,15 @@ def test_own_data_are_previewed_then_used_and_kept_out_of_the_link():
     assert tab.press("use").row("table", "Uniform")[3] == "23"
     assert not any(word in tab.visit.link for word in ("Secret", "axis", "column"))
     assert "never kept in a link" in Tab(tab.visit.link).visit.notice
-    assert [row[0] for row in tab.download("groups", "csv")] == ["group", "'=cmd|x", "<b>B</b>", "Secret", "μ, pooled"]
+    names = [row[0] for row in tab.download("groups", "csv")]
+    assert names == ["group", "'=cmd|x", "<b>B</b>", "Secret", "μ, pooled", "new group"]
 
 
 def test_the_download_has_every_group_on_the_scale_that_is_shown():
     table = "OR,SE(log OR)\n" + "".join(f"{np.exp(i)},1\n" for i in range(21))
     tab = Tab("page=posterior").upload(table).press("use").set(scale=1e-9)
-    head, *rows, pooled = tab.download("groups", "csv")
-    assert (tab.card("groups").x.label, head[1]) == ("log ratio, with 95% interval", "log ratio")
+    head, *rows, pooled, _ = tab.download("groups", "csv")
+    assert (tab.card("groups").x.label, head[1]) == ("ratio", "log ratio")
     assert [float(row[1]) for row in rows] == pytest.approx(range(21))
     assert np.array(pooled[3:], float) == pytest.approx(10 + np.array([0, -1.959964, 1.959964]) / 21**0.5)
 

@@ -1,50 +1,39 @@
-"""What each prior on τ does to its posterior, in the hierarchical normal model."""
+"""A random-effects meta-analysis, and what each prior on τ does to its answer."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from dashboard.controls.common import code_card, epsilon_control
+from dashboard.controls.common import code_card
 from dashboard.controls.estimates import pick_estimates
 from dashboard.controls.picker import Picker, data_choice
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
 from dashboard.kit.form import Form
-from dashboard.kit.palette import PURPLE, TEXT, Ink, ink_of
 from dashboard.kit.state import Change
-from dashboard.kit.stops import log_stops
-from dashboard.kit.summaries import QuantileSummary
 from dashboard.kit.words import rounded, to_text
-from priors import (
-    Exponential,
-    Groups,
-    HalfCauchy,
-    HalfNormal,
-    HalfStudentT,
-    ImproperPosterior,
-    InverseGamma,
-    Law,
-    Power,
-)
-from priors.errors import InputError
-from priors.inference.scale_posterior import ScalePosterior
-from priors.scalar import Scalar
-from priors.tables.data_sets import schools
+from priors import Law
+from priors.tables.data_sets import crins, schools
 from priors.tables.studies import Studies
 
-from .charts import QUANTILES, Prior, groups_chart, predictive_chart, quantile_table, tau_chart
+from .analysis import Analysis, ask
+from .charts import tau_chart
+from .choices import ADDED, COMMON, PUBLISHED, choose_priors
+from .forest import forest_chart
+from .meaning import meaning, predictive_chart
+from .memory import keep
+from .report import report
+from .sensitivity import live_sensitivity_chart
+from .tables import answer_table, quantile_table, sentence
+from .units import Units
 
-PRIORS = {
-    "half-normal": "Half-Normal",
-    "half-t": "Half-t",
-    "half-cauchy": "Half-Cauchy",
-    "exponential": "Exponential",
-    "uniform": "Uniform",
-    "inverse-gamma": "IG(ε, ε) on τ²",
-    "inverse-gamma-1": "IG(1, 1) on τ²",
+DATA: dict[str, tuple[str, Callable[[], Studies]]] = {
+    "eight": ("Eight schools", partial(schools, 8)),
+    "three": ("First three schools", partial(schools, 3)),
+    "crins": ("Crins trials", crins),
 }
-OPENING = ("half-normal", "half-cauchy", "uniform")
-#: The two examples of Gelman (2006), by their data: the button, the priors shown, and other controls.
+#: The examples of Gelman (2006) and Röver (2020), by their data: the button, the priors ticked, and other controls.
 PRESETS: dict[str, tuple[str, tuple[str, ...], dict[str, float | str]]] = {
     "eight": (
         "“Vague” priors decide",
@@ -56,21 +45,42 @@ PRESETS: dict[str, tuple[str, tuple[str, ...], dict[str, float | str]]] = {
         ("uniform", "half-cauchy"),
         {"scale": 25, "focus": "half-cauchy", "logx": "no"},
     ),
+    "crins": (
+        "Six trials, a published prior",
+        ("half-normal",),
+        {
+            "scale": 0.5,
+            "prior1": PUBLISHED,
+            "prior1-turner-outcome": "surgical-device-related-success-failure",
+            "prior1-turner-comparison": "pharmacological-vs-placebo-control",
+            "focus": "half-normal",
+            "logx": "no",
+            "mu-prior": "yes",
+            "mu-mean": 0,
+            "mu-sd": 4,
+        },
+    ),
 }
-INKS = {"uniform": TEXT, "inverse-gamma-1": Ink(PURPLE, "dashed")}
+USUAL_SCALE = 0.5  # for effects that have no units, as in Röver (2020)
+#: How the names start of the controls that could tell of a visitor's own data.
+IN_DATA_UNITS = ("scale", "threshold", "mu-", *(f"{key}-" for key in ADDED))
 FORMULAS = (
     r"y_j \sim N(\theta_j, \mathrm{se}_j^2), \quad \theta_j \sim N(\mu, \tau^2), \quad p(\mu) \propto 1",
     r"p(\tau \mid y) \propto p(\tau) \, \frac{\prod_j \sqrt{w_j}}{\sqrt{\sum_j w_j}} "
     r"\exp\left(-\tfrac12 \sum_j w_j (y_j - \hat\mu)^2\right)",
     r"w_j = \frac{1}{\mathrm{se}_j^2 + \tau^2}, \quad \hat\mu = \frac{\sum_j w_j y_j}{\sum_j w_j}",
+    r"\mu \mid \tau, y \sim N(\hat\mu, 1 / \textstyle\sum_j w_j), "
+    r"\quad \theta_\mathrm{new} \mid \mu, \tau \sim N(\mu, \tau^2)",
 )
 STORY = (
-    "Each group has an estimate and a standard error. τ says how much the true effects differ: near zero, every "
-    "estimate is pulled to the common mean, and when it is large each is left alone. The effects and their mean "
-    "integrate out, so these posteriors are exact, by quadrature, with no sampling.",
+    "Each group or study has an estimate and a standard error. μ is the mean of their true effects, and τ says how "
+    "much those differ: near zero, every estimate is shrunk to μ, and when it is large each is left alone. I² is the "
+    "share of a typical estimate's variance that τ accounts for. The effects and their mean integrate out, so these "
+    "posteriors are exact, by quadrature, with no sampling. A Normal prior on μ counts as one more estimate of it.",
     "The eight schools are coaching experiments reported by Rubin (1981). Gelman (2006) showed that inverse Gamma "
     "(IG) priors on τ² dictate the answer there, while a uniform prior on τ lets the data speak. With only three "
-    "schools the uniform prior leaves a tail so long that the mean is infinite, and a wide Half-Cauchy trims it.",
+    "schools the uniform prior leaves a tail so long that the mean is infinite, and a wide Half-Cauchy trims it. The "
+    "trials of Crins et al. (2014) count rejections of children's liver transplants, with and without a drug.",
     "The scale is σ for the half laws, and the mean for the Exponential. Your own table stays in this tab's memory on "
     "the server. It is never written to a disk, a log or a link.",
 )
@@ -78,107 +88,75 @@ STORY = (
 
 def show(form: Form, axes: Axes) -> Frame:
     def stale(next_source: str = "own") -> list[str]:
-        """A scale stays if the visitor set it, unless it would go from their own table into a link."""
-        typed = form.state.texts.get("scale", to_text(start)) != to_text(start)
-        leaving = source == "own" and next_source != "own"
-        return ["scale"] if leaving or (next_source == "own" and not typed) else []
+        return _stale(form, source, next_source, start)
 
-    source = data_choice(form, {"eight": "Eight schools", "three": "First three schools"}, stale)
+    source = data_choice(form, {key: title for key, (title, _) in DATA.items()}, stale)
     own = form.state.data.table
-    data = own if source == "own" and isinstance(own, Studies) else schools(8 if source == "eight" else 3)
-    # A visitor's table may be in any units, so the scale starts at its spread.
-    start = rounded(np.clip(data.spread, 1e-27, 1e27), 1) if source == "own" else 5
-    laws, focus = _laws(form, start, private=source == "own")
+    private = source == "own"
+    title = "Your table" if private else DATA[source][0]
+    studies = own if private and isinstance(own, Studies) else DATA[source][1]()
+    units = keep(form, Units, studies)
+    start = _starting_scale(studies, private)
+    priors, main = choose_priors(form, studies.measure, start, private)
+    form.note("meaning", f"Under it, {meaning(form, units, main)}.")
+    analysis = Analysis(form, studies, units, title, ask(form, studies, units, private), priors, main)
+    form.section("Plots", folded=True)
     logx = form.toggle("logx", "Log τ")
-    form.section("Gelman's examples")
+    shrunken = form.toggle("shrunken", "Shrunken effects", True)
+    form.section("Examples")
     for name, (label, shown, values) in PRESETS.items():
-        ticks = {key: "yes" if key in shown else "no" for key in PRIORS}
-        form.button(name, label, Change({"data": name, **values, **ticks}, stale(name), refit=True))
+        ticks = {key: "yes" if key in shown else "no" for key in COMMON}
+        settings = {"data": name, "mu-prior": "no", **values, **ticks}
+        form.button(name, label, Change(settings, [*stale(name), *ADDED], refit=True))
     if picker := Picker.offer(form, "study, estimate, standard error"):
         pick_estimates(picker, stale)
+        return Frame(
+            sentence(analysis), {"table": picker.preview()}, Grid(["table"], "1fr"), formulas=FORMULAS, story=STORY
+        )
 
-    priors = _solve(form, data, laws)
-    chosen = priors[list(laws).index(focus)]
+    form.section("Take it away", aside=True)
+    form.report("report", "Download the report", partial(report, analysis, shrunken, logx))
     cards: dict[str, Card] = {
-        "tau": tau_chart(axes, data, priors, logx),
-        "groups": groups_chart(axes, data, chosen),
-        "predictive": predictive_chart(axes, data, priors),
-        "table": picker.preview() if picker else quantile_table(priors),
+        "tau": tau_chart(axes, analysis, logx),
+        "groups": forest_chart(axes, analysis, shrunken),
+        "sensitivity": live_sensitivity_chart(analysis),
+        "answers": answer_table(analysis),
     }
+    extras: dict[str, Card] = {
+        "table": quantile_table(analysis),
+        "predictive": predictive_chart(form, axes, units, priors),
+    }
+    if isinstance(main.law, Law):
+        extras |= code_card(form, main.law, "tau", "sd")
     return Frame(
-        _sentence(data, priors),
+        sentence(analysis),
         cards,
-        Grid(["tau groups predictive", "table table table"], "5fr 4fr 3.6fr", "1fr auto"),
-        extras=code_card(form, chosen.law, "tau", "sd") if isinstance(chosen.law, Law) else {},
+        Grid(["groups tau", "groups sensitivity", "answers answers"], "3fr 2fr", "1fr 1fr auto"),
+        extras=extras,
         formulas=FORMULAS,
         story=STORY,
-        projected=Grid(["tau groups"], "5fr 4fr"),
+        projected=Grid(["groups tau"], "5fr 3fr"),
     )
 
 
-def _laws(form: Form, start: float, private: bool) -> tuple[dict[str, Scalar | None], str]:
-    """The ticked priors by key, and the key of the one that the effects are shrunk under."""
-
-    def refocus(key: str, ticked: bool) -> Change:
-        return Change(forget=["focus"] if key == focus and not ticked else [])
-
-    form.section("Priors on τ")
-    shown = [
-        key for key, label in PRIORS.items() if form.toggle(key, label, key in OPENING, then=partial(refocus, key))
-    ]
-    if not shown:
-        raise InputError("Keep at least one prior")
-    scale = nu = epsilon = 1.0
-    if any(key.startswith(("half", "exponential")) for key in shown):
-        stops = log_stops(rounded(start / 50), rounded(start * 200))
-        with form.private(private):
-            scale = form.number("scale", "Scale", start, stops, HalfNormal.sigma.domain)
-    if "half-t" in shown:
-        nu = form.parameter(HalfStudentT.nu, label="ν of the Half-t")
-    if "inverse-gamma" in shown:
-        epsilon = epsilon_control(form)
-    focus = form.choice("focus", "Shrink under", {key: PRIORS[key] for key in shown})
-    laws: dict[str, Scalar | None] = {
-        "half-normal": HalfNormal(scale),
-        "half-t": HalfStudentT(scale, nu),
-        "half-cauchy": HalfCauchy(scale),
-        "exponential": Exponential(1 / scale),
-        "uniform": None,
-        "inverse-gamma": Power(InverseGamma(epsilon, epsilon), 0.5),
-        "inverse-gamma-1": Power(InverseGamma(1, 1), 0.5),
-    }
-    return {key: laws[key] for key in shown}, focus
+def _starting_scale(studies: Studies, own: bool) -> float:
+    """A visitor's table may be in any units, so unless its measure has none, the scale starts at its spread."""
+    if studies.log_ratio or studies.measure == "SMD":
+        return USUAL_SCALE
+    return rounded(np.clip(studies.spread, 1e-27, 1e27), 1) if own else 5
 
 
-def _solve(form: Form, data: Studies, laws: dict[str, Scalar | None]) -> list[Prior]:
-    """A posterior whose prior has not moved is kept from the last picture."""
-    solved = {key: form.cached((data.groups, law), partial(_posterior, data.groups, law)) for key, law in laws.items()}
-    return [
-        Prior(PRIORS[key], INKS[key] if law is None or key in INKS else ink_of(law), law, solved[key])
-        for key, law in laws.items()
-    ]
-
-
-def _posterior(groups: Groups, law: Scalar | None) -> QuantileSummary[ScalePosterior] | None:
-    try:
-        return QuantileSummary(groups.posterior(law), QUANTILES)
-    except ImproperPosterior:
-        return None
-
-
-def _sentence(data: Studies, priors: list[Prior]) -> str:
-    summaries = {prior.label: prior.posterior for prior in priors if prior.posterior}
-    medians = sorted((summary.median, label) for label, summary in summaries.items())
-    said = []
-    if medians:
-        ends = (f"{summaries[label].spell(x)} under the {label}" for x, label in sorted({medians[0], medians[-1]}))
-        said.append(f"With {data.groups.y.size:,} groups, the posterior median of τ is {' and '.join(ends)}.")
-    for label, _, _, posterior in priors:
-        if not posterior:
-            said.append(f"The {label} prior gives an improper posterior: it needs at least three groups.")
-        elif posterior.law.tail_indices[1] <= 1:
-            said.append(f"Under the {label} prior its mean is infinite.")
-    return " ".join(said)
+def _stale(form: Form, source: str, next_source: str, start: float) -> list[str]:
+    """What was set for one table stays for the next if the visitor set it, unless it would then go into a link."""
+    texts = form.state.texts
+    stale = [name for name in ("mu-prior", "mu-mean", "mu-sd") if name not in form.state.edited]
+    if texts.get("scale") in (None, to_text(start)):
+        stale.append("scale")
+    if texts.get(texts.get("focus", "")) == PUBLISHED:  # it may be set aside
+        stale.append("focus")
+    if source == "own" and next_source != "own":
+        stale += [name for name in form.all_but(()) if name.startswith(IN_DATA_UNITS)]
+    return stale
 
 
 PAGE = Page("posterior", "Posterior", "How much does the prior on τ change the answer?", show)
