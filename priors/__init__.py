@@ -3,6 +3,7 @@
 from typing import Any
 
 from . import gibbs as gibbs
+from . import regression as regression
 from .derived.affine import Affine as Affine
 from .derived.mixture import Mixture as Mixture
 from .derived.power import Power as Power
@@ -55,6 +56,7 @@ from .laws.student_t import StudentT as StudentT
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
 from .laws.uniform import Uniform as Uniform
 from .laws.weibull import Weibull as Weibull
+from .regression import Regression as Regression
 from .snippets import snippet as snippet
 
 #: Every family imported above, by name. The dashboard, the checks and the generic tests read these two.

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import weakref
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urljoin
 
@@ -106,6 +106,16 @@ def test_replies_are_sent_without_delay(tmp_path):
         process.send_signal(signal.SIGUSR1)
         process.wait(30)
     assert re.findall("nodelay (.*)", path.read_text()) == ["True"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this platform serves from one process")
+def test_processes_share_a_class_evenly():
+    with server((*panel_serve("dashboard"), "--num-procs=2")) as (address, process), ExitStack() as held:
+        for _ in range(24):
+            held.enter_context(websocket(address, address)).fp.read(1)
+        workers = psutil.Process(process.pid).children()
+        counts = [sum(each.status == "ESTABLISHED" for each in worker.net_connections()) for worker in workers]
+    assert (sum(counts), max(counts) - min(counts) <= 2) == (24, True)
 
 
 def test_a_classroom_listens_widely_but_accepts_only_its_own_names(monkeypatch, capsys):

@@ -61,14 +61,16 @@ def parse(file: str, text: str) -> LessonFile:
         raise InputError(f"{file}: {error}{hint}") from None
     if document.get("format", 1) not in (1, 2):
         raise InputError(f"{file}: this version of Priors reads format 1 and 2, and not {document['format']}")
-    match {"title": "", "format": 0} | document:
-        case {"format": int(version), "title": str(title), "step": [dict(), *_] as steps, **others} if not others:
-            for number, step in enumerate(steps, start=1):
-                _check_fields(step, f"{file}, step {number}")
-            # Format 1 had no number, no title, and four fields.
-            first = not title and all(step.keys() <= FIRST_FIELDS for step in steps)
-            return LessonFile(version or (1 if first else 2), title, list(steps))
-    raise InputError(f"{file}: the file may hold a format and a title, and then only steps, each under a line [[step]]")
+    title, steps = document.get("title", ""), document.get("step")
+    if document.keys() - {"format", "title", "step"} or not (
+        isinstance(title, str) and isinstance(steps, list) and steps
+    ):
+        raise InputError(f"{file}: it may hold a format and a title, and then only steps, each under a line [[step]]")
+    for number, step in enumerate(steps, start=1):
+        _check_fields(step, f"{file}, step {number}")
+    # Format 1 had no number, no title, and four fields.
+    first = not title and all(step.keys() <= FIRST_FIELDS for step in steps)
+    return LessonFile(document.get("format", 1 if first else 2), title, steps)
 
 
 def _check_fields(step: object, where: str) -> None:

@@ -15,7 +15,7 @@ from .events import Press, update
 from .lesson_files import lesson_paths, parse, text_of
 from .lesson_text import check_placeholders, parts_of
 from .links import Link
-from .opening import open_over
+from .opening import open_link
 from .picture import Picture
 
 
@@ -124,11 +124,11 @@ def _halves(
 def _set(page: str, old: Mapping[str, str], values: Mapping[str, Any]) -> tuple[Picture, dict[str, str]]:
     """The picture with these values over the old ones, and all of both that it still uses."""
     texts = {name: ("yes" if each else "no") if isinstance(each, bool) else str(each) for name, each in values.items()}
-    link = Link(texts=texts)
-    picture = open_over(PAGES[page], old, link)
+    link = Link(texts={**old, **texts})
+    picture = open_link(PAGES[page], link, leftovers=old.keys() - texts.keys())
     if link.faults:
         raise InputError(link.faults[0].replace(" was ignored", ""))
-    return picture, {name: text for name, text in {**old, **texts}.items() if name in picture.state.edited}
+    return picture, {name: text for name, text in link.texts.items() if name in picture.state.edited}
 
 
 @contextmanager

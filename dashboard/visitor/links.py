@@ -1,7 +1,6 @@
 """The address bar's query, read and written in one place. docs/links.md gives the format."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -24,12 +23,9 @@ class Link:
     #: In the lesson: two for each step before this one, and one more once the answer is shown.
     place: int | None = None
     faults: list[str] = field(default_factory=list)
-    #: Values that are there only for as long as they fit, so that losing one is no fault.
-    optional: Collection[str] = ()
 
     def ignore(self, name: str, reason: str) -> None:
-        if name not in self.optional:
-            self.faults.append(f"“{name[:40]}” was ignored: {reason}.")
+        self.faults.append(f"“{name[:40]}” was ignored: {reason}.")
 
 
 def read_link(query: str) -> Link:

@@ -1,6 +1,6 @@
 """From a link to a picture."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from dashboard.kit.axes import Span
@@ -13,10 +13,11 @@ from .links import Link
 from .picture import Picture, draw
 
 
-def open_link(page: Page, link: Link, before: Picture | None = None) -> Picture:
+def open_link(page: Page, link: Link, before: Picture | None = None, leftovers: Collection[str] = ()) -> Picture:
     """Apply as much of a link as can be drawn, and record the rest in its faults.
 
     The visitor's own data, and any work that still serves, carry over from the picture `before`.
+    `leftovers` name values from an earlier setting, which go unremarked if their controls no longer take them.
     """
     base = State(data=before.state.data, jobs=before.state.jobs) if before else State()
     base = replace(base, locked=link.settings.get("lock") == "yes")
@@ -30,6 +31,9 @@ def open_link(page: Page, link: Link, before: Picture | None = None) -> Picture:
     texts = dict(link.texts)
     axes = link.axes
     while isinstance(outcome := attempt(texts, axes), InputError):
+        if isinstance(outcome, FieldError) and outcome.name in texts and outcome.name in leftovers:
+            del texts[outcome.name]
+            continue
         if isinstance(outcome, FieldError) and outcome.name in texts:
             culprit = outcome.name
         elif axes and isinstance(attempt(texts, {}), Picture):
@@ -45,18 +49,12 @@ def open_link(page: Page, link: Link, before: Picture | None = None) -> Picture:
         link.ignore(culprit, str(outcome))
         del texts[culprit]
 
-    for name in (name for name in texts if name not in outcome.form.texts):
+    for name in (name for name in texts if name not in outcome.form.texts and name not in leftovers):
         link.ignore(name, "this page, as it is set, has no such control")
     for name in (name for name in axes if name not in outcome.axes):
         link.ignore(f"axis.{name}", "this page, as it is set, has no such axis")
     edited = tuple(name for name in texts if name in outcome.form.texts)
     return outcome._replace(state=replace(outcome.state, texts=outcome.form.texts, edited=edited, axes=outcome.axes))
-
-
-def open_over(page: Page, old: Mapping[str, str], link: Link, before: Picture | None = None) -> Picture:
-    """With as many of the `old` values as still fit beside the link's."""
-    kept = {name: text for name, text in old.items() if name not in link.texts}
-    return open_link(page, replace(link, texts=link.texts | kept, optional=kept), before)
 
 
 def link_of(picture: Picture) -> Link:

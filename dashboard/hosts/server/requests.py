@@ -2,6 +2,7 @@
 
 from typing import Any
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.util import check_allowlist, create_hosts_allowlist
@@ -9,6 +10,8 @@ from bokeh.server.views.ws import WSHandler
 from bokeh.settings import settings
 from tornado.httputil import HTTPServerRequest
 from tornado.web import RedirectHandler, RequestHandler
+
+from .balance import count_visitors
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -43,15 +46,26 @@ def route_requests(app: str) -> None:
     BokehTornado.find_handler = find_handler  # type: ignore[method-assign, assignment]
 
 
-def send_without_delay() -> None:
-    """Bokeh writes a message in pieces. In a drag, Nagle's algorithm would hold the rest of each for 40 ms."""
-    plain = WSHandler.open
+def watch_sockets() -> None:
+    """Count them, and let them send without delay.
 
-    def open_without_delay(handler: WSHandler, *args: Any, **kwargs: Any) -> Any:
+    Bokeh writes a message in pieces. In a drag, Nagle's algorithm would hold the rest of each for 40 ms.
+    """
+    plain_open, plain_close = WSHandler.open, WSHandler.on_close
+    counted = WeakSet[WSHandler]()
+
+    def on_open(handler: WSHandler, *args: Any, **kwargs: Any) -> Any:
         handler.set_nodelay(True)
-        return plain(handler, *args, **kwargs)
+        counted.add(handler)
+        count_visitors(1)
+        return plain_open(handler, *args, **kwargs)
 
-    WSHandler.open = open_without_delay  # type: ignore[method-assign]
+    def on_close(handler: WSHandler) -> None:
+        if handler in counted:
+            count_visitors(-1)
+        plain_close(handler)
+
+    WSHandler.open, WSHandler.on_close = on_open, on_close  # type: ignore[method-assign, assignment]
 
 
 def _is_admitted(host: str, server: BokehTornado) -> bool:

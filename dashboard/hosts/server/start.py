@@ -14,8 +14,9 @@ from dashboard.web.wire import Wire
 from priors.errors import InputError
 
 from . import shell as shell  # loaded now, and not by the first visitor
+from .balance import share_visitors
 from .lanes import SWITCH_INTERVAL
-from .requests import route_requests, send_without_delay
+from .requests import route_requests, watch_sockets
 
 
 def prepare() -> None:
@@ -27,7 +28,8 @@ def prepare() -> None:
     except InputError as error:
         sys.exit(f"priors: {error}")
     route_requests("dashboard")
-    send_without_delay()
+    watch_sockets()
+    share_visitors()
     sys.setswitchinterval(SWITCH_INTERVAL)
 
 
