@@ -10,7 +10,7 @@ from scipy import special
 from .arrays import Array
 from .distribution import RandomVariable
 from .numerics.line import Line
-from .numerics.shortest import shortest_interval, shortest_run
+from .numerics.shortest import NO_MARKS, shortest_interval, shortest_run
 from .parameters import Domain
 from .supports import Support
 
@@ -59,14 +59,14 @@ class Scalar(RandomVariable):
     def hdi(self, mass: float = 0.95) -> tuple[Array, Array]:
         """The ends of the shortest interval that holds `mass`; for a discrete law, at least `mass`, ends included.
 
-        It is always one interval. So under a U-shaped density it reaches to one bound, and leaves the other out.
+        It is always one interval, even about two modes. So under a U-shaped density it reaches to one bound.
         """
         mass = float(POSITIVE_MASS.check_one("hdi", "mass", mass))
         if mass == 1:
             return self.interval(1)
         search = shortest_run if self.discrete else shortest_interval
         with np.errstate(all="ignore"):
-            return search(self, mass)
+            return search(self, mass, NO_MARKS if np.ndim(self.ppf(0.0)) else self.landmarks())
 
     def elements(self) -> list["Scalar"]:
         """A law for each element of its array parameters, in flat order."""

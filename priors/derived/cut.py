@@ -17,6 +17,7 @@ from ..arrays import BLOCK, Array, Seed, Size, draws_shape, floats
 from ..distribution import Moments
 from ..numerics.adaptive import PROMISE, ROUNDING, Unresolved
 from ..numerics.integers import search_integers
+from ..numerics.line import CutLine, Line
 from ..numerics.masses import MassTable, log_masses
 from ..numerics.quadrature import mixed_moments, weighted_moments
 from ..numerics.quantiles import solve_quantiles
@@ -29,6 +30,7 @@ from .quadrature import DIVERGENT, Weighted
 CANCELS = 1e-3  # a difference below this share of its terms has lost too many digits
 UNDERFLOWS = 1e-280  # a tail below this may have lost them
 LIKELY = 0.2  # the mass from which it pays to draw from the whole law, and drop what falls outside
+HEAVY, OUTLINE_STEPS = 1e-3, 24  # the mass from which a panel is divided for the starts of quantiles, and into how many
 
 
 class Cut(SingleComposite):
@@ -63,6 +65,24 @@ class Cut(SingleComposite):
     def tail_indices(self) -> tuple[Array | float, Array | float]:
         lower, upper = (self._tail_index(side) for side in (0, 1))
         return lower, upper
+
+    @cached_property
+    def line(self) -> Line:
+        """Towards an end that it keeps, a bounded law knows its density further than floats reach."""
+        first, last = self._law.support
+        kept = [end for end in (first, last) if end in (self._low, self._high)]
+        # Far out in an endless tail, the law's own line would be too coarse.
+        if not kept or (math.isinf(first) and math.isinf(last)) or (self._tabled and math.isinf(kept[0])):
+            return super().line
+        bound, side = (self._high, -1) if first == self._low else (self._low, 1)
+        with np.errstate(all="ignore"):
+            start = float(self._law.line.position(np.float64(bound)))
+        return CutLine(self._low, self._high, self._law.line, start, side)
+
+    def unconstrained_logpdf(self, t: Array) -> Array:
+        if isinstance(line := self.line, CutLine):
+            return self._law.unconstrained_logpdf(line.on_base(t)) + line.log_pace(t) - self.log_mass
+        return super().unconstrained_logpdf(t)
 
     def logpdf(self, x: ArrayLike) -> Array:
         x = floats(x)
@@ -160,7 +180,18 @@ class Cut(SingleComposite):
         return x
 
     def _evaluate(self, x: Array, _: Array) -> tuple[Array, Array, Array]:
-        return self.logpdf(x), self._tail_anywhere(x, upper=False), self._tail_anywhere(x, upper=True)
+        """The log density and both tails. Only the one that is likely the smaller is worked out."""
+        upper = x > self._middle
+        near = np.empty(x.shape)
+        near[upper] = self._tail_anywhere(x[upper], upper=True)
+        near[~upper] = self._tail_anywhere(x[~upper], upper=False)
+        return self.logpdf(x), np.where(upper, 1 - near, near), np.where(upper, near, 1 - near)
+
+    @cached_property
+    def _middle(self) -> Array:
+        """Roughly the median."""
+        half = np.full(1, 0.5)
+        return (self._from_table(half, half) if self._tabled else self._from_law(half, half))[0]
 
     def _from_law(self, below: Array, above: Array) -> tuple[Array, Array]:
         """The law's own quantiles, and which of them have kept their digits. The others are a start."""
@@ -180,8 +211,18 @@ class Cut(SingleComposite):
         return x.clip(self._low, self._high), exact
 
     def _from_table(self, below: Array, above: Array) -> tuple[Array, Array]:
+        """A start for each quantile, and that none is exact."""
+        x, logits = self._outline
+        return np.interp(np.log(below) - np.log(above), logits, x), np.zeros(below.shape, bool)
+
+    @cached_property
+    def _outline(self) -> tuple[Array, Array]:
+        """The table's edges, with more points where the mass is, and the log odds at each."""
         table = self._table
-        x = np.where(
-            below < above, np.interp(below, table.below, table.edges), np.interp(-above, -table.above, table.edges)
-        )
-        return x, np.zeros(x.shape, bool)
+        heavy = np.flatnonzero(np.diff(table.below) > HEAVY)
+        inner = np.linspace(table.edges[heavy], table.edges[heavy + 1], OUTLINE_STEPS, endpoint=False)[1:].ravel()
+        inner = np.floor(inner) if self.discrete else inner
+        x, first = np.unique(np.append(table.edges, inner), return_index=True)
+        below = np.append(table.below, table.tail(inner, upper=False))
+        above = np.append(table.above, table.tail(inner, upper=True))
+        return x, np.nan_to_num(np.log(below) - np.log(above), posinf=800, neginf=-800)[first]

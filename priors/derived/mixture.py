@@ -16,12 +16,15 @@ from ..distribution import Moments
 from ..errors import InputError
 from ..numerics.integers import search_integers
 from ..numerics.quadrature import mixed_moments
-from ..numerics.quantiles import solve_quantiles
+from ..numerics.quantiles import CLOSE, solve_quantiles
 from ..parameters import NON_NEGATIVE
 from ..scalar import Scalar
 from ..supports import Integers, Interval, Support
 from .composite import SingleComposite
 from .power import Power
+
+OUTLINE_STEPS = 16  # from one landmark to the next
+HAIR = 1e-12  # relative: more than the rounding of a position on the line, and too little to hold any mass
 
 
 @dataclass(frozen=True, init=False)
@@ -75,7 +78,10 @@ class Mixture(SingleComposite):
         return lower, upper
 
     def landmarks(self) -> Array:
-        marks = np.concatenate([[*law.landmarks(), *law.support] for law in self._parts])
+        """Those of each law. The density jumps at their bounds, so each gets a mark on both sides."""
+        bounds = np.array([end for law in self._parts for end in law.support if end not in self.support])
+        hair = 0 if self.discrete else np.maximum(HAIR * np.abs(bounds), 1e-300)
+        marks = np.concatenate([bounds - hair, bounds + hair, *(law.landmarks() for law in self._parts)])
         return np.unique(marks[(self.support[0] < marks) & (marks < self.support[1])])
 
     def raised(self, exponent: float) -> Mixture:
@@ -135,11 +141,18 @@ class Mixture(SingleComposite):
 
         def evaluate(x: Array, index: Array) -> tuple[Array, Array, Array]:
             miss, log_slope = self._balance(x, mass[index], from_top[index])
+            # Beside a pole Newton's step would round to nothing, however far off the quantile is.
+            least_step = np.where(np.abs(miss) < CLOSE, 0, 2 * np.spacing(np.abs(x)))
+            log_slope = np.fmin(log_slope, np.log(np.abs(miss) / least_step))
             log_cdf, log_sf = special.log_expit(logit[index] + miss), special.log_expit(-logit[index] - miss)
             return log_slope + log_cdf + log_sf, np.exp(log_cdf), np.exp(log_sf)
 
-        start = self.line.held_value(np.interp(np.arcsinh(logit), *self._outline))
-        return solve_quantiles(evaluate, logit, start, *self.support)
+        t, x, levels = self._outline
+        level = np.arcsinh(logit)
+        fences = np.concatenate([self.support[:1], x, self.support[1:]])
+        bracket = fences[levels.searchsorted(level - HAIR)], fences[levels.searchsorted(level + HAIR) + 1]
+        start = self.line.held_value(np.interp(level, levels, t))
+        return solve_quantiles(evaluate, logit, start, *self.support, bracket)
 
     def _balance(self, x: Array, mass: Array, from_top: Array) -> tuple[Array, Array]:
         """A function that passes 0 at the quantile, and the log of its slope.
@@ -161,8 +174,11 @@ class Mixture(SingleComposite):
         return np.where(np.isnan(miss), np.inf, miss), np.logaddexp(rising - np.log(over), falling - np.log(under))
 
     @cached_property
-    def _outline(self) -> tuple[Array, Array]:
-        """asinh of the log odds at the landmarks, and their places on the line. Quantiles start from these."""
-        x = np.append(self.landmarks(), self.line.held_value(np.zeros(1)))
-        x.sort()
-        return np.arcsinh((np.log(self.cdf(x)) - np.log(self.sf(x))).clip(-800, 800)), self.line.position(x)
+    def _outline(self) -> tuple[Array, Array, Array]:
+        """Points at and between the landmarks: on the line, as values, and as asinh of their log odds."""
+        marks = self.line.position(self.landmarks())
+        marks = np.union1d(marks[np.isfinite(marks)], [0])
+        x = self.line.held_value(np.unique(np.linspace(marks[:-1], marks[1:], OUTLINE_STEPS, endpoint=False)))
+        x = np.append(x, self.line.held_value(marks[-1]))
+        levels = np.arcsinh((np.log(self.cdf(x)) - np.log(self.sf(x))).clip(-800, 800))
+        return self.line.position(x), x, np.maximum.accumulate(levels)

@@ -133,6 +133,7 @@ def _hidden_peaks(edges: Array, logs: Array, top: Array) -> Array:
     near = logs[row, panel, (top[crest] + np.array([[-1], [0], [1]])).clip(0, DEGREE)]
     fall = near[1] - near.min(0)
     steep = fall > 1 + 1000 * ROUNDING * np.abs(near[1])  # the rounding of t, as large as 700, also counts
+    steep &= near.min(0) > LOWEST  # the edge of a gap in the support hides nothing
     hidden = np.full(top.shape, -np.inf)
     hidden[crest] = np.where(steep, near[1] + fall + np.log(np.diff(edges))[panel], -np.inf)
     return hidden

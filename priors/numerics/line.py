@@ -108,3 +108,40 @@ class PoweredLine(Line):
     def on_base(self, t: Array) -> Array:
         """The position of y, from that of x or the other way round."""
         return t if self.exponent > 0 else -t
+
+
+@dataclass(frozen=True)
+class CutLine(Line):
+    """The line of a law that has been given one new bound. Far from that bound it runs along the law's own line."""
+
+    base: Line
+    #: Where the bound lies on that line, and 1 if it is a lower bound or -1 if it is an upper one.
+    start: float
+    side: int
+
+    def position(self, x: Array) -> Array:
+        return self._from_base(self.base.position(x))
+
+    def position_of_log(self, log_x: Array) -> Array:
+        return self._from_base(self.base.position_of_log(log_x))
+
+    def value(self, t: Array) -> Array:
+        return np.clip(self.base.value(self.on_base(t)), self.low, self.high)
+
+    def log_slope(self, x: Array) -> Array:
+        return self.base.log_slope(x) + self.log_pace(self.position(x))
+
+    def log_distance(self, t: Array, centre: float = 0.0) -> Array:
+        return self.base.log_distance(self.on_base(t), centre)
+
+    def on_base(self, t: Array) -> Array:
+        """The position on the law's own line."""
+        return self.start + self.side * np.logaddexp(0, self.side * t)
+
+    def log_pace(self, t: Array) -> Array:
+        """The log of the slope of `on_base`."""
+        return special.log_expit(self.side * t)
+
+    def _from_base(self, t: Array) -> Array:
+        inside = np.maximum(self.side * (t - self.start), 0)
+        return self.side * (inside + np.log(-np.expm1(-inside)))

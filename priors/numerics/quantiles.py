@@ -21,10 +21,15 @@ def solve_quantiles(
     start: Array,
     lower: Array | float,
     upper: Array | float,
+    bracket: tuple[Array, Array] | None = None,
 ) -> Array:
-    """Solve log(cdf / sf) = target. `evaluate(x, index)` gives logpdf, cdf and sf of those elements."""
+    """Solve log(cdf / sf) = target. `evaluate(x, index)` gives logpdf, cdf and sf of those elements.
+
+    `lower` and `upper` are the ends of the support, and the `bracket` unless a narrower one is known.
+    """
     low, high = np.full(target.shape, lower), np.full(target.shape, upper)
     edge = np.where(np.isfinite(high) & ((target > 0) | np.isinf(low)), high, low)
+    low, high = bracket or (low, high)
     x = np.clip(start, np.nextafter(low, high), np.nextafter(high, low))
     out = np.empty(target.shape)
     index = np.arange(target.size)
@@ -45,12 +50,12 @@ def solve_quantiles(
             exhausted = astray & (middle == low)
             new = np.where(astray, np.where(exhausted & np.isinf(high), high, middle), new)
             done |= exhausted
-        out[index] = x = new
+        out[index] = x = np.minimum(np.maximum(new, low), high)
         if done.all():
             break
         if done.any():
             index, x, target, low, high, edge = (v[~done] for v in (index, x, target, low, high, edge))
-    return out.clip(lower, upper)
+    return out
 
 
 def _advance(x: Array, dx: Array, edge: Array) -> Array:

@@ -13,6 +13,8 @@ def typical_values(law, rng, size=None):
     for parameter in law.parameters:
         warp, unwarp = (np.log, np.exp) if parameter.log else (np.positive, np.positive)
         values[parameter.name] = unwarp(rng.uniform(*warp(parameter.typical), size))
+        if parameter.domain.whole:
+            values[parameter.name] = np.round(values[parameter.name])
     if "lower" in values:
         values["lower"], values["upper"] = np.sort([values["lower"], values["upper"]], axis=0)
     return values

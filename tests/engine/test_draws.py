@@ -28,7 +28,9 @@ def by_element(law, n):
 
 def assert_follows(law, draws):
     edges = np.unique(law.ppf(LEVELS))
-    edges = edges[(np.abs(edges) > 1e-300) & (edges < law.support[1] * (1 - 1e-13))]
+    edges = edges[
+        ((np.abs(edges) > 1e-300) | law.discrete) & (edges > -np.inf) & (edges < law.support[1] * (1 - 1e-13))
+    ]
     expected = np.diff([0, *law.cdf(edges), 1]) * draws.size
     counts = np.bincount(np.searchsorted(edges, draws), minlength=edges.size + 1)
     assert np.all((law.support[0] <= draws) & (draws <= law.support[1]))

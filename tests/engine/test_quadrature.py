@@ -17,6 +17,7 @@ from priors import (
     HalfStudentT,
     InverseGamma,
     Laplace,
+    LogitNormal,
     LogNormal,
     Normal,
     Power,
@@ -167,6 +168,8 @@ def test_edges_of_a_mixture():
 @pytest.mark.parametrize("law", [law for law in DISTINCT if type(law) in LAWS.values()], ids=repr)
 def test_declared_tail_indices_are_those_of_the_density(law):
     read = np.array(Scalar.tail_indices.fget(law))
+    if isinstance(law, LogitNormal):  # floats stop too soon beside 1 to show that it beats every power
+        read[1] = Scalar.tail_indices.fget(LogitNormal(-law.mu, law.sigma))[0]
     assert_allclose(law.tail_indices, np.where(read > 50, np.inf, read))
 
 

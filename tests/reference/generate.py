@@ -16,7 +16,7 @@ import json
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mpmath import inf, mp, mpf
@@ -60,7 +60,9 @@ def widen(sensitivity: mpf, floor: float = TOL) -> float:
     return float(f"{float(min(max(floor, SLACK * sensitivity), CAP)):.2g}")
 
 
-def scalar_cases(cls: type[Law], params: Params) -> Iterator[Case]:
+def scalar_cases(
+    cls: type[Law], params: Params, quantiles: Sequence[tuple[str, float, bool]] = QUANTILES
+) -> Iterator[Case]:
     mp.dps = max(60, cls.dps)
     law, delta = cls(**params), mpf(10) ** -(cls.dps // 3)
     nudged = [cls(**{**params, k: v * (1 + delta)}) for k, v in law.params.items() if 0 < abs(v) < inf]
@@ -83,7 +85,7 @@ def scalar_cases(cls: type[Law], params: Params) -> Iterator[Case]:
 
     mp.dps = cls.dps
     root = median = law.start()
-    for method, q, keep in QUANTILES:
+    for method, q, keep in quantiles:
         side = 1 if method == "ppf" else 2
         try:
             root = law.quantile((3 - 2 * side) * mp.log(q / (1 - mpf(q))), median if q == 0.1 else root)
@@ -274,19 +276,11 @@ def encode(v: Any) -> Any:
     return float(v) if math.isfinite(float(v)) else str(float(v))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seed", type=int, required=True)
-    parser.add_argument("--companions", action="store_true", help="their rows, in place of the main laws'")
-    parser.add_argument("out")
-    args = parser.parse_args()
-    rng, kept, dropped = random.Random(args.seed), Counter[str](), 0
-    with open(args.out, "w", encoding="utf-8", buffering=1) as out:
-        for cls, params in list((companion_sets if args.companions else parameter_sets)(rng)):
-            name = cls.__name__ if cls else "Dirichlet"
-            for method, x, value, other, rtol, atol in (
-                scalar_cases(cls, params) if cls else dirichlet_cases(params, rng)
-            ):
+def write_rows(path: str, sets: Iterable[tuple[str, Params, Iterator[Case]]]) -> None:
+    kept, dropped = Counter[str](), 0
+    with open(path, "w", encoding="utf-8", buffering=1) as out:
+        for name, params, cases in sets:
+            for method, x, value, other, rtol, atol in cases:
                 row = encode(
                     {
                         "law": name,
@@ -305,6 +299,22 @@ def main() -> None:
                     dropped += 1
                     print("unconfirmed:", row, "against", other, flush=True)
     print(f"kept {sum(kept.values())} {dict(kept)}, dropped {dropped}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--companions", action="store_true", help="their rows, in place of the main laws'")
+    parser.add_argument("out")
+    args = parser.parse_args()
+    rng = random.Random(args.seed)
+    sets = [
+        (cls.__name__, params, scalar_cases(cls, params))
+        if cls
+        else ("Dirichlet", params, dirichlet_cases(params, rng))
+        for cls, params in (companion_sets if args.companions else parameter_sets)(rng)
+    ]
+    write_rows(args.out, sets)
 
 
 if __name__ == "__main__":
