@@ -12,14 +12,13 @@ from scipy import special
 
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
 from ..distribution import Moments
-from ..numerics.adaptive import PROMISE, ROUNDING, Panels, Unresolved, integrate
+from ..numerics.adaptive import LOWEST, PROMISE, ROUNDING, Panels, Unresolved, integrate
 from ..numerics.line import Line
 from ..numerics.piecewise import Piecewise
 from ..numerics.quantiles import solve_quantiles
 from ..scalar import Scalar
 from ..supports import HALF_LINE, Support
 
-LEVELS = special.expit(np.array([-25, -9, -2.5, 0, 2.5, 9, 25]))  # whose quantiles are the first edges of panels
 #: The smallest tails that are kept to full relative accuracy: at first, and once a smaller one is asked for.
 SHALLOW, DEEP = 1e-12, 1e-300
 #: An integrand that falls as a smaller power than this is taken to diverge, since it may be 0 but for rounding.
@@ -116,9 +115,10 @@ class Weighted(Scalar):
         x = floats(x)
         with np.errstate(all="ignore"):
             prior = self._prior.logpdf(x)
-            log = prior + self._log_weight(self.line.position(x)) - self.log_evidence
+            weight = self._log_weight(self.line.position(x))
+            log = prior + weight - self.log_evidence
         # At a bound, a weight that vanishes outdoes a pole of the prior.
-        return np.where((prior == -np.inf) | (np.isnan(log) & (prior == np.inf)), -np.inf, log)[()]
+        return np.where((prior == -np.inf) | (weight <= LOWEST), -np.inf, log)[()]
 
     def landmarks(self) -> Array:
         """The edges of the panels that hold its mass, and the prior's, about which other weights may bring out more."""

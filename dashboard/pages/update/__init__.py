@@ -1,20 +1,25 @@
 """Prior times likelihood: what data do to a prior, and what it expected of them."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
 from dashboard.controls.common import code_card
-from dashboard.controls.pins import pin_controls
+from dashboard.controls.pins import Pin, pin_controls
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page, Table
 from dashboard.kit.form import Form, refit
 from dashboard.kit.palette import Ink, ink_of
+from dashboard.kit.summaries import QuantileSummary
 from dashboard.kit.words import chances, law_name, moment, number
 
-from .charts import observation_axis, predictive_chart, product_chart, pull_chart, sweep
+from .axes import observation_axis
+from .charts import predictive_chart, prior_chart, product_chart, pull_chart, sweep
 from .controls import Evidence, data_controls, kind_control, prior_controls
 from .kinds import Kind
 from .updates import HIGH, LOW, Update, updated
 
+COLUMNS = "5fr 4fr"
 BAYES = (
     r"p(\theta \mid y) = \frac{p(\theta)\, p(y \mid \theta)}{p(y)}, \quad "
     r"p(y) = \int p(\theta)\, p(y \mid \theta)\, d\theta"
@@ -40,17 +45,27 @@ def show(form: Form, axes: Axes) -> Frame:
     pins = pin_controls(form, law)
     unsuited = [pin for pin in pins if pin.summary.law.discrete or not kind.model.suits(pin.summary.law)]
     if unsuited:
-        form.note("unsuited", f"No prior for {kind.model.subject}: {', '.join(pin.label for pin in unsuited)}.")
+        names = ", ".join(pin.label for pin in unsuited)
+        form.note("unsuited", f"Left out, as no prior for this {kind.parameter}: {names}.")
     form.section("View", folded=True)
     zoom = form.toggle("zoom", "Zoom to the posterior", then=refit)
 
-    current = updated(form, law, evidence, law_name(law), Ink(ink_of(law).color, "dashed"))
-    others = [
-        updated(form, pin.summary.law, evidence, pin.label, pin.ink)
-        for pin in pins
-        if pin not in unsuited and pin.summary.law != law
-    ]
-    updates = [current, *others]
+    summary = form.cached(law, partial(QuantileSummary, law, (LOW, HIGH)))
+    current = Pin(summary, Ink(ink_of(law).color, "dashed"), law_name(law))
+    priors = [current, *(pin for pin in pins if pin not in unsuited and pin.summary.law != law)]
+    frame = _after(form, axes, kind, evidence, priors, zoom) if evidence else _before(axes, kind, priors)
+    return replace(frame, extras=code_card(form, law, "theta"), formulas=[kind.formula, BAYES], story=STORY)
+
+
+def _before(axes: Axes, kind: Kind, priors: list[Pin]) -> Frame:
+    summary = priors[0].summary
+    low, high = (summary.spell(summary.quantile[q]) for q in (LOW, HIGH))
+    sentence = f"Nothing has been seen yet. The prior is 95% sure that the {kind.parameter} is from {low} to {high}."
+    return Frame(sentence, {"product": prior_chart(axes, kind, priors)}, Grid(["product ."], COLUMNS))
+
+
+def _after(form: Form, axes: Axes, kind: Kind, evidence: Evidence, priors: list[Pin], zoom: bool) -> Frame:
+    updates = [updated(form, prior, evidence) for prior in priors]
     y = observation_axis(axes, kind, evidence.latest, updates)
     sweeps = [sweep(form, update, y) for update in updates]
     cards: dict[str, Card] = {
@@ -60,13 +75,10 @@ def show(form: Form, axes: Axes) -> Frame:
         "table": _table(updates),
     }
     return Frame(
-        _sentence(kind, evidence, current),
+        _sentence(kind, evidence, updates[0]),
         cards,
-        Grid(["product predictive", "product pull", "table table"], "5fr 4fr", "1fr 1fr auto"),
-        extras=code_card(form, law, "theta"),
-        formulas=[kind.formula, BAYES],
-        story=STORY,
-        projected=Grid(["product predictive"], "5fr 4fr"),
+        Grid(["product predictive", "product pull", "table table"], COLUMNS, "1fr 1fr auto"),
+        projected=Grid(["product predictive"], COLUMNS),
     )
 
 

@@ -1,17 +1,25 @@
 """The choice of data, and of a prior that suits them."""
 
-from functools import cache, reduce
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
-from dashboard.controls.prior import law_controls
+import numpy as np
+
+from dashboard.controls.notation import read_law
+from dashboard.controls.prior import FIRST_WRITTEN, WRITTEN, any_law_controls
 from dashboard.kit.fields import LONGEST_TEXT, FieldError
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops
+from dashboard.kit.summaries import drawn_part
 from dashboard.kit.words import law_name, to_text
-from priors import LAWS, Law
+from priors import LAWS, Beta, Truncated
 from priors.errors import InputError
 from priors.inference.update.model import Data
+from priors.scalar import Scalar
 from priors.supports import Integers
 
 from .kinds import KINDS, Kind, Proportion
@@ -32,62 +40,81 @@ def kind_control(form: Form) -> Kind:
 
     def switch(keyword: str) -> Change:
         """A prior that the visitor chose stays, if it can."""
-        family = LAWS[form.texts["law"]]
-        names = [parameter.name for parameter in family.parameters]
-        law = family(*(float(form.texts[name]) for name in names))
+        family = LAWS.get(form.texts["law"])
+        names = [parameter.name for parameter in family.parameters] if family else []
+        law = family(*(float(form.texts[name]) for name in names)) if family else _example(form.texts)
         stays = law != kind.prior and KINDS[keyword].model.suits(law)
         return Change(forget=["seen"] if stays else ["seen", "law", *names], refit=True)
 
-    named = LAWS.get(form.state.texts.get("law", "Beta"), LAWS["Beta"]).example()
-    start = next(keyword for keyword, each in KINDS.items() if each.model.suits(named))
-    kind = KINDS[form.choice("data", "Data", {key: each.label for key, each in KINDS.items()}, start, then=switch)]
+    labels = {keyword: each.label for keyword, each in KINDS.items()}
+    kind = KINDS[form.choice("data", "Data", labels, _suited(_example(form.state.texts)), then=switch)]
     return kind
 
 
-def data_controls(form: Form, kind: Kind) -> Evidence:
+def data_controls(form: Form, kind: Kind) -> Evidence | None:
+    """None before the first of a series."""
     if not form.toggle("series", "One observation at a time", then=lambda _: Change(refit=True)):
         return Evidence(kind.controls(form))
     name, label, example, domain = kind.series
-    values = form.numbers(name, label, domain, example, default=example)
+    values = form.numbers(name, label, domain, f"such as {example[:7]}", default=example)
     form.reactions[name] = lambda _: Change(forget=["seen"])
     model = kind.each(form)
     if isinstance(model.outcomes, Integers) and not all(value.is_integer() for value in values):
         raise FieldError(name, "Each must be a whole number")
-    if not values:
-        raise FieldError(name, "There must be at least one observation")
-    seen = form.whole("seen", "Seen so far", len(values), linear_stops(1, len(values), 1), 1, len(values))
+    seen = form.whole("seen", "Seen so far", len(values), linear_stops(0, len(values), 1), 0, len(values))
     if isinstance(kind, Proportion):
         _outcome_buttons(form, name, values)
+    if not seen:
+        return None
     *earlier, latest = (Data(model, value) for value in values[:seen])
     return Evidence(latest, reduce(Data.pooled, earlier) if earlier else None, seen)
 
 
 def _outcome_buttons(form: Form, name: str, values: list[float]) -> None:
-    """For a class that tosses a coin. The series starts afresh if its box has been emptied."""
-    emptied = not form.state.pending.get(name, "held").strip()
+    """For a class that tosses a coin."""
     for outcome, word in ((1, "success"), (0, "failure")):
-        text = " ".join(map(to_text, [outcome] if emptied else [*values, outcome]))
+        text = " ".join(map(to_text, [*values, outcome]))
         added = Change({name: text}, forget=["seen"])
-        form.button(word, f"Add a {word}", added, [] if emptied else [name], disabled=len(text) > LONGEST_TEXT)
+        form.button(word, f"Add a {word}", added, [name], disabled=len(text) > LONGEST_TEXT)
 
 
-def prior_controls(form: Form, kind: Kind) -> Law:
+def prior_controls(form: Form, kind: Kind) -> Scalar:
+    """Any continuous law. One that reaches beyond the range of θ is cut, with a note."""
+
+    def switch(name: str) -> Change:
+        """A family that no sliders could fit into that range brings data that suit it."""
+        change = usual(name)
+        if name == WRITTEN:
+            return change if "text" in form.state.texts else replace(change, values={"text": kind.mixture})
+        example = LAWS[name].example()
+        if kind.model.suits(example) or example.values.keys() >= BOUNDS:
+            return change
+        return replace(change, values={"data": _suited(example)}, forget=[*change.forget, "seen"])
+
     form.section("Prior")
-    law = law_controls(form, _families(kind), kind.prior)
+    law = any_law_controls(form, LAWS.values(), kind.prior)
+    usual = form.reactions["law"]
+    form.reactions["law"] = switch
+    if law.discrete:
+        raise FieldError("text", f"A prior for the {kind.parameter} must be a continuous law")
     if kind.model.suits(law):
         return law
-    low, high = kind.model.space
-    values = law.values | {"lower": max(law.support[0], low), "upper": min(law.support[1], high)}
-    if not values["lower"] < values["upper"]:
-        raise InputError(f"Cut to where {kind.model.subject} lies, {low:g} to {high:g}, lower must be below upper")
-    cut = type(law)(**values)
-    form.note("cut", f"Cut to where {kind.model.subject} lies: {law_name(cut)}.")
+    where = f"where {kind.model.subject} lies"
+    low, high = np.clip(np.array(law.support), *kind.model.space)
+    if not low < high:
+        raise InputError(f"This prior has no mass {where}: once it is cut there, lower must be below upper")
+    cut = law.truncated(low, high) or Truncated(law, low, high)
+    form.note("cut", f"Cut to {where}: {law_name(cut)}.")
     return cut
 
 
-@cache
-def _families(kind: Kind) -> list[type[Law]]:
-    """Those that suit it, or have bounds that can make them."""
-    return [
-        each for each in LAWS.values() if kind.model.suits(each.example()) or each.example().values.keys() >= BOUNDS
-    ]
+def _example(texts: Mapping[str, str]) -> Scalar:
+    """The law that is written there, or else one of the family that is named."""
+    if texts.get("law") == WRITTEN:
+        with suppress(InputError):  # which its control will report
+            return drawn_part(read_law(texts.get("text", FIRST_WRITTEN)))
+    return LAWS.get(texts.get("law", ""), Beta).example()
+
+
+def _suited(law: Scalar) -> str:
+    return next(keyword for keyword, kind in KINDS.items() if kind.model.suits(law))

@@ -23,6 +23,8 @@ class Kind(ABC):
     label: ClassVar[str]
     #: The conjugate prior that the page starts from.
     prior: ClassVar[Law]
+    #: That prior, hedged with a vague one, for the box that takes any law as text.
+    mixture: ClassVar[str]
     #: What θ is, and the formula of the likelihood.
     parameter: ClassVar[str]
     formula: ClassVar[str]
@@ -47,6 +49,10 @@ class Kind(ABC):
     @abstractmethod
     def worth(self, worth: float) -> str: ...
 
+    def brief(self, data: Data) -> str:
+        """For a legend."""
+        return f"{data.y:,.0f} in {number(data.model.size, 13)}"
+
     def tail(self, data: Data, upper: bool) -> str:
         """The outcomes that are at least as extreme, on one side."""
         return f"{data.y:,.0f} or {'more' if upper else 'fewer'}" if data.y else "none"
@@ -54,8 +60,9 @@ class Kind(ABC):
 
 class Proportion(Kind):
     model = Trials
-    label = "Successes in trials"
+    label = "A proportion"
     prior = Beta(20, 30)
+    mixture = "Mixture([Beta(20,30),Beta(1,1)],[0.9,0.1])"
     parameter = "proportion"
     formula = r"y \mid \theta \sim \mathrm{Binomial}(n, \theta)"
     series = "outcomes", "1 or 0", "1 0 1 1 1 0 1 0 1", between(0, 1)
@@ -93,8 +100,9 @@ class Proportion(Kind):
 
 class Rate(Kind):
     model = Exposure
-    label = "Events in an exposure"
+    label = "A rate"
     prior = Gamma(6, 3)
+    mixture = "Mixture([Gamma(6,3),Gamma(1,0.2)],[0.9,0.1])"
     parameter = "rate"
     formula = r"y \mid \theta \sim \mathrm{Poisson}(\mathrm{exposure} \times \theta)"
     series = "counts", "Counts", "5 2 4 7 3 4 6 3", between(0, MOST_COUNT)
@@ -120,8 +128,9 @@ class Rate(Kind):
 
 class Estimate(Kind):
     model = Measurement
-    label = "An estimate and its error"
+    label = "An estimate"
     prior = Normal(0, 1)
+    mixture = "Mixture([Normal(0,1),Normal(0,10)],[0.9,0.1])"
     parameter = "effect"
     formula = r"y \mid \theta \sim N(\theta, \mathrm{se}^2)"
     series = "estimates", "Estimates", "2.9 1.4 3.6 2.2 0.8 2.7 3.1 2.3", REAL
@@ -141,6 +150,9 @@ class Estimate(Kind):
 
     def worth(self, worth: float) -> str:
         return _about(worth, "such estimate")
+
+    def brief(self, data: Data) -> str:
+        return f"{number(data.y, 15)}, se {number(data.model.size, 6)}"
 
     def tail(self, data: Data, upper: bool) -> str:
         return f"{number(data.y, 15)} or {'more' if upper else 'less'}"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.controls.pins import Pin
 from dashboard.kit.form import Form
 from dashboard.kit.palette import Ink
 from dashboard.kit.summaries import QuantileSummary
@@ -42,14 +43,15 @@ class Update(NamedTuple):
         return min(self.conflict.below, self.conflict.above)
 
     def spell(self, theta: Array | float) -> str:
-        """With digits enough to show the posterior's spread."""
-        return number(_tidy(theta, self.posterior), 3, 3 * self.posterior.resolution)
+        """With digits enough to place it beside the posterior."""
+        beside = max(3 * self.posterior.resolution, abs(theta - self.posterior.median))
+        return number(_tidy(theta, self.posterior), 3, beside)
 
 
-def updated(form: Form, law: Scalar, evidence: Evidence, label: str, ink: Ink) -> Update:
+def updated(form: Form, chosen: Pin, evidence: Evidence) -> Update:
     data, earlier, _ = evidence
-    first = form.cached(("summary", law), partial(QuantileSummary, law))
-    prior = first
+    prior: QuantileSummary[Scalar] = chosen.summary
+    law = prior.law
     if earlier:
         prior = form.cached(("posterior", law, earlier), partial(_posterior, law, earlier))
     pooled = earlier.pooled(data) if earlier else data
@@ -58,7 +60,7 @@ def updated(form: Form, law: Scalar, evidence: Evidence, label: str, ink: Ink) -
     worth = form.cached(("worth", prior.law, data.model), partial(data.model.worth, prior.law))
     moments = form.cached(("moments", posterior.law), posterior.law.moments)
     conflict = form.cached(("conflict", prior.law, data), partial(conflict_of, prior.law, data, posterior.law))
-    return Update(label, ink, data, first, prior, mean, worth, posterior, moments, conflict)
+    return Update(chosen.label, chosen.ink, data, chosen.summary, prior, mean, worth, posterior, moments, conflict)
 
 
 def _posterior(prior: Scalar, data: Data) -> QuantileSummary[Scalar]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -182,7 +183,9 @@ class Exposure(Model):
 
     def named_predictive(self, prior: Scalar) -> Scalar | None:
         gamma = _as_gamma(prior)
-        return NegativeBinomial(gamma.shape / gamma.rate * self.size, gamma.shape) if gamma else None
+        with suppress(InputError):  # at a mean beyond those that the family takes
+            return NegativeBinomial(gamma.shape / gamma.rate * self.size, gamma.shape) if gamma else None
+        return None
 
     def worth(self, prior: Scalar) -> float:
         """The rate of the Gamma with the same quartiles. A prior on a rate need have no variance to match."""

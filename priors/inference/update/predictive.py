@@ -12,6 +12,7 @@ from ...derived.mixture import Mixture
 from ...derived.quadrature import Integrator
 from ...discrete import DiscreteLaw
 from ...law import Law, SolvedLaw
+from ...numerics.adaptive import Unresolved
 from ...numerics.special import normal_score
 from ...scalar import Scalar
 from ...supports import Integers, Support
@@ -21,7 +22,12 @@ from .response import averaged, response
 
 #: Added to a tail given θ, so that its log stays smooth where it underflows. Tails are exact down to about here.
 FLOOR = 1e-300
+#: A tail above this keeps its digits as 1 less the other.
 SMALL_TAIL = 0.02
+#: Standard errors, beyond which a likelihood underflows.
+OUT_OF_REACH = 60
+#: Beyond so many standard errors from 0, noise changes a log density that varies this little within reach by 1e-9.
+UNRESOLVED, LEVEL = 1e7, 1e-3
 
 
 class Conflict(NamedTuple):
@@ -88,6 +94,17 @@ class Predictive(Law):
     def elements(self) -> list[Scalar]:
         return [self]
 
+    def _log_chance(self, y: Array) -> Array:
+        """Where the chance underflows by far, even its log may be past resolving. It is then -inf."""
+        try:
+            return response(self.law, self.model, y).log_chance
+        except Unresolved:
+            low, high = self.model.about(y / self.model.unit, np.array([[-OUT_OF_REACH], [OUT_OF_REACH]]))
+            reached = (self.law.cdf(high) > 0) & (self.law.sf(low) > 0)
+            if reached.all():
+                raise
+        return self._fill(np.full(y.shape, -np.inf), reached, Predictive._log_chance, y)
+
     def _tail(self, x: Array, upper: bool) -> Array:
         line = self._integrator.line
 
@@ -132,12 +149,22 @@ class Predictive(Law):
 
 class PredictedCount(Predictive, DiscreteLaw):
     def _logpmf(self, k: Array) -> Array:
-        return response(self.law, self.model, k).log_chance
+        return self._log_chance(k)
 
 
 class PredictedEstimate(Predictive, SolvedLaw):
     def _logpdf(self, x: Array) -> Array:
-        return response(self.law, self.model, x).log_chance
+        return self._fill(self.law.logpdf(x), self._blurred(x), Predictive._log_chance, x)
+
+    def _tail(self, x: Array, upper: bool) -> Array:
+        sharp = self.law.sf(x) if upper else self.law.cdf(x)
+        return self._fill(sharp, self._blurred(x), lambda law, x: Predictive._tail(law, x, upper), x)
+
+    def _blurred(self, x: Array) -> Array:
+        """False far out in a heavy tail, where the noise is too small for floats to resolve, or to matter."""
+        se = self.model.size
+        level = np.ptp(self.law.logpdf(x + se * np.array([[-OUT_OF_REACH], [0], [OUT_OF_REACH]])), 0) < LEVEL
+        return ~(level & (np.abs(x) > UNRESOLVED * se))
 
     def _evaluate(self, x: Array) -> tuple[Array, Array, Array]:
         return self._logpdf(x), self._tail(x, upper=False), self._tail(x, upper=True)
