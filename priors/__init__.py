@@ -56,6 +56,7 @@ from .laws.student_t import StudentT as StudentT
 from .laws.truncated_normal import TruncatedNormal as TruncatedNormal
 from .laws.uniform import Uniform as Uniform
 from .laws.weibull import Weibull as Weibull
+from .reading import read_priors as read_priors
 from .regression import Regression as Regression
 from .snippets import snippet as snippet
 

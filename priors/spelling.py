@@ -1,6 +1,7 @@
-"""How a law says what other libraries call it. `snippets` makes programs of these.
+"""How a law says what other libraries call it. `snippets` makes programs of these, and `reading` solves them backwards.
 
-Each text is a template, in which `$name` is the variable and `$mu` is the value of the parameter mu.
+Each text is a template, in which `$name` is the variable and `$mu` is the value of the parameter mu. A call gives its
+arguments by keyword and in the library's order, so that it can be read either way.
 """
 
 import math
@@ -33,6 +34,10 @@ class Stan(NamedTuple):
     call: str
     #: The definition of its `_lpdf`, if Stan has none.
     functions: str = ""
+    #: Whether the call is of a wider law, which the declared bounds cut down.
+    cut: bool = False
+    #: What to add to `target`, where no call will do.
+    increment: str = ""
 
 
 class Brms(NamedTuple):
@@ -51,6 +56,8 @@ class R(NamedTuple):
     draws: str
     #: The comment that stands in for a log density that R lacks.
     missing: str = ""
+    #: The definitions of functions that those use.
+    helpers: tuple[str, ...] = ()
 
     @classmethod
     def named(cls, stem: str, arguments: str, package: str = "") -> Self:
@@ -61,6 +68,18 @@ class R(NamedTuple):
     def folded(self) -> "R":
         """Of |X|, for an X that is symmetric about 0."""
         return R(f"ifelse(x < 0, -Inf, log(2) + {self.log_density})", f"abs({self.draws})")
+
+
+class Alias(NamedTuple):
+    """Another way in which a library says the law. It is read, and never written."""
+
+    library: str
+    #: As Python would define the function: "Gamma(*, mu, sigma)". Names that share it are joined by "|".
+    signature: str
+    #: The law's parameters in order, as formulas in those arguments: "(mu / sigma) ** 2, mu / sigma**2".
+    values: str
+    #: The ends of a truncation, in the same way.
+    bounds: str = ""
 
 
 class Spellings(NamedTuple):
@@ -76,6 +95,9 @@ class Spellings(NamedTuple):
     r: R | None = None
     #: By default, the law's class and its values.
     priors: Program | None = None
+    #: Without one, PyMC cannot truncate the law.
+    pymc_has_cdf: bool = True
+    aliases: tuple[Alias | Kernel, ...] = ()
 
 
 class Rival(NamedTuple):
@@ -91,3 +113,11 @@ def finite_bounds(support: Support, lower: str, upper: str) -> list[str]:
     """The ends that are finite, as arguments with these names."""
     ends = zip((lower, upper), support, strict=True)
     return [f"{key}={float(end)!r}" for key, end in ends if math.isfinite(end)]
+
+
+def numpyro_constraint(support: Support) -> str:
+    """For an interval with at least one finite end."""
+    lower, upper = map(float, support)
+    if math.isinf(upper):
+        return f"greater_than({lower!r})"
+    return f"less_than({upper!r})" if math.isinf(lower) else f"interval({lower!r}, {upper!r})"

@@ -9,7 +9,7 @@ from ..law import SolvedLaw
 from ..numerics.incomplete_beta import beta_tails
 from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import POSITIVE, Parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import UNIT_INTERVAL
 
 
@@ -23,11 +23,23 @@ class Beta(SolvedLaw):
     b = Parameter("b", POSITIVE, (0.1, 100.0), 5.0, "weight towards 0", log=True)
     support = UNIT_INTERVAL
     spellings = Spellings(
-        scipy="beta($a, $b)",
+        scipy="beta(a=$a, b=$b)",
         pymc='Beta("$name", alpha=$a, beta=$b)',
-        numpyro="Beta($a, $b)",
+        numpyro="Beta(concentration1=$a, concentration0=$b)",
         stan=Stan("beta($a, $b)"),
         r=R.named("beta", "shape1 = $a, shape2 = $b"),
+        aliases=(
+            Alias("Stan", "beta_proportion(mu, kappa)", "mu * kappa, (1 - mu) * kappa"),
+            Alias("PyMC", "Beta(*, mu, nu)", "mu * nu, (1 - mu) * nu"),
+            Alias(
+                "PyMC",
+                "Beta(*, mu, sigma)",
+                "mu * (mu * (1 - mu) / sigma**2 - 1), (1 - mu) * (mu * (1 - mu) / sigma**2 - 1)",
+            ),
+            Alias("NumPyro", "BetaProportion(mean, concentration)", "mean * concentration, (1 - mean) * concentration"),
+            Alias("R", "dbeta2(prob, theta)", "prob * theta, (1 - prob) * theta"),
+            Alias("JAGS", "dbeta(shape1, shape2)", "shape1, shape2"),
+        ),
     )
 
     def __init__(self, a: ArrayLike, b: ArrayLike) -> None:

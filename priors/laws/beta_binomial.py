@@ -8,10 +8,15 @@ from ..discrete import DiscreteLaw
 from ..numerics.masses import MassTable, log_masses
 from ..numerics.special import log_binomial
 from ..parameters import POSITIVE, Parameter
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import Integers
 from .binomial import TRIALS, Binomial
 
 FEW_TRIALS = 10_000  # up to which every probability is added up
+R_DENSITY = """{
+  k <- pmin(pmax(round(x), 0), $n)
+  ifelse(x != k, -Inf, lchoose($n, k) + lbeta(k + $a, $n - k + $b) - lbeta($a, $b))
+}"""
 
 
 class BetaBinomial(DiscreteLaw):
@@ -27,6 +32,17 @@ class BetaBinomial(DiscreteLaw):
     n = Parameter("n", TRIALS, (1.0, 100.0), 20.0, "trials")
     a = Parameter("a", POSITIVE, (0.1, 100.0), 2.0, "weight towards n", log=True)
     b = Parameter("b", POSITIVE, (0.1, 100.0), 5.0, "weight towards 0", log=True)
+    spellings = Spellings(
+        scipy="betabinom(n=$n, a=$a, b=$b)",
+        pymc='BetaBinomial("$name", alpha=$a, beta=$b, n=$n)',
+        numpyro="BetaBinomial(concentration1=$a, concentration0=$b, total_count=$n)",
+        stan=Stan("beta_binomial($n, $a, $b)"),
+        r=R(R_DENSITY, "rbinom(n, size = $n, prob = rbeta(n, $a, $b))"),
+        aliases=(
+            Alias("R", "dbetabinom(size, prob, theta)", "size, prob * theta, (1 - prob) * theta"),
+            Alias("JAGS", "dbetabin(a, b, n)", "n, a, b"),
+        ),
+    )
 
     def __init__(self, n: ArrayLike, a: ArrayLike, b: ArrayLike) -> None:
         super().__init__(n, a, b)

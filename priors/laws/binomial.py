@@ -6,6 +6,7 @@ from ..discrete import DiscreteLaw
 from ..numerics.incomplete_beta import beta_tail
 from ..numerics.special import log_binomial
 from ..parameters import Domain, Parameter
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import Integers
 
 #: Not far beyond this, floats no longer hold every whole number.
@@ -25,6 +26,28 @@ class Binomial(DiscreteLaw):
     )
     n = Parameter("n", TRIALS, (1.0, 100.0), 20.0, "trials")
     p = Parameter("p", CHANCE, (0.01, 0.99), 0.3, "chance of success")
+    spellings = Spellings(
+        scipy="binom(n=$n, p=$p)",
+        pymc='Binomial("$name", n=$n, p=$p)',
+        numpyro="Binomial(total_count=$n, probs=$p)",
+        stan=Stan("binomial($n, $p)"),
+        r=R.named("binom", "size = $n, prob = $p"),
+        aliases=(
+            Alias("Stan", "bernoulli(theta)", "1, theta"),
+            Alias("Stan", "bernoulli_logit(alpha)", "1, inv_logit(alpha)"),
+            Alias("Stan", "binomial_logit(n, alpha)", "n, inv_logit(alpha)"),
+            Alias("SciPy", "bernoulli(p)", "1, p"),
+            Alias("PyMC", "Bernoulli(p)", "1, p"),
+            Alias("PyMC", "Bernoulli(*, logit_p)", "1, inv_logit(logit_p)"),
+            Alias("PyMC", "Binomial(n, *, logit_p)", "n, inv_logit(logit_p)"),
+            Alias("NumPyro", "Bernoulli(probs)", "1, probs"),
+            Alias("NumPyro", "Bernoulli(*, logits)", "1, inv_logit(logits)"),
+            Alias("NumPyro", "Binomial(total_count=1, *, logits)", "total_count, inv_logit(logits)"),
+            Alias("R", "dbern(prob)", "1, prob"),
+            Alias("JAGS", "dbern(prob)", "1, prob"),
+            Alias("JAGS", "dbin|dbinom(prob, size)", "size, prob"),
+        ),
+    )
 
     def __init__(self, n: ArrayLike, p: ArrayLike) -> None:
         super().__init__(n, p)

@@ -6,7 +6,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..law import Law
 from ..parameters import location_parameter, scale_parameter
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import REAL_LINE
+from .half_cauchy import HalfCauchy
 
 
 class Cauchy(Law):
@@ -23,10 +25,24 @@ class Cauchy(Law):
     scale = scale_parameter("s")
     support = REAL_LINE
     tail_indices = 1.0, 1.0
+    spellings = Spellings(
+        scipy="cauchy(loc=$mu, scale=$scale)",
+        pymc='Cauchy("$name", alpha=$mu, beta=$scale)',
+        numpyro="Cauchy(loc=$mu, scale=$scale)",
+        stan=Stan("cauchy($mu, $scale)"),
+        r=R.named("cauchy", "location = $mu, scale = $scale"),
+        aliases=(
+            Alias("SciPy", "halfcauchy(loc, scale)", "loc, scale", "loc, inf"),
+            Alias("NumPyro", "TruncatedCauchy(loc=0, scale=1, low=-inf, high=inf)", "loc, scale", "low, high"),
+        ),
+    )
     _table_from = 150_000
 
     def __init__(self, mu: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(mu, scale)
+
+    def truncated(self, lower: Array, upper: Array) -> HalfCauchy | None:
+        return HalfCauchy(self.scale) if self.mu == lower == 0 and upper == np.inf else None
 
     def _moments(self) -> tuple[float, ...]:
         return math.nan, math.inf, math.nan, math.nan

@@ -14,7 +14,7 @@ from ..numerics.roots import all_roots
 from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
 from ..scalar import Scalar
-from ..spelling import Brms, R, Rival, Spellings, Stan
+from ..spelling import Alias, Brms, R, Rival, Spellings, Stan
 from ..supports import Simplex
 from .beta import Beta
 from .gamma import Gamma
@@ -37,12 +37,13 @@ class Dirichlet(JointLaw):
     )
     alpha = Parameter("α", POSITIVE, (0.001, 1000.0), 2.0, "concentration", log=True)
     spellings = Spellings(
-        scipy="dirichlet($alpha)",
+        scipy="dirichlet(alpha=$alpha)",
         pymc='Dirichlet("$name", a=$alpha)',
-        numpyro="Dirichlet(jnp.array($alpha))",
+        numpyro="Dirichlet(concentration=jnp.array($alpha))",
         stan=Stan("dirichlet($alpha')"),
         brms=Brms("dirichlet($alpha)"),
         r=R.named("dirichlet", "alpha = $alpha", package="brms"),
+        aliases=(Alias("JAGS", "ddirch|ddirich(alpha)", "alpha"),),
     )
 
     def __init__(self, alpha: ArrayLike) -> None:

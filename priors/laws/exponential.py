@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..law import Law
 from ..parameters import scale_parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 
 
 class Exponential(Law):
@@ -23,6 +23,10 @@ class Exponential(Law):
         numpyro="Exponential(rate=$rate)",
         stan=Stan("exponential($rate)"),
         r=R.named("exp", "rate = $rate"),
+        aliases=(
+            Alias("PyMC", "Exponential(*, scale)", "1 / scale"),
+            Alias("JAGS", "dexp(rate)", "rate"),
+        ),
     )
 
     def __init__(self, rate: ArrayLike) -> None:

@@ -8,7 +8,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, log_power, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 from .gig import GIG
 
 LARGE_SHAPE = 5000
@@ -29,11 +29,24 @@ class Gamma(Law):
     rate = scale_parameter("r", "rate", unit=-1)
     _table_from = 50_000
     spellings = Spellings(
-        scipy="gamma($shape, scale=1 / $rate)",
+        scipy="gamma(a=$shape, scale=1 / $rate)",
         pymc='Gamma("$name", alpha=$shape, beta=$rate)',
-        numpyro="Gamma($shape, rate=$rate)",
+        numpyro="Gamma(concentration=$shape, rate=$rate)",
         stan=Stan("gamma($shape, $rate)"),
         r=R.named("gamma", "shape = $shape, rate = $rate"),
+        aliases=(
+            Alias("Stan", "chi_square(nu)", "nu / 2, 0.5"),
+            Alias("SciPy", "chi2(df, scale)", "df / 2, 0.5 / scale"),
+            Alias("PyMC", "Gamma(*, mu, sigma)", "(mu / sigma) ** 2, mu / sigma**2"),
+            Alias("PyMC", "ChiSquared(nu)", "nu / 2, 0.5"),
+            Alias("NumPyro", "Chi2(df)", "df / 2, 0.5"),
+            Alias("R", "dgamma(shape, *, scale)", "shape, 1 / scale"),
+            Alias("R", "dgamma2(mu, scale)", "mu / scale, 1 / scale"),
+            Alias("R", "dchisq(df)", "df / 2, 0.5"),
+            Alias("JAGS", "dgamma(shape, rate)", "shape, rate"),
+            Alias("JAGS", "dgamma(shape, *, scale)", "shape, 1 / scale"),
+            Alias("JAGS", "dchisqr|dchisq(df)", "df / 2, 0.5"),
+        ),
     )
 
     def __init__(self, shape: ArrayLike, rate: ArrayLike) -> None:

@@ -12,7 +12,7 @@ from ..numerics.quadrature import gauss_legendre, weighted_moments
 from ..numerics.special import finite_moments, log_ratio, normal_score
 from ..parameters import NON_NEGATIVE, REAL, Parameter
 from ..sampling.gig import draw_relative_to_mode
-from ..spelling import Kernel, R, Spellings, Stan
+from ..spelling import Alias, Kernel, R, Spellings, Stan
 
 CONCENTRATED = 12  # the curvature of the log density from which raw moments would cancel
 STAN_DENSITY = """  // Not normalised, so p, a and b must be fixed numbers.
@@ -39,12 +39,13 @@ class GIG(SolvedLaw):
     _table_from = 40_000
     _block = 512
     spellings = Spellings(
-        scipy="geninvgauss($p, ($a * $b) ** 0.5, scale=($b / $a) ** 0.5)",
+        scipy="geninvgauss(p=$p, b=($a * $b) ** 0.5, scale=($b / $a) ** 0.5)",
         pymc='HalfFlat("$name")  # PyMC has no GIG, so add its log density, up to a constant\n'
         '    pm.Potential("${name}_gig", ($p - 1) * pm.math.log($name) - ($a * $name + $b / $name) / 2)',
         numpyro=Kernel("($p - 1) * jnp.log($name) - ($a * $name + $b / $name) / 2"),
         stan=Stan("gig($p, $a, $b)", STAN_DENSITY),
         r=R.named("gig", "lambda = $p, chi = $b, psi = $a", package="GIGrvg"),
+        aliases=(Alias("SciPy", "geninvgauss(p, b, scale)", "p, b / scale, b * scale"),),
     )
 
     def __init__(self, p: ArrayLike, a: ArrayLike, b: ArrayLike) -> None:

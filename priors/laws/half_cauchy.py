@@ -27,8 +27,8 @@ class HalfCauchy(Law):
     spellings = Spellings(
         scipy="halfcauchy(scale=$scale)",
         pymc='HalfCauchy("$name", beta=$scale)',
-        numpyro="HalfCauchy($scale)",
-        stan=Stan("cauchy(0, $scale)"),
+        numpyro="HalfCauchy(scale=$scale)",
+        stan=Stan("cauchy(0, $scale)", cut=True),
         r=R.named("cauchy", "scale = $scale").folded(),
     )
 

@@ -29,8 +29,8 @@ class HalfNormal(Law):
     spellings = Spellings(
         scipy="halfnorm(scale=$sigma)",
         pymc='HalfNormal("$name", sigma=$sigma)',
-        numpyro="HalfNormal($sigma)",
-        stan=Stan("normal(0, $sigma)"),
+        numpyro="HalfNormal(scale=$sigma)",
+        stan=Stan("normal(0, $sigma)", cut=True),
         r=R.named("norm", "sd = $sigma").folded(),
     )
 

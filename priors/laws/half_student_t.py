@@ -9,7 +9,7 @@ from ..law import SolvedLaw
 from ..numerics.incomplete_beta import beta_tails
 from ..numerics.special import LOG_ROOT_2PI, finite_moments, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
-from ..spelling import Program, R, Rival, Spellings, Stan
+from ..spelling import Alias, Program, R, Rival, Spellings, Stan
 
 #: SciPy has no Half-t. The square of a t is an F, which keeps the digits of the lower tail.
 IN_SCIPY = """import numpy as np
@@ -60,9 +60,11 @@ class HalfStudentT(SolvedLaw):
     spellings = Spellings(
         scipy=Program(IN_SCIPY),
         pymc='HalfStudentT("$name", nu=$nu, sigma=$sigma)',
+        pymc_has_cdf=False,
         numpyro="FoldedDistribution(dist.StudentT($nu, 0.0, $sigma))",
-        stan=Stan("student_t($nu, 0, $sigma)"),
+        stan=Stan("student_t($nu, 0, $sigma)", cut=True),
         r=R("dt(x / $sigma, df = $nu, log = TRUE) - log($sigma)", "$sigma * rt(n, df = $nu)").folded(),
+        aliases=(Alias("PyMC", "HalfStudentT(nu, *, lam)", "lam**-0.5, nu"),),
     )
 
     def __init__(self, sigma: ArrayLike, nu: ArrayLike) -> None:

@@ -5,7 +5,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI, finite_moments, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 from .gamma import Gamma
 
 
@@ -21,14 +21,22 @@ class InverseGamma(Law):
     scale = scale_parameter("s")
     _vanishes_at_zero = True
     spellings = Spellings(
-        scipy="invgamma($shape, scale=$scale)",
+        scipy="invgamma(a=$shape, scale=$scale)",
         pymc='InverseGamma("$name", alpha=$shape, beta=$scale)',
         # NumPyro's `rate` is the textbook scale.
-        numpyro="InverseGamma($shape, rate=$scale)",
+        numpyro="InverseGamma(concentration=$shape, rate=$scale)",
         stan=Stan("inv_gamma($shape, $scale)"),
         r=R(
             "ifelse(x <= 0, -Inf, dgamma(1 / x, shape = $shape, rate = $scale, log = TRUE) - 2 * log(abs(x)))",
             "1 / rgamma(n, shape = $shape, rate = $scale)",
+        ),
+        aliases=(
+            Alias("Stan", "inv_chi_square(nu)", "nu / 2, 0.5"),
+            Alias("Stan", "scaled_inv_chi_square(nu, s)", "nu / 2, nu * s**2 / 2"),
+            Alias("PyMC", "InverseGamma(alpha)", "alpha, 1"),
+            Alias("PyMC", "InverseGamma(*, mu, sigma)", "2 + (mu / sigma) ** 2, mu * (1 + (mu / sigma) ** 2)"),
+            Alias("R", "dinvgamma(shape, scale=1)", "shape, scale"),
+            Alias("JAGS", "dinvgamma(shape, scale)", "shape, scale"),
         ),
     )
 

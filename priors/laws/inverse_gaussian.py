@@ -8,7 +8,7 @@ from ..numerics.gig_kernel import mass_ahead
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2, normal_score
 from ..parameters import scale_parameter
 from ..sampling.inverse_gaussian import draw_inverse_gaussian
-from ..spelling import Kernel, R, Rival, Spellings, Stan
+from ..spelling import Alias, Kernel, R, Rival, Spellings, Stan
 
 STAN_DENSITY = """  real inverse_gaussian_lpdf(real x, real mu, real lam) {
     return 0.5 * log(lam / (2 * pi())) - 1.5 * log(x) - lam * square(x / mu - 1) / (2 * x);
@@ -37,11 +37,15 @@ class InverseGaussian(SolvedLaw):
     _table_from = 100_000
     tail_indices = np.inf, np.inf
     spellings = Spellings(
-        scipy="invgauss($mu / $lam, scale=$lam)",
+        scipy="invgauss(mu=$mu / $lam, scale=$lam)",
         pymc='Wald("$name", mu=$mu, lam=$lam)',
         numpyro=Kernel("-1.5 * jnp.log($name) - $lam * ($name / $mu - 1) ** 2 / (2 * $name)"),
         stan=Stan("inverse_gaussian($mu, $lam)", STAN_DENSITY),
         r=R.named("invgauss", "mean = $mu, shape = $lam", package="statmod"),
+        aliases=(
+            Alias("PyMC", "Wald(mu, *, phi)", "mu, mu * phi"),
+            Alias("PyMC", "Wald(*, lam, phi)", "lam / phi, lam"),
+        ),
     )
 
     def __init__(self, mu: ArrayLike, lam: ArrayLike) -> None:

@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..law import Law
 from ..parameters import location_parameter, scale_parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import REAL_LINE
 
 
@@ -21,9 +21,14 @@ class Laplace(Law):
     spellings = Spellings(
         scipy="laplace(loc=$mu, scale=$scale)",
         pymc='Laplace("$name", mu=$mu, b=$scale)',
-        numpyro="Laplace($mu, $scale)",
+        numpyro="Laplace(loc=$mu, scale=$scale)",
         stan=Stan("double_exponential($mu, $scale)"),
         r=R("-abs(x - $mu) / $scale - log(2 * $scale)", "$mu + $scale * (rexp(n) - rexp(n))"),
+        aliases=(
+            Alias("SciPy", "expon(loc, scale)", "loc, scale", "loc, inf"),
+            Alias("R", "dlaplace(location=0, lambda_=1)", "location, lambda_"),
+            Alias("JAGS", "ddexp(location, rate)", "location, 1 / rate"),
+        ),
     )
 
     def __init__(self, mu: ArrayLike, scale: ArrayLike) -> None:

@@ -15,7 +15,7 @@ from ..numerics.incomplete_beta import beta_tails
 from ..numerics.special import stirling_error
 from ..parameters import POSITIVE, Domain, Parameter
 from ..scalar import Scalar
-from ..spelling import Brms, Program, R, Spellings, Stan
+from ..spelling import Alias, Brms, Program, R, Spellings, Stan
 from ..supports import CorrelationMatrices, Interval
 from .beta import Beta
 
@@ -55,10 +55,17 @@ class LKJ(JointLaw):
     size = Parameter("K", ROWS, (2, 10), 3, "number of variables")
     spellings = Spellings(
         pymc=Program(IN_PYMC),
-        numpyro="LKJ($size, concentration=$eta)",
+        numpyro="LKJ(dimension=$size, concentration=$eta)",
         stan=Stan("lkj_corr($eta)"),
         brms=Brms("lkj($eta)"),
         r=R(R_DENSITY, R_DRAWS),
+        aliases=(
+            Alias("Stan", "lkj|lkj_corr_cholesky(eta)", "eta, size"),
+            Alias("PyMC", "LKJCorr(n, eta)", "eta, n"),
+            Alias("PyMC", "LKJCholeskyCov(eta, n, sd_dist=0)", "eta, n"),
+            Alias("NumPyro", "LKJ|LKJCholesky(dimension, concentration=1)", "concentration, dimension"),
+            Alias("R", "dlkjcorr(eta=1)", "eta, size"),
+        ),
     )
 
     def __init__(self, eta: ArrayLike, size: ArrayLike) -> None:
@@ -135,7 +142,7 @@ class Correlation(Law):
     shape = Parameter("α", POSITIVE, (0.5, 50.0), 2.5, "pull towards no correlation", log=True)
     support = Interval(-1.0, 1.0)
     spellings = Spellings(
-        scipy="beta($shape, $shape, loc=-1, scale=2)",
+        scipy="beta(a=$shape, b=$shape, loc=-1, scale=2)",
         priors=Program("from priors import LKJ\n\n$name = LKJ(eta=$shape, size=2).marginal(0)"),
     )
 

@@ -6,7 +6,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import POSITIVE, Parameter, location_parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 
 
 class LogNormal(Law):
@@ -20,11 +20,17 @@ class LogNormal(Law):
     _vanishes_at_zero = True
     tail_indices = np.inf, np.inf
     spellings = Spellings(
-        scipy="lognorm($sigma, scale=math.exp($mu))",
+        scipy="lognorm(s=$sigma, scale=math.exp($mu))",
         pymc='LogNormal("$name", mu=$mu, sigma=$sigma)',
-        numpyro="LogNormal($mu, $sigma)",
+        numpyro="LogNormal(loc=$mu, scale=$sigma)",
         stan=Stan("lognormal($mu, $sigma)"),
         r=R.named("lnorm", "meanlog = $mu, sdlog = $sigma"),
+        aliases=(
+            Alias("Stan", "log_normal(mu, sigma)", "mu, sigma"),
+            Alias("PyMC", "Lognormal(mu=0, sigma=1)", "mu, sigma"),
+            Alias("JAGS", "dlnorm(meanlog, taulog)", "meanlog, taulog**-0.5"),
+            Alias("JAGS", "dlnorm(meanlog, *, sdlog)", "meanlog, sdlog"),
+        ),
     )
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:

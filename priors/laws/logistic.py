@@ -5,6 +5,7 @@ from scipy import special
 from ..arrays import Array
 from ..law import Law
 from ..parameters import location_parameter, scale_parameter
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import REAL_LINE
 
 
@@ -23,6 +24,14 @@ class Logistic(Law):
     scale = scale_parameter("s")
     support = REAL_LINE
     tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="logistic(loc=$mu, scale=$scale)",
+        pymc='Logistic("$name", mu=$mu, s=$scale)',
+        numpyro="Logistic(loc=$mu, scale=$scale)",
+        stan=Stan("logistic($mu, $scale)"),
+        r=R.named("logis", "location = $mu, scale = $scale"),
+        aliases=(Alias("JAGS", "dlogis(location, rate)", "location, 1 / rate"),),
+    )
     _table_from = 100_000
 
     def __init__(self, mu: ArrayLike, scale: ArrayLike) -> None:

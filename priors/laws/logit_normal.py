@@ -7,11 +7,19 @@ from ..law import Law
 from ..numerics.quadrature import gauss_legendre, weighted_moments
 from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import POSITIVE, Parameter, location_parameter
+from ..spelling import R, Spellings, Stan
 from ..supports import UNIT_INTERVAL
 from .log_normal import LogNormal
 
 #: The edges of panels for the moments: Normal scores, and the log odds over which the logistic function bends.
 SCORES, BEND = np.linspace(-38, 38, 39), np.linspace(-40, 40, 21)
+STAN_DENSITY = """  real logit_normal_lpdf(real x, real mu, real sigma) {
+    return normal_lpdf(logit(x) | mu, sigma) - log(x) - log1m(x);
+  }"""
+R_DENSITY = """{
+  p <- pmin(pmax(x, 0), 1)
+  ifelse(x <= 0 | x >= 1, -Inf, dnorm(qlogis(p), $mu, $sigma, log = TRUE) - log(p) - log1p(-p))
+}"""
 
 
 class LogitNormal(Law):
@@ -32,6 +40,13 @@ class LogitNormal(Law):
     sigma = Parameter("σ", POSITIVE, (0.05, 3.0), 1.0, "scale of the log odds", log=True)
     support = UNIT_INTERVAL
     tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="johnsonsb(a=-$mu / $sigma, b=1 / $sigma)",
+        pymc='LogitNormal("$name", mu=$mu, sigma=$sigma)',
+        numpyro="TransformedDistribution(dist.Normal($mu, $sigma), dist.transforms.SigmoidTransform())",
+        stan=Stan("logit_normal($mu, $sigma)", STAN_DENSITY),
+        r=R(R_DENSITY, "plogis(rnorm(n, mean = $mu, sd = $sigma))"),
+    )
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
         super().__init__(mu, sigma)

@@ -6,6 +6,7 @@ from ..discrete import DiscreteLaw
 from ..numerics.incomplete_beta import beta_tail
 from ..numerics.special import log_binomial
 from ..parameters import POSITIVE, Parameter
+from ..spelling import Alias, R, Spellings, Stan
 from .poisson import RATE, draw_poisson
 
 
@@ -24,6 +25,21 @@ class NegativeBinomial(DiscreteLaw):
     )
     mu = Parameter("μ", RATE, (0.1, 100.0), 4.0, "mean count", log=True)
     r = Parameter("r", POSITIVE, (0.1, 100.0), 3.0, "shape", log=True)
+    spellings = Spellings(
+        scipy="nbinom(n=$r, p=$r / ($r + $mu))",
+        pymc='NegativeBinomial("$name", mu=$mu, alpha=$r)',
+        numpyro="NegativeBinomial2(mean=$mu, concentration=$r)",
+        stan=Stan("neg_binomial_2($mu, $r)"),
+        r=R.named("nbinom", "size = $r, mu = $mu"),
+        aliases=(
+            Alias("Stan", "neg_binomial(alpha, beta)", "alpha / beta, alpha"),
+            Alias("Stan", "neg_binomial_2_log(eta, phi)", "exp(eta), phi"),
+            Alias("PyMC", "NegativeBinomial(*, p, n)", "n * (1 - p) / p, n"),
+            Alias("NumPyro", "GammaPoisson(concentration, rate=1)", "concentration / rate, concentration"),
+            Alias("R", "dnbinom(size, prob)", "size * (1 - prob) / prob, size"),
+            Alias("JAGS", "dnegbin|dnbinom(prob, size)", "size * (1 - prob) / prob, size"),
+        ),
+    )
 
     def __init__(self, mu: ArrayLike, r: ArrayLike) -> None:
         super().__init__(mu, r)

@@ -6,9 +6,10 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import location_parameter, scale_parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, Kernel, R, Spellings, Stan
 from ..supports import REAL_LINE
-from .truncated_normal import TruncatedNormal
+from .half_normal import HalfNormal
+from .truncated_normal import FAR_KERNEL, TruncatedNormal
 
 
 class Normal(Law):
@@ -26,15 +27,28 @@ class Normal(Law):
     spellings = Spellings(
         scipy="norm(loc=$mu, scale=$sigma)",
         pymc='Normal("$name", mu=$mu, sigma=$sigma)',
-        numpyro="Normal($mu, $sigma)",
+        numpyro="Normal(loc=$mu, scale=$sigma)",
         stan=Stan("normal($mu, $sigma)"),
         r=R.named("norm", "mean = $mu, sd = $sigma"),
+        aliases=(
+            Alias("Stan", "std_normal()", "0, 1"),
+            # These two are how a Truncated Normal is written far out.
+            Alias("Stan", "far_normal(mu, sigma)", "mu, sigma"),
+            Kernel(FAR_KERNEL),
+            Alias("SciPy", "Normal(*, mu=0, sigma=1)", "mu, sigma"),
+            Alias("SciPy", "halfnorm(loc, scale)", "loc, scale", "loc, inf"),
+            Alias("JAGS", "dnorm(mean, tau)", "mean, tau**-0.5"),
+            Alias("JAGS", "dnorm(mean, *, sd)", "mean, sd"),
+            Alias("JAGS", "dnorm(mean, *, var)", "mean, sqrt(var)"),
+        ),
     )
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike) -> None:
         super().__init__(mu, sigma)
 
-    def truncated(self, lower: Array, upper: Array) -> TruncatedNormal:
+    def truncated(self, lower: Array, upper: Array) -> HalfNormal | TruncatedNormal:
+        if self.mu == lower == 0 and upper == np.inf:
+            return HalfNormal(self.sigma)
         return TruncatedNormal(self.mu, self.sigma, lower, upper)
 
     def _moments(self) -> tuple[Array | float, ...]:

@@ -7,6 +7,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import all_between, finite_moments, log_ratio, scaled_exp
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import Interval
 
 
@@ -23,6 +24,20 @@ class Pareto(Law):
     )
     shape = Parameter("α", POSITIVE, (0.5, 50.0), 3.0, "tail index", log=True)
     minimum = scale_parameter("m", "minimum")
+    spellings = Spellings(
+        scipy="pareto(b=$shape, scale=$minimum)",
+        pymc='Pareto("$name", alpha=$shape, m=$minimum)',
+        numpyro="Pareto(scale=$minimum, alpha=$shape)",
+        stan=Stan("pareto($minimum, $shape)"),
+        r=R(
+            "ifelse(x < $minimum, -Inf, log($shape / abs(x)) + $shape * log($minimum / abs(x)))",
+            "$minimum * exp(rexp(n) / $shape)",
+        ),
+        aliases=(
+            Alias("R", "dpareto(xmin, alpha=1)", "alpha, xmin"),
+            Alias("JAGS", "dpar(alpha, c)", "alpha, c"),
+        ),
+    )
 
     def __init__(self, shape: ArrayLike, minimum: ArrayLike) -> None:
         super().__init__(shape, minimum)

@@ -7,7 +7,7 @@ from ..arrays import Array
 from ..discrete import DiscreteLaw
 from ..numerics.special import all_between
 from ..parameters import Domain, Parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 from .gamma import Gamma
 
 #: Not far beyond this, floats no longer hold every whole number.
@@ -31,11 +31,15 @@ class Poisson(DiscreteLaw):
     )
     rate = Parameter("λ", RATE, (0.1, 100.0), 4.0, "mean count", log=True)
     spellings = Spellings(
-        scipy="poisson($rate)",
+        scipy="poisson(mu=$rate)",
         pymc='Poisson("$name", mu=$rate)',
-        numpyro="Poisson($rate)",
+        numpyro="Poisson(rate=$rate)",
         stan=Stan("poisson($rate)"),
         r=R.named("pois", "lambda = $rate"),
+        aliases=(
+            Alias("Stan", "poisson_log(alpha)", "exp(alpha)"),
+            Alias("JAGS", "dpois(lambda_)", "lambda_"),
+        ),
     )
 
     def __init__(self, rate: ArrayLike) -> None:

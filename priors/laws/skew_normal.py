@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..law import SolvedLaw
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import REAL, Parameter, location_parameter, scale_parameter
+from ..spelling import Kernel, R, Spellings, Stan
 from ..supports import REAL_LINE
 
 #: From this α|z|, the forms with Owen's T cancel, and Gauss-Laguerre quadrature has converged.
@@ -31,6 +32,20 @@ class SkewNormal(SolvedLaw):
     alpha = Parameter("α", REAL, (-10.0, 10.0), 3.0, "slant")
     support = REAL_LINE
     tail_indices = np.inf, np.inf
+    spellings = Spellings(
+        scipy="skewnorm(a=$alpha, loc=$mu, scale=$sigma)",
+        pymc='SkewNormal("$name", alpha=$alpha, mu=$mu, sigma=$sigma)',
+        pymc_has_cdf=False,
+        numpyro=Kernel(
+            "dist.Normal($mu, $sigma).log_prob($name) + dist.Normal().log_cdf($alpha * ($name - $mu) / $sigma)",
+            "real",
+        ),
+        stan=Stan("skew_normal($mu, $sigma, $alpha)"),
+        r=R(
+            "log(2) + dnorm(x, $mu, $sigma, log = TRUE) + pnorm($alpha * (x - $mu) / $sigma, log.p = TRUE)",
+            "$mu + $sigma * ($alpha * abs(rnorm(n)) + rnorm(n)) / sqrt(1 + ($alpha)^2)",
+        ),
+    )
 
     def __init__(self, mu: ArrayLike, sigma: ArrayLike, alpha: ArrayLike) -> None:
         super().__init__(mu, sigma, alpha)

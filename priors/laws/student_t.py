@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..law import Law
 from ..numerics.special import all_between
 from ..parameters import POSITIVE, Parameter, location_parameter, scale_parameter
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import REAL_LINE
 from .half_student_t import HalfStudentT
 
@@ -32,6 +33,21 @@ class StudentT(Law):
     mu = location_parameter()
     sigma = scale_parameter("σ")
     support = REAL_LINE
+    spellings = Spellings(
+        scipy="t(df=$nu, loc=$mu, scale=$sigma)",
+        pymc='StudentT("$name", nu=$nu, mu=$mu, sigma=$sigma)',
+        numpyro="StudentT(df=$nu, loc=$mu, scale=$sigma)",
+        stan=Stan("student_t($nu, $mu, $sigma)"),
+        r=R("dt((x - $mu) / $sigma, df = $nu, log = TRUE) - log($sigma)", "$mu + $sigma * rt(n, df = $nu)"),
+        aliases=(
+            Alias("PyMC", "StudentT(nu, mu=0, *, lam)", "nu, mu, lam**-0.5"),
+            Alias("R", "dt(df)", "df, 0, 1"),
+            Alias("R", "dstudent(nu=2, mu=0, sigma=1)", "nu, mu, sigma"),
+            Alias("R", "dstudent_t(df, mu=0, sigma=1)", "df, mu, sigma"),
+            Alias("JAGS", "dt(mu, tau, df)", "df, mu, tau**-0.5"),
+            Alias("JAGS", "dt(mu, *, sigma, df)", "df, mu, sigma"),
+        ),
+    )
     _table_from = 200_000
 
     def __init__(self, nu: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> None:
@@ -40,6 +56,9 @@ class StudentT(Law):
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
         return self.nu, self.nu
+
+    def truncated(self, lower: Array, upper: Array) -> HalfStudentT | None:
+        return HalfStudentT(self.sigma, self.nu) if self.mu == lower == 0 and upper == np.inf else None
 
     def _moments(self) -> tuple[Array, ...]:
         nu = self.nu

@@ -11,7 +11,7 @@ from ..numerics.quadrature import gauss_legendre, weighted_moments
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import EXTENDED_REAL, Parameter, location_parameter, scale_parameter
 from ..sampling.truncated_normal import draw_truncated_normal
-from ..spelling import Brms, Kernel, R, Spellings, Stan, finite_bounds
+from ..spelling import Alias, Brms, Kernel, R, Spellings, Stan, finite_bounds, numpyro_constraint
 from ..supports import Interval
 
 FAR = 5  # standard deviations out, soon after which other libraries lose the mass that they divide by
@@ -27,6 +27,13 @@ R_DENSITY = """{
   log_mass <- tails[2] + log(-expm1(tails[1] - tails[2]))
   ifelse(x < $lower | x > $upper, -Inf, dnorm(x, $mu, $sigma, log = TRUE) - log_mass)
 }"""
+#: A Normal's log density, less its value at `near`.
+FAR_KERNEL = "($name - $near) * (2 * $mu - $near - $name) / (2 * $sigma**2)"
+ALIASES = (
+    Alias("PyMC", "TruncatedNormal(mu=0, sigma=1, lower=-inf, upper=inf)", "mu, sigma, lower, upper"),
+    Alias("NumPyro", "TruncatedNormal(loc=0, scale=1, low=-inf, high=inf)", "loc, scale, low, high"),
+    Alias("R", "dtruncnorm(a=-inf, b=inf, mean=0, sd=1)", "mean, sd, a, b"),
+)
 
 
 class TruncatedNormal(SolvedLaw):
@@ -69,11 +76,12 @@ class TruncatedNormal(SolvedLaw):
         pymc_arguments = ["mu=$mu", "sigma=$sigma", *finite_bounds(self.support, "lower", "upper")]
         numpyro_arguments = ["$mu", "$sigma", *finite_bounds(self.support, "low", "high")]
         usual = Spellings(
-            scipy="truncnorm(($lower - $mu) / $sigma, ($upper - $mu) / $sigma, loc=$mu, scale=$sigma)",
+            scipy="truncnorm(a=($lower - $mu) / $sigma, b=($upper - $mu) / $sigma, loc=$mu, scale=$sigma)",
             pymc=f'TruncatedNormal("$name", {", ".join(pymc_arguments)})',
             numpyro=f"TruncatedNormal({', '.join(numpyro_arguments)})",
-            stan=Stan("normal($mu, $sigma)"),
+            stan=Stan("normal($mu, $sigma)", cut=True),
             r=R(R_DENSITY, "truncnorm::rtruncnorm(n, a = $lower, b = $upper, mean = $mu, sd = $sigma)"),
+            aliases=ALIASES,
         )
         if max(self.lower - self.mu, self.mu - self.upper) <= FAR * self.sigma:
             return usual
@@ -83,14 +91,8 @@ class TruncatedNormal(SolvedLaw):
     def _far_kernel(self) -> Kernel:
         """The log density, less its value at the bound that is nearer to mu."""
         near = "$lower" if self.lower > self.mu else "$upper"
-        if math.isfinite(self.upper - self.lower):
-            constraint = "interval($lower, $upper)"
-        elif self.lower > self.mu:
-            constraint = "greater_than($lower)"
-        else:
-            constraint = "less_than($upper)"
-        log_density = f"($name - {near}) * (2 * $mu - {near} - $name) / (2 * $sigma**2)"
-        return Kernel(log_density, constraint, f"NumPyro's {self.title} fails this far out")
+        constraint = numpyro_constraint(self.support)
+        return Kernel(FAR_KERNEL.replace("$near", near), constraint, f"NumPyro's {self.title} fails this far out")
 
     @cached_property
     def _peak(self) -> Array:

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..law import Law
 from ..parameters import REAL, Parameter
-from ..spelling import R, Spellings, Stan
+from ..spelling import Alias, R, Spellings, Stan
 from ..supports import Interval
 
 
@@ -26,9 +26,13 @@ class Uniform(Law):
     spellings = Spellings(
         scipy="uniform(loc=$lower, scale=$upper - $lower)",
         pymc='Uniform("$name", lower=$lower, upper=$upper)',
-        numpyro="Uniform($lower, $upper)",
+        numpyro="Uniform(low=$lower, high=$upper)",
         stan=Stan("uniform($lower, $upper)"),
         r=R.named("unif", "min = $lower, max = $upper"),
+        aliases=(
+            Alias("SciPy", "Uniform(*, a, b)", "a, b"),
+            Alias("JAGS", "dunif(min, max)", "min, max"),
+        ),
     )
 
     def __init__(self, lower: ArrayLike, upper: ArrayLike) -> None:

@@ -7,6 +7,7 @@ from ..law import Law
 from ..numerics.quadrature import weighted_moments
 from ..numerics.special import log_quotient, scaled_exp
 from ..parameters import POSITIVE, Parameter, scale_parameter
+from ..spelling import Alias, R, Spellings, Stan
 
 #: From here the Gamma functions in the central moments cancel, and the trapezoid rule over log E takes over.
 LARGE_SHAPE = 8
@@ -26,6 +27,17 @@ class Weibull(Law):
     )
     shape = Parameter("k", POSITIVE, (0.3, 30.0), 1.5, "shape", log=True)
     scale = scale_parameter("s")
+    spellings = Spellings(
+        scipy="weibull_min(c=$shape, scale=$scale)",
+        pymc='Weibull("$name", alpha=$shape, beta=$scale)',
+        numpyro="Weibull(scale=$scale, concentration=$shape)",
+        stan=Stan("weibull($shape, $scale)"),
+        r=R.named("weibull", "shape = $shape, scale = $scale"),
+        aliases=(
+            Alias("Stan", "rayleigh(sigma)", "2, sqrt(2) * sigma"),
+            Alias("JAGS", "dweib|dweibull(shape, lambda_)", "shape, lambda_ ** (-1 / shape)"),
+        ),
+    )
 
     def __init__(self, shape: ArrayLike, scale: ArrayLike) -> None:
         super().__init__(shape, scale)

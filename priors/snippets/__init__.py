@@ -5,11 +5,15 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ..derived.mixture import Mixture
+from ..derived.truncated import Truncated
 from ..distribution import Distribution
 from ..errors import InputError
 from ..regression import Regression
 from ..regression_code import write_model
+from ..scalar import Scalar
 from . import brms, numpyro, pymc, r, scipy, stan
+from .composite import CannotWrite, Spelt, simplest
 from .template import fill
 
 
@@ -35,7 +39,7 @@ PYTHON_TAKEN = {*keyword.kwlist, "pm", "dist", "jnp", "numpyro"}
 TAKEN = {"stan": stan.RESERVED, "r": set(), "brms": set()}
 
 
-def snippet(law: Distribution | Regression, library: str, name: str = "tau", role: str | None = None) -> str:
+def snippet(law: Distribution | Scalar | Regression, library: str, name: str = "tau", role: str | None = None) -> str:
     """Code that gives `name` this law as its prior, or a comment saying that the library lacks it.
 
     `library` is priors, SciPy, PyMC, NumPyro, Stan, brms or R, in any letter case. `role` is the class of the
@@ -50,11 +54,21 @@ def snippet(law: Distribution | Regression, library: str, name: str = "tau", rol
         raise InputError(
             f"snippet: name must be letters, digits and underscores, and no keyword of {library}; got {name!r}"
         )
-    if not isinstance(law, Distribution) or law.batch_shape:
+    if not _is_single(law):
         raise InputError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
     writers["brms"] = partial(brms.write, role=role)
     comment = "//" if library.casefold() == "stan" else "#"
     # Only other libraries need a law under another name.
-    spelt = law if library.casefold() == "priors" else law.named_form()
+    form = law if library.casefold() == "priors" else simplest(law)
+    try:
+        spelt = form if isinstance(form, Distribution) else Spelt(form, library.casefold())
+    except CannotWrite as reason:
+        return f"{comment} Priors cannot write this {type(law).__name__} for {library}: {reason}."
     code = writers[library.casefold()](spelt, name)
-    return code or f"{comment} {library} has no {law.title} law that Priors can write code for."
+    return code or f"{comment} {library} has no {spelt.title} law that Priors can write code for."
+
+
+def _is_single(law: object) -> bool:
+    if isinstance(law, Truncated | Mixture):
+        return len(law.elements()) == 1
+    return isinstance(law, Distribution) and not law.batch_shape

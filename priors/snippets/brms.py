@@ -37,7 +37,7 @@ SLOPE = "b_"  # as brms names the slope of one predictor: b_age
 
 def write(law: Distribution, name: str, role: str | None = None) -> str:
     """With no role, and a name that is none, the code asks for one."""
-    spelling = _spelling(law)
+    spelling = spelling_of(law)
     if spelling is None:
         return ""
     bounds = [] if _is_joint(law.support) else finite_bounds(law.support, "lb", "ub")
@@ -55,6 +55,8 @@ def write(law: Distribution, name: str, role: str | None = None) -> str:
         lines = ['# Say which class of parameter it is for, as in brm(..., prior = ${name}_prior("b"))']
         opening = "function(class, ...) "
     arguments = ", ".join(place).replace("=", " = ")
+    if isinstance(law.support, CorrelationMatrices):
+        lines.append(f"# It was chosen for a matrix of {law.support.size} rows, which brms takes from the formula")
     lines.append(f'${{name}}_prior <- {opening}set_prior("{spelling.call}", {arguments})')
     if spelling.functions:
         lines.append(f"# {spelling.reason}, so also pass stanvars = ${{name}}_density")
@@ -62,7 +64,7 @@ def write(law: Distribution, name: str, role: str | None = None) -> str:
     return fill("\n".join(["library(brms)", "", *lines]), law, name, vector="c({})")
 
 
-def _spelling(law: Distribution) -> Brms | None:
+def spelling_of(law: Distribution) -> Brms | None:
     """The law's own for brms, or else Stan's. No parameter in brms is an integer."""
     spellings = law.spellings
     if spellings.brms is not None:
@@ -108,7 +110,7 @@ def _suits(law: Distribution, role: Role) -> bool:
 
 
 def _functions(law: Distribution, stan: Stan) -> str:
-    """brms applies a prior to a vector, and divides by its mass above the lower bound, which here is all of it."""
+    """brms applies a prior to a vector, and divides by its mass within the bounds, for which any constant will do."""
     stem = stan.call.partition("(")[0]
     names = ", ".join(law.values)
     declared = ", ".join(f"real {name}" for name in law.values)
@@ -118,6 +120,9 @@ def _functions(law: Distribution, stan: Stan) -> str:
     for (value in x) total += {stem}_lpdf(value | {names});
     return total;
   }}
-  real {stem}_lccdf(real zero, {declared}) {{
+  real {stem}_lccdf(real bound, {declared}) {{
     return 0;
+  }}
+  real {stem}_lcdf(real bound, {declared}) {{
+    return bound;
   }}"""

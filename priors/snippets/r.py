@@ -13,4 +13,6 @@ def write(law: Distribution, name: str) -> str:
     else:
         density = f"# {spelling.missing}"
     draws = f"${{name}}_draws <- function(n) {spelling.draws}"
-    return fill(f"{density}\n{draws}", law, name, infinity="Inf", vector="c({})")
+    return fill(
+        "\n".join([*dict.fromkeys(spelling.helpers), density, draws]), law, name, infinity="Inf", vector="c({})"
+    )

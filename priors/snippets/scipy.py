@@ -14,4 +14,4 @@ def write(law: Distribution, name: str) -> str:
     imports = "from scipy import stats"
     if "math." in call:
         imports = f"import math\n{imports}"
-    return fill(f"{imports}\n\n$name = stats.{call}", law, name).replace("- -", "+ ")
+    return fill(f"{imports}\n\n$name = stats.{call}", law, name).replace("- -", "+ ").replace("=--", "=")

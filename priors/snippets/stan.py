@@ -27,7 +27,7 @@ def write(law: Distribution, name: str) -> str:
         )
     else:
         blocks["parameters"] = f"  {_declared_type(law.support)} $name;"
-        blocks["model"] = f"  $name ~ {spelling.call};"
+        blocks["model"] = f"  target += {spelling.increment};" if spelling.increment else f"  $name ~ {spelling.call};"
     return fill("\n".join(f"{block} {{\n{body}\n}}" for block, body in blocks.items()), law, name)
 
 

@@ -8,17 +8,22 @@ from priors import (
     LKJ,
     Beta,
     Dirichlet,
+    Gamma,
     HalfNormal,
     HalfStudentT,
+    Mixture,
     Normal,
     Poisson,
     PolyaGamma,
+    Truncated,
     TruncatedNormal,
     Uniform,
     snippet,
 )
+from priors.joint import JointLaw
 
 from .cases import AT_ENDS, DISTINCT, points_of
+from .composites import COMPOSITES
 
 
 @pytest.mark.parametrize("library", ["priors", "SciPy"])
@@ -29,8 +34,37 @@ def test_running_the_code_gives_the_same_log_density(law, library):
     if library == "SciPy" and isinstance(law, PolyaGamma | LKJ):
         assert code == f"# SciPy has no {law.title} law that Priors can write code for."
     else:
-        density = scope["prior"].logpmf if isinstance(law, Poisson) else scope["prior"].logpdf
+        density = scope["prior"].logpmf if getattr(law, "discrete", False) else scope["prior"].logpdf
         assert_allclose([density(x) for x in points_of(law)], law.logpdf(points_of(law)), rtol=1e-10)
+
+
+@pytest.mark.parametrize("law", COMPOSITES, ids=repr)
+def test_a_truncation_or_a_mixture_runs_or_says_why_not(law):
+    exec(snippet(law, "priors", "prior"), scope := {})
+    assert scope["prior"] == law
+    exec(code := snippet(law, "SciPy", "prior"), scope := {})
+    if law.discrete:
+        assert code.startswith(f"# Priors cannot write this {type(law).__name__} for SciPy: ")
+    else:
+        frozen, x = scope["prior"], points_of(law)
+        assert_allclose([frozen.pdf(x), frozen.cdf(x), frozen.ppf(law.cdf(x))], [law.pdf(x), law.cdf(x), x], rtol=1e-6)
+        assert_allclose((frozen.rvs((1000, 1), random_state=0) <= x).mean(0), law.cdf(x), atol=0.06)
+
+
+@pytest.mark.parametrize(
+    ("law", "library", "reason"),
+    [
+        (Mixture([Normal(0, 1), Normal(2, 1)], [1, 1]), "brms", "a single law"),
+        (Mixture([Normal(0, 1), Gamma(2, 1)], [1, 1]), "Stan", "different ones"),
+        (Mixture([HalfNormal(1), Gamma(2, 1)], [1, 1]), "Stan", "no normalised density for a Half-Normal"),
+        (Truncated(HalfStudentT(1, 3), upper=2), "PyMC", "no CDF"),
+        (Truncated(Gamma(2, 1), 50), "R", "by rejection"),
+        (Truncated(Gamma(2, 1), 50), "brms", "too small"),
+    ],
+)
+def test_code_that_would_be_wrong_is_not_written(law, library, reason):
+    assert reason in (code := snippet(law, library))
+    assert "\n" not in code
 
 
 @pytest.mark.parametrize(
@@ -63,7 +97,7 @@ def test_a_keyword_of_python_is_a_name_in_stan():
 
 @pytest.mark.filterwarnings("ignore::scipy.integrate.IntegrationWarning")
 @pytest.mark.parametrize(
-    "law", [law for law in DISTINCT + AT_ENDS if not isinstance(law, Dirichlet | LKJ | Poisson | PolyaGamma)], ids=repr
+    "law", [law for law in DISTINCT + AT_ENDS if not (isinstance(law, JointLaw | PolyaGamma) or law.discrete)], ids=repr
 )
 def test_every_scipy_law_has_the_usual_methods(law):
     exec(snippet(law, "SciPy", "prior"), scope := {})

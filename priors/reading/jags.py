@@ -1,0 +1,76 @@
+"""JAGS, BUGS and NIMBLE, whose Normal and its kin take a precision."""
+
+from collections.abc import Iterator
+
+from ..errors import InputError
+from .calls import UNBOUNDED, Call, bounds_of, confined, laws_of
+from .constants import Scope
+from .findings import FLAT, Entry, Findings
+from .forms import forms
+from .statements import TRUNCATION, Statement, statements
+from .syntax import NOT_UNDERSTOOD, expression, identifier, named_variable
+from .tokens import R, Tokens, calls, compact, is_call, partition, split, tokenize
+
+ARROWS = ("<-", "<<-", "=")
+
+
+def read(findings: Findings) -> None:
+    tokens = tokenize(findings.text, R)
+    every = list(_at_any_depth(tokens))
+    scope = constants_of(tokens, every)
+    # In a script, only the model counts.
+    model = [each for each in every if any(head.endswith(("model", "nimbleCode", "function()")) for head in each.heads)]
+    for statement in model or every:
+        with findings.attempt(findings.entry(statement.tokens)) as entry:
+            left, sign, right = partition(statement.tokens, "~", *ARROWS)
+            if sign == "~":
+                entry.name = named_variable(expression(left))
+                _read_law(right, scope, entry, findings)
+            elif not sign and left[0].text in forms("JAGS"):
+                _read_law(left, scope, entry, findings)
+            elif not sign and not is_call(left) and left[0].text not in ("var", "model"):
+                raise InputError(NOT_UNDERSTOOD)
+
+
+def constants_of(tokens: Tokens, every: list[Statement]) -> Scope:
+    """From assignments, and from the lists in which R passes data."""
+    scope = Scope()
+    listed = [part for name, group in calls(tokens) if name.text == "list" for part in split(group.inside)]
+    heads = [group for name, group in calls(tokens) if name.text in ("for", "function")]
+    variables = [part[0] for group in heads for part in split(group.inside) if part]
+    for statement in [*(each.tokens for each in every), *listed]:
+        target, sign, value = partition(statement, "~", *ARROWS)
+        if not sign or not target or compact(target) == compact(value):
+            continue
+        if sign != "~" and target[0].kind == "name" and not is_call(target):
+            scope.assign_tokens(target, value)
+        else:  # such as `c(a, b)[i] ~` and `logit(p) <-`
+            variables += [*target, *(inner for token in target if token.opens("(") for inner in token.inside)]
+    for variable in variables:
+        scope.assign(identifier(variable.text), None)
+    return scope
+
+
+def _at_any_depth(tokens: Tokens) -> Iterator[Statement]:
+    """A model may be an argument, as in `cat("model {...}")` and `nimbleCode({...})`."""
+    for statement in statements(tokens, ";,"):
+        holders = [(name, group) for name, group in calls(statement.tokens) if any(t.opens("{") for t in group.inside)]
+        if not holders:
+            yield statement
+        for name, group in holders:
+            yield from (each for each in statements(group.inside, ";,", (name.text,)) if len(each.heads) > 1)
+
+
+def _read_law(tokens: Tokens, scope: Scope, entry: Entry, findings: Findings) -> None:
+    bounds = UNBOUNDED
+    if len(tokens) > 2 and tokens[-2].text in TRUNCATION:
+        ends = Call.of(expression(tokens[-2:]))
+        bounds = bounds_of(ends.get(0), ends.get(1), scope)
+        tokens = tokens[:-2]
+    call = Call.of(expression(tokens))
+    if call.name == "T":  # NIMBLE's T(law, lower, upper)
+        bounds = bounds_of(call.get(1), call.get(2), scope)
+        call = Call.of(call.need(0))
+    if call.name in ("dflat", "dhalfflat"):
+        raise InputError(FLAT)
+    findings.add(entry, [confined(law, bounds, scope) for law in laws_of(call, "JAGS", scope, entry.notes)])

@@ -1,0 +1,229 @@
+"""The statements of a Python script, in which PyMC, NumPyro, SciPy or Priors itself names some priors."""
+
+import ast
+import keyword
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..laws.uniform import Uniform
+from .calls import Call, confined
+from .constants import Scope
+from .findings import FLAT, LIKELIHOOD, AnyLaw, Entry, Findings
+from .patterns import recognise, squeezed
+from .python_laws import METHODS, PythonLaws, head
+from .syntax import called, python_statements, spelt
+from .tokens import PYTHON, Token, Tokens, names_in, partition, split, tokenize
+
+#: PyMC's classes that take a name and are no distribution.
+NOT_RANDOM = {"Deterministic", "Data", "MutableData", "ConstantData", "Model", "Minibatch"}
+COMPOUND = {"with", "if", "elif", "else", "for", "while", "try", "except", "finally", "def", "class", "async"}
+KINDS_OF_LAW = {"rv_continuous", "truncate", "mixture"}
+MODULES = {"PyMC": "pm|pymc|pymc3|pmx", "NumPyro": "dist|distributions", "SciPy": "stats", "priors": "priors"}
+
+
+class Site(NamedTuple):
+    """Where a statement names a law."""
+
+    name: str
+    node: ast.expr
+    is_observed: bool = False
+    #: Whether the node is a log density that is added to the model.
+    is_factor: bool = False
+
+
+def read(findings: Findings, library: str) -> None:
+    Script(findings, library).read()
+
+
+class Script:
+    def __init__(self, findings: Findings, library: str) -> None:
+        self.findings = findings
+        self.library = library
+        self.scope = Scope(first_index=0)
+        self.laws = PythonLaws(library, self.scope)
+        renamed = re.findall(rf"\b(?:{MODULES[library]}) +as +(\w+)", findings.text)
+        self.modules = {*MODULES[library].split("|"), *renamed}
+
+    def read(self) -> None:
+        statements = []
+        for tokens in self._lines():
+            with self.findings.attempt(self.findings.entry(tokens)):
+                for statement in python_statements(tokens):
+                    self._note_assignment(statement)
+                    statements.append((tokens, statement))
+        parsed = []
+        for tokens, statement in statements:
+            with self.findings.attempt(self.findings.entry(tokens)):
+                parsed += [(tokens, site) for site in self._sites(statement, "")]
+        factors = {}
+        for tokens, site in parsed:
+            if site.is_factor:
+                with self.findings.attempt(self.findings.entry(tokens, site.name)) as entry:
+                    name, laws = self._factor(site.node, entry)
+                    factors[name] = (entry, laws)
+        found = []
+        for tokens, site in parsed:
+            if not site.is_factor:
+                with self.findings.attempt(self.findings.entry(tokens, site.name)) as entry:
+                    found.append((entry, site.node, self._read_site(site, entry, factors)))
+        for entry, node, laws in found:
+            if node not in self.laws.ingredients:
+                self.findings.add(entry, laws, first_index=0)
+        for entry, _ in factors.values():
+            self.findings.refuse(entry, "It multiplies a prior by another density")
+
+    def _lines(self) -> Iterator[Tokens]:
+        """Simple statements, whatever their indentation. What defines a kind of law for SciPy is passed over."""
+        text = self.findings.text
+        skipped_below = None
+        for line in _logical_lines(tokenize(text, PYTHON)):
+            first = line[0]
+            column = first.start - text.rfind("\n", 0, first.start)
+            if skipped_below is not None and column > skipped_below:
+                continue
+            if self.library == "SciPy" and first.text in ("class", "def") and names_in(line[:3]) & KINDS_OF_LAW:
+                skipped_below = column
+                continue
+            skipped_below = None
+            if first.text in COMPOUND:
+                opening, _, line = partition(line, ":")
+                for name in _bound_names(opening):
+                    self.scope.assign(name, None)
+            if len(line) > 2 and line[1].text == "~":
+                line = [line[0], line[1]._replace(text="="), *line[2:]]
+            if line and line[0].text not in ("import", "from", "@", "%", "!"):
+                yield line
+
+    def _note_assignment(self, statement: ast.stmt) -> None:
+        pairs: list[tuple[ast.expr, ast.expr]]
+        match statement:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                pairs = list(zip(targets, values, strict=True))
+            case ast.Assign(targets, value):
+                pairs = [(target, value) for target in targets]
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                pairs = [(target, value)]
+            case ast.AugAssign(target, _, value):
+                pairs = [(ast.Tuple([target]), value)]
+            case _:
+                pairs = []
+        for node in ast.walk(statement):
+            if isinstance(node, ast.comprehension):
+                pairs.append((ast.Tuple([node.target]), node.iter))
+            elif isinstance(node, ast.arg):
+                self.scope.assign(node.arg, None)
+        for left, right in pairs:
+            for node in ast.walk(left):
+                if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+                    self.scope.assign(node.id, right if node is left else None)
+                elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name):
+                    self.scope.assign(node.value.id, None)
+
+    def _sites(self, node: ast.AST, name: str) -> Iterator[Site]:
+        """`name` is that of the variable, key or keyword which the node is given to."""
+        if isinstance(node, ast.expr) and (sites := self._sites_at(node, name)) is not None:
+            yield from sites
+            return
+        named: list[tuple[ast.AST, str]]
+        match node:
+            case ast.Assign([ast.Tuple(keys)], ast.Tuple(values)) | ast.Dict(keys, values):
+                named = [(value, _label(key)) for key, value in zip(keys, values, strict=False)]
+            case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                named = [(value, _label(target.slice if isinstance(target, ast.Subscript) else target))]
+            case ast.keyword(key, value):
+                named = [(value, key or "")]
+            case _:
+                named = [
+                    (child, "") for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)
+                ]
+        for child, child_name in named:
+            yield from self._sites(child, child_name)
+
+    def _sites_at(self, node: ast.expr, name: str) -> list[Site] | None:
+        """None if the node is no law, though it may hold some."""
+        if not isinstance(node, ast.Call):
+            return None
+        keywords = {each.arg: each.value for each in node.keywords}
+        first = node.args[0] if node.args else keywords.get("name")
+        is_observed = any(spelt(keywords[key]) != "None" for key in keywords.keys() & {"observed", "obs"})
+        function, module = head(node)
+        if called(node) in ("Potential", "factor") and len(node.args) > 1:
+            return [Site(_label(first), node.args[1], is_factor=True)]
+        if self.library == "NumPyro" and called(node) == "sample" and (law := Call.of(node).get(1, "fn")):
+            return [Site(self._name(first, name), law, is_observed or len(node.args) > 2)]
+        if not (self.laws.knows(function) and module not in ("random", "rng")) and not self._is_unknown_law(node):
+            return [Site(name, node)] if recognise(self.library, squeezed(node)) else None
+        if self.library == "PyMC" and self.laws.is_named(node):
+            name = self._name(first, name)
+            if function == "LKJCholeskyCov" and (spread := Call.of(node).get(3, "sd_dist")):
+                return [Site(f"{name}_corr", node), Site(f"{name}_stds", spread)]
+            if name.removesuffix("_cholesky") in self.scope:
+                name = name.removesuffix("_cholesky")
+        elif called(node) in METHODS and called(node) != "rvs" and isinstance(first, ast.Name):
+            name = first.id if "pdf" in called(node) or "pmf" in called(node) else name
+        return [Site(name, node, is_observed)]
+
+    def _is_unknown_law(self, node: ast.Call) -> bool:
+        function, module = head(node)
+        if module not in self.modules or function in NOT_RANDOM:
+            return False
+        if self.library == "PyMC":
+            return function[:1].isupper() and (called(node) == "dist" or self.laws.is_named(node))
+        if self.library == "SciPy":  # its tests and summaries take data, and its laws take numbers
+            return called(node) in METHODS or all(isinstance(each, ast.Constant) for each in node.args)
+        return self.library == "NumPyro" and function[:1].isupper()
+
+    def _name(self, node: ast.expr | None, otherwise: str) -> str:
+        return str(node.value) if isinstance(node, ast.Constant) else otherwise or _label(node)
+
+    def _factor(self, node: ast.expr, entry: Entry) -> tuple[str, list[AnyLaw]]:
+        """The variable whose log density this is, and its laws."""
+        match node:
+            case ast.Call(ast.Attribute(law, "log_prob"), [ast.Name(name)]):
+                return name, self.laws.of(law, entry.notes)
+            case ast.Call(ast.Attribute(attr="logp"), [law, ast.Name(name)]):
+                return name, self.laws.of(law, entry.notes)
+        if found := recognise(self.library, squeezed(node)):
+            return found[1], [found[0]]
+        raise InputError("It adds a term to the log density, which may change the priors")
+
+    def _read_site(self, site: Site, entry: Entry, factors: dict[str, tuple[Entry, list[AnyLaw]]]) -> list[AnyLaw]:
+        if site.is_observed:
+            raise InputError(LIKELIHOOD)
+        bounds = self.laws.flat_bounds(site.node)
+        if bounds is None:
+            return self.laws.of(site.node, entry.notes)
+        if site.name in factors:
+            return [confined(law, bounds, self.scope) for law in factors.pop(site.name)[1]]
+        if not bounds[1] - bounds[0] < float("inf"):
+            raise InputError(FLAT)
+        return [Uniform(*bounds)]
+
+
+def _logical_lines(tokens: Tokens) -> Iterator[Tokens]:
+    line: list[Token] = []
+    for token in tokens:
+        if line and (token.line > line[-1].last_line or token.text == ";"):
+            yield line
+            line = []
+        if token.text != ";":
+            line.append(token)
+    if line:
+        yield line
+
+
+def _bound_names(opening: Tokens) -> set[str]:
+    """The arguments of a `def`, and the variables of a `for`."""
+    if opening[0].text == "for":
+        return names_in(partition(opening, "in")[0]) - set(keyword.kwlist)
+    if opening[0].text == "def" and len(opening) > 2:
+        return {part[0].text for part in split(opening[2].inside) if part}
+    return set()
+
+
+def _label(node: ast.expr | None) -> str:
+    if node is None:
+        return ""
+    return str(node.value) if isinstance(node, ast.Constant) else spelt(node)

@@ -1,0 +1,56 @@
+"""Plain R: calls such as `dnorm(x, 0, 1)` and `rgamma(n, 2, 3)`, and the samplers that `snippet` writes."""
+
+import ast
+
+from ..errors import InputError
+from .calls import Call, bounds_of, confined, laws_of, mixed
+from .constants import Scope, entries_of
+from .findings import AnyLaw, Findings
+from .forms import forms
+from .jags import ARROWS
+from .patterns import recognise
+from .statements import Statement
+from .syntax import NOT_UNDERSTOOD, expression
+from .tokens import Tokens, calls, compact, is_call, partition, split
+
+SAMPLER = "function(n)"
+
+
+def read(script: list[Statement], scope: Scope, findings: Findings) -> None:
+    samplers = [each.tokens for each in script if compact(each.tokens[2:4]) == SAMPLER]
+    samplers = [tokens for tokens in samplers if tokens[0].text.endswith("_draws")]
+    for tokens in samplers:
+        with findings.attempt(findings.entry(tokens, tokens[0].text.removesuffix("_draws"))) as entry:
+            findings.add(entry, [_drawn(tokens[2:], scope)])
+    if not samplers:
+        for statement in script:
+            _read_calls(statement.tokens, scope, findings)
+
+
+def _drawn(function: Tokens, scope: Scope) -> AnyLaw:
+    body = function[2:]
+    if found := recognise("R", compact(body)):
+        return found[0]
+    match (body[0].text, split(body[1].inside)) if is_call(body) else None:
+        case "draw_between", [_, inner, lower, upper]:
+            return confined(_drawn(inner, scope), bounds_of(expression(lower), expression(upper), scope), scope)
+        case "draw_mixture", [_, weights, *parts]:
+            laws = [_drawn(part, scope) for part in parts]
+            return mixed(laws, entries_of(scope.value(expression(weights))), scope)
+    raise InputError("It is not a sampler that Priors writes")
+
+
+def _read_calls(tokens: Tokens, scope: Scope, findings: Findings) -> None:
+    target, sign, _ = partition(tokens, *ARROWS)
+    found = [pair for pair in calls(tokens) if pair[0].text[0] in "dr" and f"d{pair[0].text[1:]}" in forms("R")]
+    if not found and not sign and not is_call(tokens):
+        findings.refuse(findings.entry(tokens), NOT_UNDERSTOOD)
+    for pair in found:
+        with findings.attempt(findings.entry(tokens, compact(target) if sign else "")) as entry:
+            call = Call.of(expression(pair))
+            # rethinking leaves out the point at which a density is wanted.
+            has_point = bool(call.arguments) and isinstance(call.arguments[0], ast.Name) and "x" not in call.keywords
+            if has_point and call.name[0] == "d":
+                entry.name = pair[1].inside[0].text
+            call = call.without("x", "n", "log", first=has_point if call.name[0] == "d" else "n" not in call.keywords)
+            findings.add(entry, laws_of(call._replace(name=f"d{call.name[1:]}"), "R", scope, entry.notes))

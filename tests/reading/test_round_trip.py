@@ -1,0 +1,53 @@
+"""Whatever `snippet` writes reads back as the same law."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from priors import FAMILIES, LAWS, LKJ, read_priors, snippet
+from priors.errors import InputError
+from priors.snippets import LIBRARIES, brms
+
+from ..engine.cases import AT_ENDS, DISTINCT, typical_values
+from ..engine.composites import COMPOSITES
+
+rng = np.random.default_rng(14)
+#: With all seventeen digits, which arithmetic in floats would not bring back.
+RANDOM = [family(**typical_values(family, rng)) for family in LAWS.values()]
+EXAMPLES = [family.example() for family in FAMILIES.values()]
+
+
+def codes(law, roles):
+    for library, role in [*((library, None) for library in LIBRARIES), *(("brms", role) for role in roles)]:
+        try:
+            code = snippet(law, library, "theta", role)
+        except InputError:  # the law does not suit the role
+            continue
+        if "\n" in code:
+            yield library, code
+
+
+def assert_same(found, law):
+    """Stan and brms cannot tell a Truncated Normal with no bounds from a Normal, for one."""
+    if type(found) is type(law) and hasattr(law, "parameters"):
+        assert found == law
+    else:
+        assert tuple(found.support) == tuple(law.support)
+        x = law.ppf([0.01, 0.4, 0.99])
+        assert_allclose(found.logpdf(x), law.logpdf(x), rtol=1e-12)
+
+
+@pytest.mark.parametrize("law", [*DISTINCT, *RANDOM, *EXAMPLES, *COMPOSITES, LKJ(1.7, 4).marginal(0)], ids=repr)
+def test_in_every_library_and_role_without_being_told_which(law):
+    written = list(codes(law, [*brms.ROLES, "b_age"]))
+    assert len(written) > 1
+    for _, code in written:
+        reading = read_priors(code)
+        assert list(reading) == ["theta"]
+        assert_same(reading["theta"], law)
+
+
+def test_at_the_ends_of_the_sliders():
+    for law in AT_ENDS:
+        for library, code in codes(law, []):
+            assert_same(read_priors(code, library)["theta"], law)
