@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from scipy import integrate, special
+from scipy.optimize import brentq
 
 from priors import LogitNormal, LogNormal, StudentT, update
 
@@ -33,6 +34,10 @@ PAGES = {
     "Log-Normal, 12 events": ("law=LogNormal", {"events": (5, 15), "sigma": (0.5, 1)}),
     "Student t, an estimate": ("law=StudentT", {"estimate": (2, 4), "nu": (2, 12)}),
     "Student t, one at a time": ("law=StudentT&series=yes", {"seen": (3, 8), "nu": (2, 12)}),
+    "A mixture of two Betas": (
+        "law=written&text=Mixture([Beta(20,30),Beta(1,1)],[0.9,0.1])",
+        {"successes": (25, 35), "trials": (50, 60)},
+    ),
     "Student t, and two pins": (
         "law=StudentT&pin1=Normal(0,1)&pin2=Cauchy(0,1)",
         {"estimate": (2, 4), "nu": (2, 12)},
@@ -46,8 +51,6 @@ def ours(prior, data):
 
 
 def by_scipy(density, low, high):
-    from scipy.optimize import brentq
-
     def integral(function, end=high):
         return integrate.quad(function, low, end, epsabs=0, epsrel=1e-6)[0]
 
@@ -78,6 +81,6 @@ if __name__ == "__main__":
         works = partial(ours, prior, data), partial(by_scipy, density, low, prior.support[1])
         np.testing.assert_allclose(*(work() for work in works), rtol=1e-5)
         print_row(prior.title, *(f"{seconds * 1e3:.1f}" for seconds in best_seconds(*works)))
-    print_head("CPU for an event on `update`, ms", "The data move", "The prior moves")
+    print_head("CPU for an event on `update`, ms", "The data move", "The prior or the size moves")
     for label, (query, sliders) in PAGES.items():
         print_row(label, *(f"{event_ms(query, name, *ends):.1f}" for name, ends in sliders.items()))

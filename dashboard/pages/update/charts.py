@@ -57,8 +57,9 @@ def product_chart(axes: Axes, kind: Kind, evidence: Evidence, updates: list[Upda
         band(prior[0], 0, prior[1], current.ink, alpha=0.1),
         band(posterior[0], 0, posterior[1], ink),
         curve(*prior, current.ink, "before" if evidence.earlier else f"prior {current.label}"),
-        curve(*_density(likelihood, x), LIKELIHOOD, f"likelihood of {kind.brief(evidence.latest)}"),
         curve(*posterior, ink, f"posterior {law_name(named)}" if isinstance(named, Law) else "posterior", 3.5),
+        # On top, since under a vague prior the two coincide.
+        curve(*_density(likelihood, x), LIKELIHOOD, f"likelihood of {kind.brief(evidence.latest)}"),
     ]
     if evidence.place:
         grid, heights = _density(current.first, x) if evidence.earlier else (NOTHING, NOTHING)

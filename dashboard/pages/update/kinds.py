@@ -51,7 +51,7 @@ class Kind(ABC):
 
     def brief(self, data: Data) -> str:
         """For a legend."""
-        return f"{data.y:,.0f} in {number(data.model.size, 13)}"
+        return f"{data.y:,.0f} in {data.model.size:,.13g}"
 
     def tail(self, data: Data, upper: bool) -> str:
         """The outcomes that are at least as extreme, on one side."""
