@@ -76,6 +76,11 @@ class Report:
         return [part for parts in self.sections.values() for part in parts if isinstance(part, Chart)]
 
 
+class TextFile(NamedTuple):
+    name: str
+    text: str
+
+
 class Grid(NamedTuple):
     """Rows of card names, as in CSS grid areas, and the sizes of the tracks."""
 

@@ -11,6 +11,7 @@ from .words import from_text, to_text
 
 SMALLEST, LARGEST = 1e-30, 1e30  # sizes that every page can draw
 LONGEST_TEXT, LONGEST_AREA = 400, 50_000  # characters in a box of one line, and of many
+MOST_CHIPS = 30  # in one column
 PER_CENT = Domain(1e-10, 100 - 1e-10, "between 0 and 100")
 
 
@@ -46,6 +47,13 @@ def checked_number(text: str, label: str, domain: Domain) -> float:
     if value and math.isfinite(value) and not SMALLEST <= abs(value) <= LARGEST:
         raise InputError(f"{subject} is beyond the sizes that can be drawn, {SMALLEST:g} to {LARGEST:g}")
     return value
+
+
+def checked_chips(text: str, columns: int) -> list[int]:
+    counts = text.replace(",", " ").split()
+    if len(counts) > columns or not all(count.isdecimal() and int(count) <= MOST_CHIPS for count in counts):
+        raise InputError(f"Chips are up to {columns} counts from 0 to {MOST_CHIPS}, such as 0,2,5,3")
+    return list(map(int, counts))
 
 
 def checked_numbers(text: str, label: str, domain: Domain) -> list[float]:

@@ -3,7 +3,7 @@
 The form only reads the state. What a control does when it is used is declared with it, as a `Change`.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -11,11 +11,22 @@ from priors.errors import InputError
 from priors.fitting.space import UNBOUNDED
 from priors.parameters import EXTENDED_REAL, REAL, Domain, Parameter
 
-from .cards import Report
-from .fields import LONGEST_AREA, LONGEST_TEXT, FieldError, between, checked_number, checked_numbers, one_of, yes_or_no
+from .cards import Report, TextFile
+from .fields import (
+    LONGEST_AREA,
+    LONGEST_TEXT,
+    MOST_CHIPS,
+    FieldError,
+    between,
+    checked_chips,
+    checked_number,
+    checked_numbers,
+    one_of,
+    yes_or_no,
+)
 from .state import Change, Job, State, Work
 from .stops import Stops, linear_stops, log_stops
-from .words import to_text
+from .words import blank_or_text, to_text
 
 T = TypeVar("T")
 J = TypeVar("J", bound=Job)
@@ -40,7 +51,7 @@ class Form:
         self.reactions: dict[str, Callable[[str], Change]] = {}
         self.buttons: dict[str, Button] = {}
         self.uploads: dict[str, Callable[[bytes], Change]] = {}
-        self.reports: dict[str, Callable[[], Report]] = {}
+        self.reports: dict[str, Callable[[], Report | TextFile]] = {}
         self.links: dict[str, tuple[str, Mapping[str, str]]] = {}
         self.player: Callable[[], Change] | None = None
         self.jobs: dict[str, Work] = {}
@@ -48,6 +59,8 @@ class Form:
         #: What would tell of a visitor's own data, and so stays out of links.
         self.private_names: set[str] = set()
         self.private_axes = False
+        #: Those of the private values that outlast a reload.
+        self.lasting_names: set[str] = set()
 
     def section(self, label: str, folded: bool = False, aside: bool = False) -> None:
         """Later controls go under this heading. Naming the current one again continues it.
@@ -70,6 +83,34 @@ class Form:
         """A typed box, with a slider if there are `stops`. Typed values may lie beyond them."""
         self._add("number", name, label, stops=stops)
         return self.read(name, to_text(default), lambda text: checked_number(text, label, domain), to_text, then)
+
+    def optional(
+        self,
+        name: str,
+        label: str,
+        default: float | None,
+        unit: str,
+        stops: Stops = (),
+        hint: str = "",
+        domain: Domain = REAL,
+    ) -> float | None:
+        """A number that may be left blank, or typed with its unit. While it is blank it has no slider."""
+
+        def parse(text: str) -> float | None:
+            return checked_number(text.strip().removesuffix(unit), "This", domain) if text.strip() else None
+
+        self._add("number", name, label, stops=stops, hint=hint)
+        value = self.read(name, blank_or_text(default), parse, blank_or_text)
+        if value is None:
+            self.controls[name]["stops"] = ()
+        return value
+
+    def chips(self, name: str, label: str, default: str, edges: Sequence[str], most_columns: int) -> list[int]:
+        """A grid with a column between each two `edges`, and the count of chips in each."""
+        self._add("chips", name, label, edges=edges, most=MOST_CHIPS)
+        return self.read(
+            name, default, lambda text: checked_chips(text, most_columns), lambda counts: ",".join(map(str, counts))
+        )
 
     def whole(self, name: str, label: str, default: int, stops: Stops, low: int, high: int) -> int:
         value = self.number(name, label, default, stops, between(low, high))
@@ -142,6 +183,7 @@ class Form:
         """A box of many lines. What it holds stays out of links, and outlasts a reload."""
         self._add("area", name, label, hint=hint, longest=LONGEST_AREA)
         self.private_names.add(name)
+        self.lasting_names.add(name)
         return self.read(name, "", str, then=then)
 
     def button(
@@ -159,10 +201,11 @@ class Form:
             self.buttons[name] = Button(action if callable(action) else lambda: action, reads)
 
     def upload(self, name: str, label: str, hint: str, action: Callable[[bytes], Change]) -> None:
+        """With no `hint`, it takes only a file, and has no box to paste into."""
         self._add("upload", name, label, hint=hint)
         self.uploads[name] = action
 
-    def report(self, name: str, label: str, make: Callable[[], Report]) -> None:
+    def report(self, name: str, label: str, make: Callable[[], Report | TextFile]) -> None:
         """A button that downloads a document."""
         self._add("report", name, label)
         self.reports[name] = make
@@ -171,6 +214,10 @@ class Form:
         """A button that opens another page, and sets these of its controls."""
         self._add("link", name, label)
         self.links[name] = page, texts
+
+    def share(self, name: str, label: str, texts: Mapping[str, str]) -> None:
+        """A button that copies a link to this page, with these values alone."""
+        self._add("share", name, label, texts=texts)
 
     def note(self, name: str, text: str) -> None:
         self._add("note", name, text)
@@ -192,12 +239,14 @@ class Form:
         return cast(T, self.cache[key])
 
     @contextmanager
-    def private(self, secret: bool = True) -> Iterator[None]:
-        """Controls declared within are left out of links."""
+    def private(self, secret: bool = True, lasting: bool = False) -> Iterator[None]:
+        """Controls declared within are left out of links. Those that go with a `text` are `lasting`, as it is."""
         before = set(self.texts)
         yield
         if secret:
             self.private_names |= self.texts.keys() - before
+        if secret and lasting:
+            self.lasting_names |= self.texts.keys() - before
 
     @contextmanager
     def in_table(self) -> Iterator[None]:

@@ -107,6 +107,10 @@ def to_text(value: Array | float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e").replace("e-0", "e-")
 
 
+def blank_or_text(value: float | None) -> str:
+    return "" if value is None else to_text(value)
+
+
 def rounded(value: Array | float, digits: int = 3) -> float:
     return float(f"{value:.{digits}g}")
 

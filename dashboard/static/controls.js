@@ -1,5 +1,7 @@
 // Native form controls for the declarations that form.py makes. Values travel as text.
+import {chips} from "chips.js"
 import {element, setChildren, setText} from "dom.js"
+import {share} from "share.js"
 import {onSlide} from "touch.js"
 import {uploader} from "upload.js"
 
@@ -60,7 +62,8 @@ const KINDS = {
     })
     return {
       ...box,
-      declare({stops: spelt, label}) {
+      declare({stops: spelt, label, hint}) {
+        box.input.placeholder = hint ?? ""
         texts = spelt ? spelt.split(" ") : []
         stops = texts.map(toNumber)
         Object.assign(slider, {max: stops.length - 1, hidden: !spelt, ariaLabel: label})
@@ -110,7 +113,7 @@ const KINDS = {
   },
   upload(spec, set, send, view) {
     const {box, file, enter} = uploader(spec, send, view)
-    return {...labelled(spec, box, file), enter}
+    return spec.hint ? {...labelled(spec, box, file), enter} : labelled(spec, Object.assign(file, {ariaLabel: null}))
   },
   note() {
     const text = element("p")
@@ -123,6 +126,8 @@ const KINDS = {
   button: pressed,
   report: pressed,
   link: pressed,
+  chips,
+  share,
 }
 
 export class Controls {

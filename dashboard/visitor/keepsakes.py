@@ -17,9 +17,8 @@ from .picture import Picture
 def keepsake(picture: Picture) -> dict[str, Any]:
     """The browser holds `private` in memory only, as it does the table that those values go with."""
     form, state = picture.form, picture.state
-    pasted = {name for name, control in form.controls.items() if control["kind"] == "area"}
-    private = {name: text for name, text in picture.values.items() if name in form.private_names - pasted}
-    unlinked = (state.pending.keys() - private.keys()) | pasted
+    private = {name: text for name, text in picture.values.items() if name in form.private_names - form.lasting_names}
+    unlinked = (state.pending.keys() - private.keys()) | form.lasting_names
     pending = {name: text for name, text in picture.values.items() if name in unlinked}
     return {"link": write_link(link_of(picture)), "pending": pending, "private": private, "edited": list(state.edited)}
 
@@ -33,7 +32,8 @@ def restore(page: Page, kept: object, link: Link, before: Picture | None) -> Pic
         case _:
             return open_link(page, link, before)
     for texts in (rest.get("private"), pending):
-        if isinstance(texts, dict) and (known := texts.keys() & picture.form.texts.keys()):
-            picture = update(picture, Set({name: str(texts[name]) for name in texts if name in known}))
+        left = dict(texts) if isinstance(texts, dict) else {}
+        while known := [name for name in left if name in picture.form.texts]:  # one value may bring on more controls
+            picture = update(picture, Set({name: str(left.pop(name)) for name in known}))
     order = tuple(dict.fromkeys(name for name in map(str, edited) if name in picture.form.texts))
     return picture._replace(state=replace(picture.state, edited=order))

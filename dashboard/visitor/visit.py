@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from dashboard.kit.cards import TextFile
 from dashboard.pages import PAGES
 from priors.errors import InputError
 
@@ -119,7 +120,10 @@ class Visit:
     def _write_report(self, name: str) -> None:
         try:
             with explained(self.page):
-                self.download = Download(f"{self.page}-{name}.html", self.picture.form.reports[name]())
+                made = self.picture.form.reports[name]()
+            self.download = (
+                Download(*made) if isinstance(made, TextFile) else Download(f"{self.page}-{name}.html", made)
+            )
         except InputError as error:
             self._pictures[self.page] = refused(self.picture, name, str(error))
 

@@ -113,7 +113,7 @@ class PageApp(pn.viewable.Viewer):
         value = self._typed(name)
         if identifier not in self.param:
             kind = {"number": param.Number, "toggle": param.Boolean}.get(control["kind"], param.Parameter)
-            self.param.add_parameter(identifier, kind(default=value, label=control["label"]))
+            self.param.add_parameter(identifier, kind(default=value, label=control["label"], allow_None=True))
             self.param.watch(partial(self._moved, name), identifier)
         return getattr(self, identifier) if name in self._picture.state.pending else value
 
@@ -121,7 +121,9 @@ class PageApp(pn.viewable.Viewer):
         """The value in force."""
         kind = self._picture.form.controls[name]["kind"]
         text = self._picture.form.texts[name]
-        return from_text(text) if kind == "number" else text == "yes" if kind == "toggle" else text
+        if kind == "number":
+            return from_text(text) if text else None
+        return text == "yes" if kind == "toggle" else text
 
     def _moved(self, name: str, event: Any) -> None:
         text = as_control_text(event.new)

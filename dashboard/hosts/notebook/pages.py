@@ -64,8 +64,8 @@ def identifier_of(name: str) -> str:
 
 
 def as_control_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
+    if value is None or isinstance(value, str):
+        return value or ""
     if pd.api.types.is_bool(value):
         return "yes" if value else "no"
     if pd.api.types.is_list_like(value):

@@ -50,7 +50,7 @@ class Widgets:
                     self._sections[name] = pn.Card(title=control["label"], collapsed=folded, width=WIDTH + 18, margin=1)
                 top.append(self._sections[name])
                 groups.append((self._sections[name], []))
-            elif control["kind"] not in ("jump", "report", "link"):  # which need the served page's scripts
+            elif control["kind"] not in ("jump", "report", "link", "share"):  # which need the served page's scripts
                 if name not in self._made or self._made[name].kind != control["kind"]:
                     self._made[name] = self._make(control)
                 _describe(self._made[name], control, picture)
@@ -75,7 +75,7 @@ class Widgets:
                 widget = pn.widgets.DiscreteSlider(options=list(control["stops"]), width=WIDTH - BOX - 8, margin=(2, 8))
                 box = pn.widgets.TextInput(width=BOX, margin=(2, 0), align="end")
                 box.param.watch(moved, "value")
-            case "number" | "text":
+            case "number" | "text" | "chips":
                 widget = pn.widgets.TextInput(placeholder=control.get("hint", ""), **SIZE)
             case "area":
                 widget = pn.widgets.TextAreaInput(
@@ -92,7 +92,7 @@ class Widgets:
                 widget.param.watch(lambda event: event.new and self._handle(Upload(name, event.new)), "value")
             case _:
                 widget = text_pane(**SIZE)
-        if kind in ("number", "text", "area", "choice", "toggle"):
+        if kind in ("number", "text", "chips", "area", "choice", "toggle"):
             widget.param.watch(moved, "value")
         message = text_pane(styles={"color": "#b3261e"}, **SIZE)
         return Made(kind, widget, box, message, pn.Column(pn.Row(widget, box) if box else widget, message, margin=0))
@@ -108,7 +108,9 @@ def _describe(made: Made, control: dict[str, Any], picture: Picture) -> None:
         widget.object = paragraph(control["label"])
         return
     widget.param.update(label=as_text(control["label"]), disabled=control.get("disabled", False))
-    if box:
+    if box and not picture.form.texts[name]:
+        box.value = text
+    elif box:
         # A typed value may lie between the stops, or beyond them.
         value = from_text(picture.form.texts[name])
         widget.param.update(options={to_text(stop): stop for stop in sorted({*control["stops"], value})}, value=value)
@@ -120,5 +122,5 @@ def _describe(made: Made, control: dict[str, Any], picture: Picture) -> None:
         widget.param.update(options=options, value=text if text in options.values() else picture.form.texts[name])
     elif kind == "toggle":
         widget.value = text == "yes"
-    elif kind in ("number", "text", "area"):
+    elif kind in ("number", "text", "chips", "area"):
         widget.value = text
