@@ -1,75 +1,157 @@
-"""The choice of columns for a table of estimates and their uncertainty."""
+"""The choices for a table of studies, and its preview as numbers and a forest plot."""
 
-import re
-from collections.abc import Callable, Collection
+import math
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from dashboard.controls.picker import Picker
+from dashboard.controls.picker import NONE, Picker
+from dashboard.controls.preview import Preview, short
+from dashboard.kit.axes import Axis
+from dashboard.kit.cells import Cell, Interval, Ruler
+from dashboard.kit.words import number, rounded
 from priors.arrays import Array
-from priors.errors import InputError
-from priors.inference.groups import ESTIMATE, STANDARD_ERROR
-from priors.tables import headings
-from priors.tables.estimates import errors_from_intervals
-from priors.tables.studies import Studies
+from priors.tables.choices import Choices
+from priors.tables.estimates import Z_95, Effects
+from priors.tables.reading import Reading, read_rows
+from priors.tables.roles import KINDS, ROLE_WORDS
+from priors.tables.studies import MEASURES, meaning_of
 
-#: The forms that uncertainty comes in: the role of each column, and the headings that suggest it.
-FORMS = {
-    "Standard error": {"Standard error": headings.STANDARD_ERROR},
-    "Variance": {"Variance": headings.VARIANCE},
-    "95% interval": {"Lower end": headings.LOWER, "Upper end": headings.UPPER},
+#: Each role's control. Three keep the longer names that notebooks use.
+NAMES = {role: role for role in ROLE_WORDS} | {"se": "standard-error", "lower": "lower-end", "upper": "upper-end"}
+KIND_LABELS = {
+    "estimates": "Estimates",
+    "counts": "Counts, two groups",
+    "means": "Means and SDs",
+    "correlations": "Correlations",
+    "proportions": "Proportions",
 }
+SCALES = {"yes": "Ratios: take logs", "no": "Differences or logs"}
+LEVELS = {f"{level:g}": f"{100 * level:g}%" for level in (0.8, 0.89, 0.9, 0.95, 0.975, 0.99)}
+#: What depends on the kind of table, or on its outcome.
+PER_KIND = (*(name for role, name in NAMES.items() if role != "label"), "measure", "ratios", "level")
 
 
 def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> None:
-    sheet = picker.sheet
-    # Position is a guide only where there are no headings, and nothing else to choose from.
-    pair = sheet.numeric if len(sheet.numeric) == 2 and not sheet.has_header else []
-    y = picker.column("Estimate", pair[:1] or _estimates(picker))
-    logs = picker.toggle(f"ratios-{y}", "These are ratios: take logs", y in picker.named(headings.RATIO))
-    guesses = {role: _spreads(picker, role, said, logs) for roles in FORMS.values() for role, said in roles.items()}
-    likeliest = next((name for name, roles in FORMS.items() if all(guesses[role] for role in roles)), "")
-    given = picker.choice("form", "Uncertainty", {name: name for name in FORMS}, likeliest)
-    of_log = " of the log" if logs and len(FORMS[given]) == 1 else ""
-    spreads = [picker.column(role + of_log, pair[1:] or guesses[role]) for role in FORMS[given]]
-    label = picker.column("Label", [i for i in range(len(sheet.names)) if i not in sheet.numeric][:1], optional=True)
-
-    def build() -> Studies:
-        estimates = _effects(picker, y, "the estimates", logs)
-        if given == "95% interval":
-            errors = _errors_from_intervals(picker, estimates, spreads, logs)
-        else:
-            errors = picker.numbers(spreads[0], f"the {given.casefold()}s", STANDARD_ERROR)
-        if len(sheet.rows) < 2:
-            raise InputError("A spread between groups needs at least two rows")
-        labels = [f"row {row.number}" for row in sheet.rows] if label is None else sheet.texts(label)
-        return Studies(estimates, errors**0.5 if given == "Variance" else errors, labels, log_ratio=logs)
-
-    picker.confirm(build, forget)
-
-
-def _estimates(picker: Picker) -> list[int]:
-    """The columns so named or, failing those, the other measurements beside a named uncertainty."""
-    spreads = [i for roles in FORMS.values() for said in roles.values() for i in picker.named(said)]
-    others = spreads + picker.named(f"{headings.IDENTIFIER}|{headings.GROUP_SIZE}|year")
-    rest = [i for i in picker.sheet.numeric if spreads and i not in others]
-    return picker.named(headings.ESTIMATE) or picker.named(headings.RATIO) or picker.named("mean") or rest
+    ratios, level = picker.said("ratios", SCALES), picker.said("level", LEVELS)
+    outcome = picker.said("outcome")
+    choices = Choices(
+        picker.said_columns(NAMES),
+        picker.said("kind", KINDS),
+        picker.said("measure", MEASURES),
+        int(outcome) if outcome and outcome.isdecimal() else None,
+        None if ratios is None else ratios == "yes",
+        None if level is None else float(level),
+        picker.decimal,
+    )
+    reading = picker.form.cached((picker.sheet, choices), lambda: read_rows(picker.sheet, choices))
+    preview = Preview(picker, reading)
+    preview.buttons(reading.studies, forget)
+    if len(reading.outcomes) > 1:
+        options = {str(i): name[:80] for i, name in enumerate(reading.outcomes)}
+        chosen = NONE if reading.outcome is None else str(reading.outcomes.index(reading.outcome))
+        picker.choice("outcome", "Outcome", {NONE: "(choose)"} | options, chosen, [*PER_KIND, "kind", "page"])
+    if reading.outcome is not None:
+        _controls(picker, reading)
+    picker.decimal_control()
+    if reading.effects:
+        preview.show(
+            _as_read(preview, reading, reading.effects), [_direction(reading, reading.effects), *reading.notes]
+        )
+    else:
+        roles = (role for role in (*KINDS[reading.kind].roles, "label") if role in reading.columns)
+        preview.show(preview.as_written({reading.columns[role]: _label(role) for role in roles}), [])
 
 
-def _spreads(picker: Picker, role: str, said: str, logs: bool) -> list[int]:
-    named = picker.named(said)
-    if role in FORMS["95% interval"]:
-        return [i for i in named if not re.search("80|89|90|99", picker.sheet.names[i])]
-    # Some programs print the standard error of the ratio itself, so the heading has to say that it is of the log.
-    return [i for i in named if i in picker.named(headings.LOG_ERROR)] if logs else named
+def _controls(picker: Picker, reading: Reading) -> None:
+    kind, effects = KINDS[reading.kind], reading.effects
+    picker.choice("kind", "The table has", KIND_LABELS, reading.kind, PER_KIND)
+    measures = {key: MEASURES[key][0].upper() + MEASURES[key][1:] for key in kind.measures}
+    measure = effects.measure if effects else None
+    if reading.kind == "estimates":
+        picker.choice("measure", "Measure", {NONE: "(other, or unknown)"} | measures, measure or NONE)
+        scale = NONE if effects is None else "yes" if effects.ratios else "no"
+        picker.choice("ratios", "Estimates are", {NONE: "(work it out)"} | SCALES, scale)
+    elif len(measures) > 1:
+        picker.choice("measure", "Measure", measures, measure or "")
+    if effects and effects.level and not effects.values.keys() & {"se", "variance"}:
+        level = f"{effects.level:g}"
+        picker.choice("level", "Intervals", LEVELS | {level: f"{100 * effects.level:g}%"}, level)
+    if "n1" in kind.roles and effects:
+        columns = {role: str(reading.columns.get(role, NONE)) for role in kind.roles}
+        swapped = {NAMES[role.translate(str.maketrans("12", "21"))]: column for role, column in columns.items()}
+        picker.button("swap", "Swap the groups", swapped | {"kind": reading.kind})
+    for role in kind.roles:
+        picker.column(NAMES[role], _label(role), reading.sheet, reading.columns.get(role), keep={"kind": reading.kind})
+    picker.column("label", "Labels", reading.sheet, reading.columns.get("label"))
 
 
-def _effects(picker: Picker, column: int | None, role: str, logs: bool) -> Array:
-    return np.log(picker.numbers(column, role, STANDARD_ERROR)) if logs else picker.numbers(column, role, ESTIMATE)
+def _label(role: str) -> str:
+    words = ROLE_WORDS[role].removeprefix("the ").replace(" of group", "")
+    return words[0].upper() + words[1:]
 
 
-def _errors_from_intervals(picker: Picker, estimates: Array, ends: list[int | None], logs: bool) -> Array:
-    low, high = (_effects(picker, end, "each end of the intervals", logs) for end in ends)
-    inside = (low <= estimates) & (estimates <= high) & (low < high)
-    picker.require(inside, ends[0], "the interval must have a width, and hold its estimate")
-    return errors_from_intervals(estimates, low, high, logs)
+def _direction(reading: Reading, effects: Effects) -> str:
+    first, second = reading.arms
+    if not first:
+        return ""
+    if effects.log_ratio:
+        return f"The numerator is “{first}”, and the denominator “{second}”."
+    return f"Each difference is “{first}” less “{second}”."
+
+
+def _as_read(preview: Preview, reading: Reading, effects: Effects) -> list[tuple[Cell, Sequence[Cell]]]:
+    rows = slice(preview.shown.start, preview.shown.stop)
+    columns: list[tuple[Cell, Sequence[Cell]]] = [("study", [short(label) for label in reading.labels[rows]])]
+    for role, values in effects.values.items():
+        column = reading.columns[role]
+        pairs = zip(values[rows].tolist(), preview.texts(column), strict=True)
+        columns.append(
+            (short(reading.sheet.names[column]), [text if math.isnan(x) else _plain(x) for x, text in pairs])
+        )
+    y, se = effects.y.values[rows], effects.se.values[rows]
+    axis = _axis(y, se, effects.log_ratio)
+    ends = np.column_stack([y - Z_95 * se, y, y + Z_95 * se])
+    shown = np.exp(ends.clip(-700, 700)) if effects.log_ratio else ends
+    known = np.isfinite(y + se)
+    texts = [_interval_text(*row) for row in shown.tolist()]
+    meaning = meaning_of(effects.measure, effects.log_ratio)
+    return [
+        *columns,
+        (f"{meaning} [95%]", [text if ok else "" for text, ok in zip(texts, known, strict=True)]),
+        (
+            Ruler.along(axis),
+            [
+                Interval.along(axis, low, mid, high, 0) if ok else ""
+                for (low, mid, high), ok in zip(ends.tolist(), known, strict=True)
+            ],
+        ),
+    ]
+
+
+def _interval_text(low: float, centre: float, high: float) -> str:
+    first, second, third = (number(value, 3, beside=high - low) for value in (centre, low, high))
+    return f"{first} [{second}, {third}]"
+
+
+def _plain(value: float) -> str:
+    """With no commas, which would hide how the decimal mark was taken."""
+    return (f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.5g}").replace("-", "−")
+
+
+def _axis(y: Array, se: Array, log_ratio: bool) -> Axis:
+    """It holds every estimate and the null, so that a stray row stands out. The widest intervals may run off it."""
+    known = np.isfinite(y + se)
+    margin = Z_95 * np.median(se[known]) if known.any() else 1.0
+    low, high = y[known].min(initial=0) - margin, y[known].max(initial=0) + margin
+    places = [0.8 * low, 0.0, 0.8 * high]
+    if log_ratio:
+        digits = 1 if high - low > 2 else 2 if high - low > 0.3 else 3
+        marks = [
+            (math.log(ratio), number(ratio))
+            for ratio in (rounded(math.exp(np.clip(x, -700, 700)), digits) for x in places)
+        ]
+    else:
+        marks = [(x, number(x)) for x in (rounded(x, 1) for x in places)]
+    apart = [(x, text) for x, text in marks if x == 0 or (abs(x) > 0.2 * (high - low) and low < x < high)]
+    return Axis("", low, high, marks=tuple(dict.fromkeys(apart)))

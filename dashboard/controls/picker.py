@@ -1,33 +1,34 @@
-"""The controls with which a visitor brings a table, checks how it was read, and chooses its columns."""
+"""The controls with which a visitor brings a table and says how to read it. The library does the reading."""
 
-import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from textwrap import shorten
+from collections.abc import Callable, Collection, Mapping
 
 from dashboard.kit.cards import Table
 from dashboard.kit.fields import FieldError
 from dashboard.kit.form import Form
-from dashboard.kit.state import Change, OwnData
-from priors.arrays import Array
-from priors.errors import InputError
-from priors.parameters import REAL, Domain
-from priors.tables.design import Design
-from priors.tables.headings import plain
+from dashboard.kit.state import Change
+from priors.tables.numbers import MARKS
 from priors.tables.reader import read_sheet
 from priors.tables.sheet import Sheet
-from priors.tables.studies import Studies
 
-NONE, SHOWN_ROWS, SHOWN_COLUMNS = "none", 4, 12
+PREFIX = "column-"
+#: The state holds every control's value, guessed or not. What the visitor chose is also kept under this prefix.
+SAID = PREFIX + "said-"
+NONE = "none"
 DECIMALS = {"auto": "Work it out", ".": "Point: 1.5", ",": "Comma: 1,5"}
 
 
 class Picker:
-    """A table that has been read but is not yet in use."""
+    """A table that has been read but is not yet in use. Only what the visitor has set counts as their choice."""
 
-    def __init__(self, form: Form, sheet: Sheet) -> None:
-        self.form, self.sheet, self.decimal = form, sheet, ""
-        self.roles: dict[int, str] = {}
-        self._headings = [plain(heading[:200]) for heading in sheet.headings]
+    def __init__(self, form: Form, book: Sheet) -> None:
+        self.form = form
+        self.sheet = book
+        self.card = Table("", [], [])
+        self._names: list[str] = []
+        if book.other_tabs:
+            tabs = book.tabs
+            every = [name.removeprefix(PREFIX) for name in _choices(form)]
+            self.sheet = tabs[self.choice("sheet", "Sheet", {name: name for name in tabs}, forget=every)]
 
     @classmethod
     def offer(cls, form: Form, hint: str) -> "Picker | None":
@@ -35,69 +36,88 @@ class Picker:
         data = form.state.data
 
         def read(content: bytes) -> Change:
-            columns = [name for name in form.all_but(()) if name.startswith("column-")]
-            return Change(forget=columns, data=data._replace(sheet=read_sheet(content)))
+            return Change(forget=_choices(form), data=data._replace(sheet=read_sheet(content)))
 
-        form.upload("table", "Paste cells, or choose a CSV file", hint, read)
-        return cls(form, data.sheet) if data.sheet else None
-
-    def named(self, pattern: str) -> list[int]:
-        """The columns whose headings match one of the patterns of `headings`. Their cells may yet be at fault."""
-        return [i for i, heading in enumerate(self._headings) if re.fullmatch(pattern, heading)]
-
-    def choice(self, name: str, label: str, options: Mapping[str, str], default: str = "") -> str:
-        with self.form.private():
-            return self.form.choice(f"column-{name}", label, options, default)
-
-    def toggle(self, name: str, label: str, default: bool) -> bool:
-        with self.form.private():
-            return self.form.toggle(f"column-{name}", label, default)
-
-    def column(self, role: str, guesses: Sequence[int], optional: bool = False) -> int | None:
-        """The visitor's choice for `role`. It starts at the guess that has no role yet, if there is just one."""
-        options = {str(i): name[:40] for i, name in enumerate(self.sheet.names)}
-        options[NONE] = "(none)" if optional else "(choose)"
-        free = [str(i) for i in guesses if i not in self.roles]
-        chosen = self.choice(role.casefold().replace(" ", "-"), role, options, free[0] if len(free) == 1 else NONE)
-        if chosen == NONE:
-            return None
-        self.roles[int(chosen)] = f"{self.roles[int(chosen)]} and {role}" if int(chosen) in self.roles else role
-        return int(chosen)
-
-    def confirm(self, build: Callable[[], Studies | Design], forget: Callable[[], Collection[str]]) -> None:
-        """Declares the last controls. `build` reads the columns, and `forget` names what the old data had set."""
-        self.decimal = self.choice("decimal", "Decimal mark", DECIMALS).replace("auto", "")
-
-        def use() -> Change:
-            return Change({"data": "own"}, forget(), refit=True, data=OwnData(table=build()))
-
-        self.form.button("use", "Use this table", use, reveal=True)
-        self.form.button("discard", "Discard", Change(data=self.form.state.data._replace(sheet=None)))
-
-    def numbers(self, column: int | None, role: str, domain: Domain = REAL) -> Array:
-        if column is None:
-            raise InputError(f"Choose the column for {role}")
-        if " and " in self.roles.get(column, ""):
-            raise InputError(f"One column cannot be both {self.roles[column]}")
-        return self.sheet.numbers(column, domain, self.decimal)
-
-    def require(self, holds: Array, column: int | None, rule: str) -> None:
-        """Name the first row in which a rule is broken."""
-        if not holds.all():
-            raise self.sheet.fault(int(holds.argmin()), column or 0, rule)
+        form.upload("table", "Paste cells, or choose a CSV file or a workbook", hint, read)
+        return None if data.sheet is None else cls(form, data.sheet)
 
     def preview(self) -> Table:
-        sheet = self.sheet
-        shown = sorted([*self.roles, *(i for i in range(len(sheet.names)) if i not in self.roles)][:SHOWN_COLUMNS])
-        head = [sheet.names[i][:24] + (f" → {self.roles[i]}" if i in self.roles else "") for i in shown]
-        rows = [[str(row.number), *(row.cells[i][:24] for i in shown)] for row in sheet.rows[:SHOWN_ROWS]]
-        notes = [f"{len(sheet.rows):,} rows"]
-        if not sheet.has_header:
-            notes.append("no header")
-        if sheet.titles:
-            more = f" and {len(sheet.titles) - 1} more" if sheet.titles[1:] else ""
-            notes.append(f"title “{shorten(sheet.titles[0].cells[0][:200], 36, placeholder='…')}”{more} skipped")
-        return Table(f"Preview, not yet in use: {', '.join(notes)}", ["row", *head], rows)
+        return self.card
+
+    def said(self, name: str, among: Collection[str] | None = None) -> str | None:
+        """What the visitor set, ahead of its control: the controls' own defaults come from the reading."""
+        text = self.form.state.texts.get(SAID + name)
+        return text if among is None or text in among else None
+
+    def said_columns(self, names: Mapping[str, str]) -> tuple[tuple[str, int | None], ...]:
+        """`names` gives each role's control."""
+        texts = {role: self.said(name) or "" for role, name in names.items()}
+        return tuple(
+            (role, None if text == NONE else int(text))
+            for role, text in texts.items()
+            if text == NONE or text.isdecimal()
+        )
+
+    @property
+    def decimal(self) -> str:
+        return self.said("decimal", MARKS) or ""
+
+    def choice(
+        self,
+        name: str,
+        label: str,
+        options: Mapping[str, str],
+        default: str = "",
+        forget: Collection[str] = (),
+        keep: Mapping[str, str] | None = None,
+    ) -> str:
+        """A new choice forgets some others, and `keep`s some guesses. Rows that were vouched for are checked again."""
+        forget = [*forget, "confirm"]
+
+        def then(text: str) -> Change:
+            return self._change({**(keep or {}), name: text}, forget)
+
+        self._names.append(name)
+        with self.form.private():
+            return self.form.choice(PREFIX + name, label, options, default, then=then)
+
+    def column(
+        self,
+        name: str,
+        label: str,
+        sheet: Sheet,
+        default: int | None,
+        forget: Collection[str] = (),
+        keep: Mapping[str, str] | None = None,
+    ) -> None:
+        options = {NONE: "(none)"} | {str(i): heading[:40] for i, heading in enumerate(sheet.names)}
+        self.choice(name, label, options, NONE if default is None else str(default), forget, keep)
+
+    def toggle(self, name: str, label: str, default: bool = False) -> bool:
+        def then(ticked: bool) -> Change:
+            return self._change({name: "yes" if ticked else "no"})
+
+        self._names.append(name)
+        with self.form.private():
+            return self.form.toggle(PREFIX + name, label, default, then=then)
+
+    def button(self, name: str, label: str, values: Mapping[str, str], forget: Collection[str] = ()) -> None:
+        self.form.button(PREFIX + name, label, lambda: self._change(values, forget))
+
+    def decimal_control(self) -> None:
+        self.choice("decimal", "Decimal mark", DECIMALS)
+
+    def _change(self, values: Mapping[str, str], forget: Collection[str] = ()) -> Change:
+        """The controls that only hold a guess are guessed afresh."""
+        guessed = [PREFIX + name for name in self._names if self.said(name) is None]
+        return Change(
+            {prefix + name: text for prefix in (PREFIX, SAID) for name, text in values.items()},
+            [*guessed, *(prefix + name for prefix in (PREFIX, SAID) for name in forget)],
+        )
+
+
+def _choices(form: Form) -> list[str]:
+    return [name for name in form.all_but(()) if name.startswith(PREFIX)]
 
 
 def data_choice(form: Form, built_in: dict[str, str], forget: Callable[[str], Collection[str]]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from priors.regression.variables import Columns
 from priors.tables.design import Design
 from priors.tables.sheet import Sheet
 from priors.tables.studies import Studies
@@ -16,7 +17,7 @@ class OwnData(NamedTuple):
 
     #: Read, but with its columns still to be confirmed.
     sheet: Sheet | None = None
-    table: Studies | Design | None = None
+    table: Studies | Design | Columns | None = None
 
 
 class Job(Protocol):

@@ -5,29 +5,21 @@ from functools import cache, partial
 
 import numpy as np
 
+from .choices import Choices
 from .design import Design, with_intercept
-from .effects import from_counts
 from .reader import built_in
+from .reading import read_rows
 from .studies import Studies
 
 
 @cache
 def schools(count: int) -> Studies:
-    sheet = built_in("schools")
-    y, se = sheet.numbers(1)[:count], sheet.numbers(2)[:count]
-    headings = {"estimate": "estimate", "se": "se"}
-    return Studies(y, se, sheet.texts(0)[:count], columns={"estimate": y, "se": se}, headings=headings)
+    return read_rows(built_in("schools").rows_at(range(count)), Choices()).studies(left_out=())
 
 
 @cache
 def crins() -> Studies:
-    sheet = built_in("crins")
-    roles = ("events1", "n1", "events2", "n2")
-    a, n1, c, n2 = counts = [sheet.numbers(column) for column in range(1, 5)]
-    y, variance = from_counts("OR", a, n1 - a, c, n2 - c)
-    columns = dict(zip(roles, counts, strict=True))
-    headings = dict(zip(roles, sheet.names[1:], strict=True))
-    return Studies(y, variance**0.5, sheet.texts(0), "OR", True, "treated", "control", columns, headings)
+    return read_rows(built_in("crins"), Choices()).studies(left_out=())
 
 
 @cache

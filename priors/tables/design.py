@@ -67,14 +67,17 @@ def are_counts(y: Array) -> Array:
     return (y >= 0) & (y <= COUNT.high) & (y % 1 == 0)
 
 
-def standardised(columns: Array, y: Array, trials: Array | float, names: list[str], response: str) -> Design:
-    """With an intercept added. One prior can suit every column only once they share a scale."""
+def standardised(X: Array, y: Array, trials: Array | float, names: list[str], response: str) -> Design:
+    """X has a column of ones and then `names`, and is changed in place. One prior suits columns only on one scale."""
+    columns = X[:, 1:]
     if (constant := np.flatnonzero(np.ptp(columns, axis=0) == 0)).size:
         raise InputError(
             f"“{names[constant[0]]}” never varies, and an intercept is added anyway. Untick it, or choose it as Trials"
         )
-    centre, scale = columns.mean(0), columns.std(0)
-    X = with_intercept((columns - centre) / scale)
+    centre = columns.mean(0)
+    scale = np.array([column.std() for column in columns.T])  # one at a time, to spare a copy of them all
+    columns -= centre
+    columns /= scale
     data = Design(X, y, ["intercept", *names], response, (), trials, units=(np.append(0, centre), np.append(1, scale)))
     whole = are_counts(y).all()
     if whole and np.all(y <= trials):

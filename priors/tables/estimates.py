@@ -1,20 +1,232 @@
-"""Estimates with their standard errors, as a table gives them."""
+"""Effects that a table gives ready, with a standard error, a variance, an interval, or several that must agree."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import ndtri
 
 from ..arrays import Array
-from ..errors import InputError
-from ..laws.normal import Normal
+from . import headings
+from .agreement import APART, CLOSE, MOST_LOPSIDED, Interval, Rounded, mostly
+from .faults import Cells, Question, Trouble
+from .sheet import Sheet
+from .studies import RATIOS
 
-Z_95 = float(Normal(0, 1).ppf(0.975))
-MOST_LOPSIDED = 0.15  # the gap between an interval's two arms, over its width, in the median row
+Z_95 = float(ndtri(0.975))
+LEVELS = (0.95, 0.9, 0.99, 0.8)
+WIDEST_T = 1.45  # Student's t over the Normal quantile, at 4 degrees of freedom
+SMALLEST_ERROR = 1e-60
+ZERO = "it must be positive, and 0 leaves the row incomplete"
+RATIOS_ARGUMENT = "ratios=True or ratios=False"
 
 
-def errors_from_intervals(estimates: Array, low: Array, high: Array, logs: bool) -> Array:
-    """Of 95% intervals. `logs` says whether all three are the logs of what the table holds."""
-    if np.median(np.abs(low + high - 2 * estimates) / (high - low)) > MOST_LOPSIDED:
-        raise InputError(
-            "The intervals are not centred on the estimates, so they give no standard errors. "
-            + ("Are these really ratios?" if logs else "If these are ratios, tick that box")
+@dataclass(frozen=True)
+class Effects:
+    """Of every row, with NaN for those that give none."""
+
+    y: Rounded
+    se: Rounded
+    measure: str | None
+    log_ratio: bool
+    #: The numbers that were read, by role.
+    values: Mapping[str, Array]
+    #: Whether the table's estimates are ratios, so that logs were taken; and the level of its intervals, if it has any.
+    ratios: bool = False
+    level: float | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def read_estimates(
+    cells: Cells, columns: Mapping[str, int], measure: str | None, ratios: bool | None, level: float | None
+) -> Effects:
+    """`measure`, `ratios` and `level` are None unless the user, or other columns, have settled them."""
+    sheet = cells.sheet
+    values = {
+        role: cells.numbers(columns[role])
+        for role in ("estimate", "se", "variance", "lower", "upper")
+        if role in columns
+    }
+    estimate = Rounded.as_written(values["estimate"])
+    se = _stated_errors(cells, columns, values)
+    interval = None
+    if "lower" in values and "upper" in values:
+        interval = Interval(estimate, Rounded.as_written(values["lower"]), Rounded.as_written(values["upper"]))
+        backwards = values["lower"] > values["upper"]
+        if mostly(backwards, values["lower"]):
+            raise Question("The lower limits are above the upper ones. Choose their columns", "lower=, upper=")
+        cells.flag(backwards, Trouble.FAULTY, sheet.about(columns["lower"], "it is above the upper limit"))
+    if ratios is None:
+        ratios = _are_ratios(sheet, columns, measure, estimate, se, interval)
+    y = estimate
+    if ratios:
+        cells.flag(estimate.values == 0, Trouble.INCOMPLETE, "it is incomplete, since a ratio of 0 has no log")
+        cells.checked(estimate.values, estimate.values < 0, columns["estimate"], "a ratio must be positive")
+        y = estimate.log()
+    notes = ["Ratios were turned into logs."] if ratios else []
+    heading = sheet.plain_headings[columns["estimate"]]
+    log_ratio = ratios or bool(re.fullmatch(headings.LOG, heading)) or measure in RATIOS
+
+    if interval:
+        limits = _centred(cells, columns, interval, ratios, MOST_LOPSIDED * (2 if se else 1))
+        log_ratio = log_ratio or limits is not interval
+        level = level or _stated_level(sheet, columns)
+        if se is None:
+            notes.append(f"Standard errors were worked out from the {100 * level:g}% intervals.")
+            se = limits.half_width.over(ndtri((1 + level) / 2))
+            cells.checked(se.values, ratios & (values["lower"] <= 0), columns["lower"], "a ratio must be positive")
+        else:
+            se, level = _reconciled(cells, se, limits, level, ratios)
+    assert se is not None
+    if "ratio" in columns and not ratios:
+        log_ratio |= _check_ratio(cells, columns["ratio"], y, se)
+    cells.need({columns["estimate"]: y.values, _uncertainty(columns): se.values})
+    cells.checked(se.values, se.values < SMALLEST_ERROR, _uncertainty(columns), "it is too small")
+    names = [heading, sheet.plain_headings[columns.get("ratio", columns["estimate"])]]
+    named = (
+        key for key in map(headings.measure_named, names) if key and (key in RATIOS) == (log_ratio or key in RATIOS)
+    )
+    measure = measure or next(named, None)
+    return Effects(y, se, measure, log_ratio or measure in RATIOS, values, ratios, level if interval else None, notes)
+
+
+def _uncertainty(columns: Mapping[str, int]) -> int:
+    return next(columns[role] for role in ("se", "variance", "lower") if role in columns)
+
+
+def _stated_errors(cells: Cells, columns: Mapping[str, int], values: Mapping[str, Array]) -> Rounded | None:
+    errors = []
+    for role in ("se", "variance"):
+        if role in values:
+            given = cells.checked(values[role], values[role] < 0, columns[role], "it must be positive")
+            # RevMan writes 0 for a study that is not estimable.
+            cells.flag(given == 0, Trouble.INCOMPLETE, cells.sheet.about(columns[role], ZERO))
+            rounded = Rounded.as_written(np.where(given == 0, np.nan, given))
+            errors.append(rounded.sqrt() if role == "variance" else rounded)
+    if len(errors) < 2:
+        return next(iter(errors), None)
+    gap = errors[0].relative_gap(errors[1])
+    if mostly(gap > APART, gap):
+        raise Question("The variances are not the squares of the standard errors. Choose just one", "se= or variance=")
+    cells.flag(gap > APART, Trouble.DOUBTFUL, "its variance is not the square of its standard error")
+    return errors[0].or_else(errors[1])
+
+
+def _are_ratios(
+    sheet: Sheet,
+    columns: Mapping[str, int],
+    measure: str | None,
+    estimate: Rounded,
+    se: Rounded | None,
+    interval: Interval | None,
+) -> bool:
+    """The intervals decide, by the scale that they are centred on. Headings settle only what they leave open."""
+    column = columns["estimate"]
+    name = sheet.names[column][:40]
+    headed_ratio = column in sheet.named(headings.RATIO)
+    centred_on_logs = _centred_on_logs(interval) if interval else None
+    negative = np.count_nonzero(estimate.values < 0)
+    if headed_ratio and (centred_on_logs is False or (centred_on_logs is None and negative > 1)):
+        raise Question(
+            f"“{name}” is headed as a ratio, but its numbers look like logs. Say which they are", RATIOS_ARGUMENT
         )
-    return (high - low) / (2 * Z_95)
+    if centred_on_logs is not None:
+        return centred_on_logs
+    of_log = bool(set(sheet.named(headings.LOG_ERROR)) & {columns.get("se"), columns.get("variance")})
+    if headed_ratio:
+        if interval or of_log:
+            return True
+        raise Question(
+            f"“{name}” is a ratio, and nothing shows whether its standard error is that of its log. "
+            "If it is, say that these are ratios; if not, choose the limits",
+            "ratios=True",
+        )
+    if (
+        negative
+        or column in sheet.named(f"{headings.POOLED}|{headings.DIFFERENCE}")
+        or (measure and measure not in RATIOS)
+    ):
+        return False
+    if interval and se:
+        gaps = [each.half_width.over(Z_95).relative_gap(se) for each in (interval.log(), interval)]
+        on_logs, as_written = (mostly(gap < CLOSE, gap) for gap in gaps)
+        if on_logs != as_written:
+            return on_logs
+    if of_log and re.search(rf"(log|ln) ?{sheet.plain_headings[column]}$", sheet.plain_headings[_uncertainty(columns)]):
+        return True  # as Stata's _ES is, beside _selogES
+    if of_log or measure or (interval and np.nanmin(np.append(interval.lower.values, 1)) > 0):
+        raise Question(f"The numbers do not show whether “{name}” holds ratios. Say whether it does", RATIOS_ARGUMENT)
+    return False
+
+
+def _centred_on_logs(interval: Interval) -> bool | None:
+    """Each row votes for a scale on which it is centred, and clearly more so than on the other."""
+    logs, plain = (np.nan_to_num(each.lopsidedness, nan=1) for each in (interval.log(), interval))
+    for_logs, for_plain = (
+        np.count_nonzero((one < MOST_LOPSIDED) & (other > 3 * one + 0.002))
+        for one, other in ((logs, plain), (plain, logs))
+    )
+    return True if for_logs > 2 * for_plain else False if for_plain > 2 * for_logs else None
+
+
+def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratios: bool, most: float) -> Interval:
+    """On the scale of the effects. A log ratio may stand beside the limits of the ratio itself.
+
+    Where a standard error will check the width as well, a row can be allowed to be more lopsided.
+    """
+    estimate, lower, upper = interval
+
+    readings = [interval.log()] if ratios else [interval, Interval(estimate, lower.log(), upper.log())]
+    limits = max(readings, key=lambda each: np.count_nonzero(each.lopsidedness <= MOST_LOPSIDED))
+
+    if 2 * np.count_nonzero(limits.lopsidedness <= MOST_LOPSIDED) < np.count_nonzero(lower.values < upper.values):
+        hint = "Are these really ratios?" if ratios else "Check the choice of columns, and whether these are ratios"
+        raise Question(f"The intervals are not centred on the estimates, so they give no standard errors. {hint}")
+    cells.flag(limits.lopsidedness > most, Trouble.DOUBTFUL, "its interval is not centred on its estimate")
+    return limits
+
+
+def _stated_level(sheet: Sheet, columns: Mapping[str, int]) -> float:
+    """From headings such as “90% CI lower” or “5%” and “95%”, or else from a title. It is 95% unless they say."""
+    lower, upper = (
+        [
+            float(text.replace(",", "."))
+            for text in re.findall(r"(?<![\d.])\d\d?(?:[.,]\d)?(?!\d)", sheet.headings[columns[end]])
+        ]
+        for end in ("lower", "upper")
+    )
+    if len(lower) == len(upper) == 1 and lower[0] + upper[0] == 100 and lower < upper:
+        return (upper[0] - lower[0]) / 100
+    others = " ".join([sheet.headings[columns["estimate"]], *(title[:500] for title in sheet.titles)])
+    titled = re.findall(r"(\d\d(?:\.\d)?) ?% ?(?:CI|CrI|KI|conf|cred|interval)", others, re.IGNORECASE)
+    return next((percent / 100 for percent in (*lower, *upper, *map(float, titled)) if percent >= 50), 0.95)
+
+
+def _reconciled(cells: Cells, se: Rounded, limits: Interval, level: float, ratios: bool) -> tuple[Rounded, float]:
+    """The standard errors and the level under which most rows agree. Stata's are those of the ratio itself."""
+    readings = [se, se.over(np.exp(limits.estimate.values))] if ratios else [se]
+    trials = [(each, at, limits.half_width.over(ndtri((1 + at) / 2))) for at in (level, *LEVELS) for each in readings]
+    errors, found, implied = max(trials, key=lambda trial: np.count_nonzero(trial[0].relative_gap(trial[2]) < CLOSE))
+    gap = errors.relative_gap(implied)
+    if mostly(gap >= CLOSE, gap):  # as with intervals from Student's t, or exact ones
+        errors, found, implied = trials[0]
+        widening = np.clip(implied.values / errors.values, 1, WIDEST_T)
+        gap = errors.relative_gap(implied.over(widening))
+        if mostly(gap > APART, gap):
+            raise Question(
+                "The standard errors and the intervals disagree in most rows. Choose just one of them",
+                "se=None, or lower=None and upper=None",
+            )
+    cells.flag(gap > APART, Trouble.DOUBTFUL, "its standard error does not match the width of its interval")
+    return errors.or_else(implied), found
+
+
+def _check_ratio(cells: Cells, column: int, y: Rounded, se: Rounded) -> bool:
+    """Whether this other column is exp(y). If so, it has to be in every row."""
+    gap = Rounded.as_written(cells.sheet.parsed(column, cells.decimal).values).log().gap(y) / se.values
+    if same := mostly(gap < CLOSE, gap):
+        cells.flag(
+            gap > APART, Trouble.DOUBTFUL, f"its estimate is not the log of its “{cells.sheet.names[column][:40]}”"
+        )
+    return same

@@ -1,151 +1,151 @@
-"""From the bytes of a CSV or TSV file, or of cells copied from a spreadsheet, to a header and rows."""
+"""From the bytes of a file, or of cells that were pasted, to a sheet."""
 
-import csv
-import io
 import itertools
-import re
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
+import numpy as np
 
 from ..errors import InputError
-from .numbers import is_missing, is_number, is_numeric, numeric_share
-from .sheet import LOOK_AHEAD, Row, Sheet
+from .header import top_of
+from .limits import MOST_BYTES as MOST_BYTES
+from .limits import MOST_ROWS, TOO_LONG
+from .limits import check_size as check_size
+from .packing import pack
+from .sheet import LOOK_AHEAD, Sheet
+from .splitting import ALIGNED, SPACES, Block, blocks_of, is_year, separator_of, with_whole_names
+from .workbook import SIGNATURES, workbook_tabs
 
-MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 10_000_000, 50_000, 200
-#: In order of trust: a comma may be a decimal mark, and a space part of a name.
-SEPARATORS = "\t;|, "
-#: How spreadsheets and meta-analysis programs label a row that sums up the others.
-SUMMARY = re.compile(
-    r"(\w[-+]\w )?(?:(?P<total>(sub-?|grand )?totals?)|sum|overall|pooled|combined|summary|average|mean"
-    r"|(fixed|random|common|equal|mixed)([- ]effects?)?|[rfe]e model)"
-    r"( (model|estimate|effects?|es|results?))?( ?[(,:].*)?",
-    re.IGNORECASE,
-)
-
-
-def check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(f"The table is {size / 1e6:.1f} MB, and the limit is {MOST_BYTES / 1e6:.0f} MB")
+PIECE = 2**18  # characters
 
 
 def read_sheet(data: bytes) -> Sheet:
     """Raises ValueError, naming the cause, rather than drop or guess at a row."""
     check_size(len(data))
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise InputError("This is not a text table. From a spreadsheet, save as CSV, or copy the cells and paste them")
-    separator = _separator(text)
-    rows = list(itertools.islice(_rows(text, separator), MOST_ROWS + LOOK_AHEAD))
-    if not rows:
-        raise InputError("The table is empty")
-    start, has_header = _top(rows)
-    header = rows[start]
-    body = rows[start + has_header :]
-    if len(body) > MOST_ROWS:
-        raise InputError(f"The table has more than {MOST_ROWS:,} rows, which is the limit")
-    if not body:
-        raise InputError(f"There are no rows of numbers below the header in row {header.number}")
-    # R's write.table gives its row numbers no heading.
-    longer = len(header.cells) + 1
-    if has_header and all(row.cells[0] == str(i) and len(row.cells) == longer for i, row in enumerate(body, 1)):
-        header.cells.insert(0, "")
-
-    width = len(header.cells)
-    hint = (
-        " If the numbers have decimal commas, separate the cells with semicolons or tabs." if separator == "," else ""
-    )
-    for row in body:
-        if len(row.cells) > width:
-            raise InputError(f"Row {row.number} has {len(row.cells)} cells, but row {header.number} has {width}.{hint}")
-        row.cells.extend([""] * (width - len(row.cells)))
-    _refuse_summaries(body)
-    used = [i for i in range(width) if any(row.cells[i] for row in body)]
-    names = [header.cells[i] if has_header and header.cells[i] else f"column {i + 1}" for i in used]
-    if len(used) < width:
-        body = [Row(row.number, [row.cells[i] for i in used]) for row in body]
-    return Sheet(names, [header.cells[i] for i in used] if has_header else [], body, separator, rows[:start])
+    if data.startswith(SIGNATURES):
+        return _from_workbook(data)
+    content = _as_utf8(data)
+    if b"\0" in content:
+        raise InputError(
+            "This is neither a text table nor a workbook. Save it as CSV, or copy the cells and paste them"
+        )
+    return _sheet(content, separator_of(content))
 
 
 def built_in(name: str) -> Sheet:
     """One of the data sets that ship with the app."""
-    return read_sheet((Path(__file__).parent / "data" / f"{name}.csv").read_bytes())
+    return _sheet((Path(__file__).parent / "data" / f"{name}.csv").read_bytes(), ",")
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    """The rows that are not blank, without their trailing empty cells."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    number = 0
-    try:
-        for number, raw in enumerate(reader, start=1):
-            if number > 4 * MOST_ROWS:
-                raise InputError(f"The table has more than {MOST_ROWS:,} rows, which is the limit")
-            if not (cells := "".join(raw).strip() and [cell.strip() for cell in raw]):
-                continue
-            while not cells[-1]:
-                cells.pop()
-            if len(cells) > MOST_COLUMNS:
-                raise InputError(f"Row {number} has more than {MOST_COLUMNS} columns, which is the limit")
-            # A stray quote would swallow the rows after it into one cell.
-            if any(
-                re.search(rf"[\r\n].*{re.escape(separator)}\s*[-+]?\d", cell)
-                for cell in cells
-                if "\n" in cell or "\r" in cell
-            ):
-                raise csv.Error
-            yield Row(number, cells)
-    except csv.Error:
-        raise InputError(
-            f"Near row {max(number, 1)} a quotation mark is never closed, or a cell is far too long"
-        ) from None
+def _as_utf8(data: bytes) -> bytes:
+    """Encoded in pieces: one emoji makes the text four times the file, and its encoding asks for as much again."""
+    from bs4.dammit import UnicodeDammit  # slow to import
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return b"".join(text[start : start + PIECE].encode() for start in range(0, len(text), PIECE))
 
 
-def _separator(text: str) -> str:
-    """Of those that split most of the first lines: a tab, or else the one that leaves the most cells numbers."""
-    lines = [line.strip() for line in itertools.islice(filter(str.strip, text[:100_000].splitlines()), LOOK_AHEAD)]
-    lines = [line for line in lines if re.search(r"\d", line)] or lines
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
-    marks = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in unquoted) > len(lines)] or [","]
+def _from_workbook(data: bytes) -> Sheet:
+    """The first sheet that has numbers, with the others. One of notes or a cover page is passed over."""
+    sheets: list[Sheet] = []
+    refusal = InputError("The workbook has no sheet with numbers")
+    for name, text in reversed(workbook_tabs(data).items()):
+        try:
+            sheet = replace(_sheet(text.encode(), "\t"), tab=name, implied_mark=".")
+        except InputError as error:
+            if "limit" in str(error) or any(character.isdigit() for character in text):
+                refusal = InputError(f"Sheet “{name}”: {error}")
+        else:
+            sheets.insert(0, sheet)
+    tables = [sheet for sheet in sheets if len(sheet) > 1 and len(sheet.names) > 1] or sheets
+    if not tables:
+        raise refusal
+    return replace(tables[0], other_tabs=tables[1:])
 
-    def share(mark: str) -> float:
-        cells = (cell.strip() for line in lines for cell in next(csv.reader([line[:2000]], delimiter=mark)))
-        # Split at its spaces, “1, 2” would pass for two numbers with decimal commas.
-        return numeric_share("word" if cell.endswith(",") else cell for cell in cells)
 
-    return "\t" if "\t" in marks else max(marks, key=share)
+def _sheet(content: bytes, separator: str) -> Sheet:
+    blocks = blocks_of(content, separator)
+    first = Block([], [])
+    while len(first.rows) < LOOK_AHEAD and (block := next(blocks, None)):
+        first = Block(first.numbers + block.numbers, first.rows + block.rows)
+    if not first.rows:
+        raise InputError("The table is empty")
+    trimmed = [_trimmed(cells) for cells in first.rows[:LOOK_AHEAD]]
+    spaced = separator in (ALIGNED, SPACES)
+    top = top_of(trimmed, spaced)
+    sample = trimmed[top.skipped :]
+    head = first.numbers[max(top.skipped - 1, top.titles)]
+    if not sample:
+        raise InputError(f"There are no rows of numbers below the header in row {head}")
+    headings = [" ".join(heading.split()) for heading in top.headings]
+    if headings and _has_row_names(sample, len(headings), separator, quoted=content.startswith(b'"')):
+        headings.insert(0, "")
+    width = len(headings) or (min if separator == SPACES else max)(len(cells) for cells in sample[: 1 + spaced * 9])
+    body: Iterator[Block] = itertools.chain([Block(first.numbers[top.skipped :], first.rows[top.skipped :])], blocks)
+    if spaced:
+        body = _rejoined(body, sample, width)
+
+    packed, numbers = _columns(body, width, head, separator)
+    headings = headings or [""] * width
+    used = [i for i, column in enumerate(packed) if headings[i] or column.strip(b"\0 \t")]
+    titles = [" ".join(filter(None, cells)) for cells in trimmed[: top.titles]]
+    mark = "." if separator == "," else ""
+    return Sheet([headings[i] for i in used], [packed[i] for i in used], np.array(numbers), mark, titles)
 
 
-def _is_wordy(cells: list[str]) -> bool:
-    """Whether the row could be a title or a header. pandas heads unnamed columns 0, 1 and so on, after a blank."""
-    if len(cells) > 2 and cells == ["", *map(str, range(len(cells) - 1))]:
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _has_row_names(sample: list[list[str]], width: int, separator: str, quoted: bool) -> bool:
+    """R gives its row names no heading. With commas, a decimal comma in each row would look the same."""
+    names = [cells[0] for cells in sample]
+    extra = min(map(len, sample)) - width
+    if extra < 1 or len(set(names)) < len(names):
+        return False
+    if separator == SPACES and all(map(str.isdigit, names)):
         return True
-    # A heading may be 2.5%, but a label followed only by such cells, or by NA, is a row of data.
-    values = [is_missing(cell) or is_numeric(cell) for cell in cells[1:]]
-    return not any(map(is_number, cells)) and not (values and all(values))
+    if extra > 1 or (separator == SPACES and not quoted and any(is_year(cells[1]) for cells in sample)):
+        return False
+    return separator != "," or quoted or names == [str(i + 1) for i in range(len(names))]
 
 
-def _refuse_summaries(rows: list[Row]) -> None:
-    for column in range(min(len(rows[0].cells), 2)):
-        for label, count in Counter(row.cells[column] for row in rows).items():
-            # A word that recurs, such as “random”, is a category.
-            if (match := SUMMARY.fullmatch(label)) and (count == 1 or match["total"]):
-                number = next(row.number for row in rows if row.cells[column] == label)
-                raise InputError(
-                    f"Row {number}, “{label[:40]}”, looks like a summary of others. Delete it or rename it"
-                )
+def _rejoined(blocks: Iterator[Block], sample: list[list[str]], width: int) -> Iterator[Block]:
+    joined = [with_whole_names(cells, width, years=False) for cells in sample]
+    if 2 * sum(len(cells) == width for cells in joined) < len(joined):
+        raise InputError("Spaces do not show which cell is under which heading. Separate them with tabs or commas")
+    years = any(" " in cell and is_year(cell.rpartition(" ")[2]) for cells in joined if cells[1:] for cell in cells[:2])
+    for numbers, rows in blocks:
+        whole = [
+            cells if len(cells) == width and not years else with_whole_names(cells, width, years) for cells in rows
+        ]
+        yield Block(numbers, whole)
 
 
-def _top(rows: list[Row]) -> tuple[int, bool]:
-    """Where the table starts, below any title, and whether it starts with a header."""
-    first = rows[:LOOK_AHEAD]
-    filled = [sum(map(bool, row.cells)) for row in first]
-    wordy = [_is_wordy(row.cells) for row in first]
-    usual = Counter(n for n, words in zip(filled, wordy, strict=True) if not words or all(wordy)).most_common(1)[0][0]
-    data = next((i for i, n in enumerate(filled) if n >= usual and not wordy[i]), len(first))
-    # The header is the fullest row of words above the first full row of data. Only rows above it are skipped.
-    headers = [i for i in range(data) if wordy[i] and (filled[i] > 1 or usual == 1)]
-    if headers:
-        return max(headers, key=lambda i: (min(filled[i], usual), -i)), True
-    return next(i for i, n in enumerate(filled) if n > 1 or not wordy[i] or i == len(first) - 1), False
+def _columns(blocks: Iterator[Block], width: int, head: int, separator: str) -> tuple[list[bytes], list[int]]:
+    parts: list[list[bytes]] = [[] for _ in range(width)]
+    numbers: list[int] = []
+    for block in (block for block in blocks if block.rows):
+        if set(map(len, block.rows)) != {width}:
+            _fit(block, width, head, separator)
+        numbers += block.numbers
+        if len(numbers) > MOST_ROWS:
+            raise InputError(TOO_LONG)
+        for part, column in zip(parts, zip(*block.rows, strict=True), strict=True):
+            part.append(pack(column))
+    return [b"\0".join(part) for part in parts], numbers
+
+
+def _fit(block: Block, width: int, head: int, separator: str) -> None:
+    """Pads the short rows, and cuts empty cells from the long ones."""
+    hint = (
+        ". If the numbers have decimal commas, separate the cells with semicolons or tabs" if separator == "," else ""
+    )
+    for number, cells in zip(*block, strict=True):
+        if "".join(cells[width:]).strip():
+            raise InputError(f"Row {number} has {len(_trimmed(cells))} cells, but row {head} has {width}{hint}")
+        cells[:] = (cells + [""] * width)[:width]

@@ -1,85 +1,132 @@
-"""A table that has been split into cells, and its columns as numbers or as categories."""
+"""A table that has been split into cells, and its columns as texts or as numbers."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Array
 from ..errors import InputError
-from ..parameters import REAL, Domain
-from .numbers import MISSING, decimal_marks, is_numeric, numeric_share, plain_column, to_number
+from .headings import plain
+from .numbers import Numbers, decimal_marks, is_missing, numeric_share, parse_column
+from .packing import unpack
 
 LOOK_AHEAD = 60  # rows that decide the separator, the header and the kind of each column
-#: Of two categories, the one that is coded 0. Failing these, it is the first in the alphabet.
-NEGATIVE = {"no", "n", "false", "nein", "non", "falsch", "faux", "absent", "none", "control", "placebo"}
+LONGEST_SAMPLE = 100  # characters
 
 
-class Row(NamedTuple):
-    number: int  # as a spreadsheet would number it
-    cells: list[str]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
-    #: What to call each column: its heading, or else its place.
-    names: list[str]
-    #: As written; none if the table has no header.
-    headings: list[str]
-    rows: list[Row]
-    separator: str
+    #: As written; empty for a column that has none.
+    headings: Sequence[str]
+    packed: Sequence[bytes]
+    row_numbers: NDArray[np.int_]
+    #: The decimal mark that the file's format implies, if any.
+    implied_mark: str = ""
     #: The rows of text above the table.
-    titles: list[Row]
+    titles: Sequence[str] = ()
+    #: In a workbook: the name of this sheet, and the others that hold a table.
+    tab: str = ""
+    other_tabs: Sequence[Sheet] = ()
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What to call each column. No two are the same."""
+        names: list[str] = []
+        for i, heading in enumerate(self.headings):
+            base = heading or f"column {i + 1}"
+            numbered = (f"{base} ({count})" for count in itertools.count(2))
+            names.append(next(name for name in itertools.chain([base], numbered) if name not in names))
+        return names
 
     @property
     def has_header(self) -> bool:
-        return bool(self.headings)
+        return any(self.headings)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the headings say anything. pandas' 0, 1 and so on do not."""
+        return any(heading and not heading.isdecimal() for heading in self.headings)
+
+    @cached_property
+    def plain_headings(self) -> list[str]:
+        return [plain(heading) for heading in self.headings]
+
+    def named(self, pattern: str) -> list[int]:
+        """The columns whose headings match one of the patterns of `headings`. Their cells may yet be at fault."""
+        matches = re.compile(pattern).fullmatch
+        return [i for i, heading in enumerate(self.plain_headings) if self.has_header and matches(heading)]
+
+    def column(self, name: str) -> int:
+        """By its heading, in any letter case if that is not ambiguous."""
+        if name in self.names:
+            return self.names.index(name)
+        alike = [i for i, each in enumerate(self.names) if each.casefold() == str(name).strip().casefold()]
+        if len(alike) != 1:
+            raise InputError(f"The table has no column “{name}”. It has {listed(self.names, 30)}")
+        return alike[0]
 
     def texts(self, column: int) -> list[str]:
-        return [row.cells[column] for row in self.rows]
+        return unpack(self.packed[column])
+
+    @cached_property
+    def samples(self) -> list[list[str]]:
+        """The first cells of each column that are not missing."""
+
+        def sample(packed: bytes) -> list[str]:
+            found = itertools.islice(re.finditer(rb"[^\0]+", packed), 10 * LOOK_AHEAD)
+            cells = (match[0].decode().strip()[:LONGEST_SAMPLE] for match in found)
+            return list(itertools.islice((cell for cell in cells if not is_missing(cell)), LOOK_AHEAD))
+
+        return [sample(packed) for packed in self.packed]
 
     @cached_property
     def numeric(self) -> list[int]:
         """The columns that start with mostly numbers, where they have values at all."""
-        columns = zip(*(row.cells for row in self.rows[:LOOK_AHEAD]), strict=True)
-        return [i for i, cells in enumerate(columns) if numeric_share(cells) >= 0.5]
+        return [i for i, cells in enumerate(self.samples) if numeric_share(cells) >= 0.5]
 
-    def numbers(self, column: int, domain: Domain = REAL, decimal: str = "") -> Array:
-        """`decimal` is the decimal mark, if known. It matters only for cells such as 1,234."""
-        texts = self.texts(column)
-        plain = plain_column(texts, decimal)
-        if plain is not None and domain.low <= plain.min() and plain.max() <= domain.high:
-            return plain
-        marks = {decimal} if decimal else decimal_marks(texts) or self._marks_elsewhere
-        if not marks and self.separator == "," and "," not in "".join(texts):
-            marks = {"."}
-        values = np.empty(len(texts))
-        for i, text in enumerate(texts):
-            try:
-                values[i] = value = to_number(text, marks)
-                if not domain.low <= value <= domain.high:
-                    raise InputError(f"it must be {domain.words}, got {text}")
-            except ValueError as error:
-                raise self.fault(i, column, str(error)) from None
+    def parsed(self, column: int, decimal: str = "", counts: bool = False) -> Numbers:
+        """`decimal` is the decimal mark, if it was chosen. That and `counts` matter only for cells such as 1,234."""
+        usual = self._mark_shown
+        if not usual and b"," not in self.packed[column]:
+            usual = self.implied_mark
+        return parse_column(self.packed[column], decimal, usual, counts)
+
+    def numbers(self, column: int, decimal: str = "") -> Array:
+        """NaN where a cell is missing. Any other cell that is not a number is named in an InputError."""
+        values, faults = self.parsed(column, decimal)
+        for index, reason in faults.items():
+            raise InputError(f"Row {self.row_numbers[index]}, {self.about(column, reason)}")
         return values
 
-    def fault(self, index: int, column: int, reason: str) -> ValueError:
-        number, cells = self.rows[index]
-        if len(self.names) > 1 and not any(cells[1:]) and not is_numeric(cells[0]):
-            return InputError(f"Row {number}, “{cells[0][:40]}”, has no numbers. If it is a note, delete it")
-        return InputError(f"Row {number}, column “{self.names[column][:40]}”: {reason}")
+    def about(self, column: int, reason: str) -> str:
+        return f"column “{self.names[column][:40]}”: {reason}"
+
+    def rows_at(self, indices: Sequence[int]) -> Sheet:
+        end = max(indices) + 1
+        columns = (packed.split(b"\0", end) for packed in self.packed)
+        packed = [b"\0".join([cells[i] for i in indices]) for cells in columns]
+        return replace(self, packed=packed, row_numbers=self.row_numbers[list(indices)])
+
+    @property
+    def tabs(self) -> dict[str, Sheet]:
+        return {sheet.tab: sheet for sheet in (self, *self.other_tabs)}
 
     @cached_property
-    def levels(self) -> list[list[str]]:
-        """For each column, its two categories in lower case, the negative one first. Or else none."""
-        found = []
-        for i in range(len(self.names)):
-            words = set() if i in self.numeric else {text.casefold() for text in set(self.texts(i))} - MISSING
-            found.append(sorted(words, key=lambda word: (word not in NEGATIVE, word)) if len(words) == 2 else [])
-        return found
+    def _mark_shown(self) -> str:
+        marks = decimal_marks(cell for i in self.numeric for cell in self.samples[i])
+        return next(iter(marks)) if len(marks) == 1 else ""
 
-    @cached_property
-    def _marks_elsewhere(self) -> set[str]:
-        cells = (row.cells[i] for row in self.rows[:1000] for i in self.numeric)
-        return decimal_marks(cells)
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    quoted = [f"“{name[:60]}”" for name in itertools.islice(names, most + 1)]
+    return ", ".join(quoted[:most]) + (" and more" if quoted[most:] else "")

@@ -24,6 +24,10 @@ MEASURES = {
 RATIOS = ("OR", "RR", "HR")
 
 
+def meaning_of(measure: str | None, log_ratio: bool) -> str:
+    return MEASURES[measure] if measure else "ratio" if log_ratio else "effect"
+
+
 class LeftOut(NamedTuple):
     row: int  # as a spreadsheet would number it
     label: str
@@ -52,7 +56,7 @@ class Studies:
     @property
     def meaning(self) -> str:
         """Words for an axis. Where `log_ratio` holds they name exp(y), and elsewhere y."""
-        return MEASURES[self.measure] if self.measure else "ratio" if self.log_ratio else "effect"
+        return meaning_of(self.measure, self.log_ratio)
 
     @cached_property
     def groups(self) -> Groups:

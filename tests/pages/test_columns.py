@@ -33,6 +33,11 @@ def used(tab):
         {"estimate": Y, "conf.low": LOW, "conf.high": HIGH},
         {"Estimate": Y, "2.5%": LOW, "97.5 %": HIGH},
         {"SMD": Y, "95% CI lower": LOW, "95% CI upper": HIGH},
+        {"y": Y, "lower (90%)": Y - 1.644854 * SE, "upper (90%)": Y + 1.644854 * SE},
+        {"estimate": Y, "5%": Y - 1.644854 * SE, "95%": Y + 1.644854 * SE},
+        {"y": np.exp(Y), "lower": np.exp(LOW), "upper": np.exp(HIGH)},
+        {"Valeur": np.exp(Y), "Borne inf": np.exp(LOW), "Borne sup": np.exp(HIGH)},
+        {"or": np.exp(Y), "or.lb": np.exp(LOW), "or.ub": np.exp(HIGH), "yi": Y, "vi": SE**2},
         {"OR": np.exp(Y), "SE(logOR)": SE},
         {"logRR": Y, "selogRR": SE, "RR": np.exp(Y)},
         {"Hazard ratio": np.exp(Y), "LL": np.exp(LOW), "UL": np.exp(HIGH), "SE": SE * np.exp(Y)},
@@ -51,27 +56,19 @@ def test_a_meta_analysis_as_programs_export_it(columns):
             ({"effect": Y, name: SE}, "Choose the column for the standard errors")
             for name in ("SD", "Std. Dev.", "n", "Weights", "1/SE", "inv_var", "z", "pvalue", "Margin of error")
         ),
-        ({"Events": OTHER, "Total": OTHER + 9}, "Choose the column for the estimates"),
         ({"Mean 1": Y, "Mean 2": Y, "SE": SE}, "Choose the column for the estimates"),
-        ({"OR": np.exp(Y), "SE": SE}, "Choose the column for the standard errors"),
-        ({"y": Y, "lower (90%)": LOW, "upper (90%)": HIGH}, "Choose the column for the standard errors"),
-        ({"Coef": ["0.5**", 0.1, "0.9***"], "SE": SE, "t": Y / SE}, "Row 2, column “Coef”: “0.5**” is not a number"),
-        ({"Estimate": Y, "SE": ["NA", "NA", 0.2], "Total": OTHER}, "Row 2, column “SE”: “NA” is not a number"),
-        ({"y": Y, "lower": HIGH, "upper": LOW}, "Row 2, column “lower”: the interval must have a width"),
-        ({"y": np.exp(Y), "lower": np.exp(LOW), "upper": np.exp(HIGH)}, "If these are ratios"),
+        ({"OR": np.exp(Y), "SE": SE}, "whether its standard error is that of its log"),
+        (
+            {"Coef": ["0.5**", 0.1, "0.9***"], "SE": SE, "t": Y / SE},
+            "Row 2 (“A”), column “Coef”: “0.5**” is not a number",
+        ),
+        ({"Estimate": Y, "SE": ["NA", "NA", 0.2], "Total": OTHER}, "Row 2 (“A”): it is incomplete, with no “SE”"),
+        ({"y": Y, "lower": HIGH, "upper": LOW}, "lower limits are above the upper"),
     ],
     ids=lambda value: ",".join(value) if isinstance(value, dict) else "",
 )
 def test_what_might_be_something_else_is_never_guessed(columns, message):
     assert message in load("posterior", {"Study": "ABC"} | columns).errors["use"]
-
-
-def test_the_preview_says_how_each_column_is_taken():
-    tab = Tab("page=posterior").upload("My data\nyi,vi\n1,4\n2,9")
-    assert tab.card("table").head == ["row", "yi → Estimate", "vi → Variance"]
-    assert "title “My data” skipped" in tab.card("table").title
-    tab.set(column_form="Standard error").set(column_standard_error=1)
-    assert used(tab.press("use")).groups.se.tolist() == [4, 9]
 
 
 DOSE, OUTCOME = [1.5, 2.5, 4.0], [1, 0, 1]
@@ -104,5 +101,5 @@ def test_binomial_counts(counts):
 def test_what_a_regression_leaves_out_or_cannot_guess_is_named():
     tab = load("gibbs", {"mpg": DOSE, "weight": OTHER, "make": "abc"})
     assert "Choose the column for the response" in tab.errors["use"]
-    assert "neither numbers nor two categories: make" in str(tab.controls)
-    assert "Row 3, column “x”" in load("gibbs", {"x": ["a", "NA", "b"], "y": OUTCOME}).errors["use"]
+    assert "Not used: “make”." in tab.card("table").notes[-1]
+    assert "Row 3: it is incomplete, with no “x”" in load("gibbs", {"x": ["a", "NA", "b"], "y": OUTCOME}).errors["use"]

@@ -209,7 +209,8 @@ def test_up_to_fifty_predictors(p, accepted):
     [
         ("x,y,trials\n1,2,5\n2,6,5", "Row 3, column “y”: successes must be a whole number from 0 to the trials"),
         ("x,y\n1,0\n1,1", "“x” never varies"),
-        ("x,y\n1,0\n?,1\n3,1", "Row 3, column “x”: “?” is not a number"),
+        ("x,y\n1,0\n?,1\n3,1", "Row 3: it is incomplete, with no “x”"),
+        ("x,y\n1,0\n2x,1\n3,1", "Row 3, column “x”: “2x” is not a number"),
     ],
 )
 def test_faulty_tables_are_named(text, message):

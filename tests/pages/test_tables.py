@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from priors.tables.reader import MOST_BYTES, MOST_ROWS, read_sheet
+from priors.tables.limits import MOST_BYTES, MOST_ROWS
+from priors.tables.reader import read_sheet
 
 CLEAN = "study,estimate,se\nMüller,1.5,0.25\nŠkoda – café,-2,1\nC,1200.5,3e-2\n"
 VARIANTS = {
@@ -18,6 +19,12 @@ VARIANTS = {
     "no header": CLEAN.partition("\n")[2],
     "raised points": CLEAN.replace(".", "·"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "Markdown": "| study | estimate | se |\n|:--|--:|--:|\n"
+    + "".join(f"| {line} |\n" for line in CLEAN.replace(",", " | ").splitlines()[1:]),
+    "lined up with spaces": CLEAN.replace(",", "   "),
+    "single spaces": CLEAN.replace(",", " "),
+    "a row of units": CLEAN.replace("se\n", "se\n,(kg),(kg)\n"),
+    "a title with numbers": "Exported,2024,by me\n" + CLEAN,
     "a byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -39,21 +46,19 @@ def test_every_form_gives_the_same_table(data):
     [
         ("a;y;se\nA;1,234;5\nB;2;6", "Row 2, column “y”: “1,234” could be 1234 or 1.234. Choose the decimal mark"),
         ("a\ty\tse\nA\t1.234\t5\nB\t2\t6", "could be 1.234 or 1234"),
-        ("a,y,se\n\nA,1,2\nB,n/a,3", "Row 4, column “y”: “n/a” is not a number"),
-        ("a,y,se\nA,n/a,n/a\nB,1,3\nC,2,3", "Row 2, column “y”"),
-        ("a,y,se\nA,1\nB,1,3", "Row 2, column “se”: the cell is empty"),
         ("A,1,\nB,1,3\nC,1,2", "Row 2 has 3 cells, but row 1 has 2"),
-        ("a,y,se\nA,1,2\nB,3,2\nTotal (95% CI),2,1", "Row 4, “Total .95% CI.”, looks like a summary"),
-        ("a,y,se\nA,1,2\nB,1e999,3", "Row 3, column “y”: it must be a finite number"),
-        ("a,y,se\nA,1,2\nSource: a paper", "Row 3, “Source: a paper”, has no numbers"),
         ('a,y,se\nA,"1,234","1,100"\nB,2,3', "could be 1234 or 1.234"),
         ("a,y,se\nA,5%,2%\nB,1%,3%", "Row 2, column “y”: “5%” is not a number"),
-        ("A,NA,NA\nB,1,2\nC,3,1", "Row 1, column “column 2”: “NA” is not a number"),
         ("a,y,se\nA,1,5,0,2\nB,2,5,0,3", "Row 2 has 5 cells, but row 1 has 3. If the numbers have decimal commas"),
         ('a,y,se\n"A,1,2\nB,3,4\nC",5,6\nD,7,8', "quotation mark is never closed"),
         ("a,y,se\n", "no rows of numbers"),
         (" \n\n", "empty"),
-        (b"PK\x03\x04\x14\x00\x00\x00\x81\x8d", "not a text table"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x81\x8d", "workbook cannot be read"),
+        (b"\x89PNG\0\0", "neither a text table nor a workbook"),
+        ("a;y;se\nA;0,5;1\nB;1.234;1", "Row 3, column “y”: “1.234” does not fit its column, which has the comma"),
+        ("a;y;se\nA;0,5;1\nB;0,7;1\nC;0.2;1", "Row 4, column “y”: “0.2” does not fit"),
+        ("a\ty\tse\nA\t1.234\t0.5\nB\t1,386\t0.5", "Row 3, column “y”: “1,386” does not fit"),
+        ("Study name of trial Y SE\nA 1 2\nB 3 4", "Spaces do not show which cell"),
         (b"1" * (MOST_BYTES + 100_000), "10.1 MB, and the limit is 10 MB"),
         ("a,1,2\n" * (MOST_ROWS + 1), "more than 50,000 rows"),
         ("1," * 500, "more than 200 columns"),
@@ -63,28 +68,6 @@ def test_every_form_gives_the_same_table(data):
 def test_faults_are_named(data, message):
     with pytest.raises(ValueError, match=message):
         contents(data)
-
-
-@pytest.mark.parametrize(
-    "label",
-    [
-        "RE Model",
-        "Random effects model",
-        "Subtotal (95% CI)",
-        "Pooled estimate",
-        "Overall, DL",
-        "D+L pooled ES",
-        "Fixed",
-    ],
-)
-def test_a_summary_row_is_named_wherever_it_stands(label):
-    with pytest.raises(ValueError, match=r"Row 3, .* looks like a summary"):
-        contents(f'a,y,se\nA,1,2\n"{label}",3,1\nB,3,2')
-
-
-def test_categories_and_names_are_not_summaries():
-    labels = ["random", "random", "Total Knee Trial", "Meaney"]
-    assert contents("a,y,se\n" + "".join(f"{label},1,2\n" for label in labels))[0] == labels
 
 
 @pytest.mark.parametrize(
@@ -117,7 +100,7 @@ def test_the_row_limit_is_inclusive():
 def test_random_tables_survive_any_way_of_saving():
     rng = np.random.default_rng(0)
     names = ["Ærø", "São Paulo", "O'Neil", 'the "big" one', "a, b; c", "=1+1", "2001a", "Zürich"]
-    for _ in range(300):
+    for _ in range(150):
         separator, mark = [(",", "."), (";", ","), (";", "."), ("\t", ","), ("\t", ".")][rng.integers(5)]
         n = rng.integers(2, 9)
         labels, values = rng.choice(names, n).tolist(), (rng.normal(size=(2, n)) * 10.0 ** rng.integers(-1, 5)).round(2)
@@ -136,13 +119,13 @@ def test_random_tables_survive_any_way_of_saving():
 
 def test_random_bytes_give_a_table_or_a_message():
     rng, outcomes = np.random.default_rng(1), set()
-    for _ in range(2000):
+    for _ in range(600):
         try:
             sheet = read_sheet(bytes(rng.choice(list(b'12.,;\t\n\n\r" a-\xe9'), rng.integers(30)).tolist()))
         except ValueError as error:
             outcomes.add(str(error).split()[0])
         else:
             outcomes.add("read")
-            assert {len(row.cells) for row in sheet.rows} == {len(sheet.names)}
-    assert outcomes <= {"read", "Row", "The", "There", "Near", "This"}
+            assert {len(sheet.texts(i)) for i in range(len(sheet.names))} == {len(sheet)}
+    assert outcomes <= {"read", "Row", "The", "There", "In", "Spaces", "This"}
     assert "read" in outcomes

@@ -5,6 +5,7 @@ import math
 from dashboard.controls.common import seed_control
 from dashboard.controls.designs import pick_design
 from dashboard.controls.picker import Picker, data_choice
+from dashboard.controls.preview import preview_frame
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
 from dashboard.kit.fields import FieldError, between
@@ -100,6 +101,7 @@ def show(form: Form, axes: Axes) -> Frame:
     form.jump("coefficients", "All coefficients ↓")
     if picker := Picker.offer(form, "x1, x2, y"):
         pick_design(picker, lambda: PER_DATA | FITTED)
+        return preview_frame(picker)
 
     chain, walker = run.chains(math.floor(reached))
     step = run.halves(math.ceil(reached)) if reached else None
@@ -113,7 +115,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "fit": fit_chart(axes, now),
         "trace1": trace_chart(now, pair[0], plane.x),
         "trace2": trace_chart(now, pair[1], plane.y),
-        "table": picker.preview() if picker else summary(now, diagnostics),
+        "table":  summary(now, diagnostics),
     }
     return Frame(
         _sentence(run.model.latent, reached, target, verdict(now, diagnostics)),
