@@ -7,6 +7,7 @@ import numpy as np
 from dashboard.controls.common import seed_control
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
+from dashboard.kit.cells import Cell, Prose
 from dashboard.kit.fields import yes_or_no
 from dashboard.kit.form import Form
 from dashboard.kit.layers import bars, labels
@@ -14,7 +15,7 @@ from dashboard.kit.palette import BLUE, GREY, TEXT, Ink
 from dashboard.kit.state import Change
 from dashboard.kit.words import number
 from priors.checks import Check, Result, all_checks
-from priors.checks.laws import GROUPS, examples
+from priors.checks.laws import GROUPS, ROUTES, examples
 from priors.checks.timings import DRAWS, Timing, time_sampler
 
 FORMULAS = (
@@ -24,6 +25,7 @@ FORMULAS = (
 )
 STORY = (
     "Each check computes one quantity by two routes that share no formula, and compares the gap with a tolerance. "
+    "A law is compared at eleven quantiles from 0.1% to 99.9%, by its largest relative error. "
     "Checks on draws are judged in standard errors: they use the mean and the variance where those exist, and always "
     "the share of draws below eleven quantiles.",
     f"The timings are for {DRAWS:,} draws on the server, set-up included, so they vary with its load. The rival of the "
@@ -63,12 +65,15 @@ def show(form: Form, axes: Axes) -> Frame:
         form.button("start", "Run the checks", Change({"run": "yes"}, restart_jobs=True))
 
     titles = [law.title for law in evidence.laws]
-    cards = _tables(evidence.checks, evidence.results, titles) | {"speed": _speed(titles, evidence.timings)}
-    sentence = _sentence(evidence.checks, evidence.results, running)
+    cards = _tables(evidence.checks, evidence.results, titles)
+    extras = {"speed": _speed(titles, evidence.timings)} if evidence.timings else {}
+    if extras:
+        form.jump("speed", "How fast are the draws? ↓")
     return Frame(
-        sentence,
+        _sentence(evidence.checks, evidence.results, running),
         cards,
-        Grid(["laws speed", "identities speed"], "9fr 5fr", "auto 1fr"),
+        Grid(["laws", "identities"], "1fr", "auto 1fr"),
+        extras=extras,
         projected=Grid(["laws"], "1fr"),
         formulas=FORMULAS,
         story=STORY,
@@ -77,18 +82,27 @@ def show(form: Form, axes: Axes) -> Frame:
 
 def _tables(checks: list[Check], results: list[Result], titles: list[str]) -> dict[str, Card]:
     verdicts = {(check.group, check.name): _verdict(check, result) for check, result in zip_longest(checks, results)}
-    by_law = [[title, *(verdicts.get((group, title), "not in SciPy") for group in GROUPS)] for title in titles]
-    others = [[f"{c.group}: {c.name}", verdicts[c.group, c.name], c.unit] for c in checks if c.group not in GROUPS]
+    values = {check.name: check.at for check in checks if check.group in GROUPS}
+    by_law: list[list[Cell]] = [["", "", *map(Prose, ROUTES)]]
+    by_law += [
+        [title, Prose(values[title]), *(verdicts.get((group, title), "not in SciPy") for group in GROUPS)]
+        for title in titles
+    ]
+    others: list[list[Cell]] = [
+        [f"{each.group}: {each.name}", Prose(each.routes), each.at, verdicts[each.group, each.name]]
+        for each in checks
+        if each.group not in GROUPS
+    ]
     return {
-        "laws": Table("", ["error ≤ tolerance", *GROUPS], by_law),
-        "identities": Table("", ["identity", "error ≤ tolerance", "measured as"], others),
+        "laws": Table("", ["law", "at", *GROUPS], by_law),
+        "identities": Table("", ["identity", "the two routes", "at", "error ≤ tolerance"], others),
     }
 
 
 def _verdict(check: Check, result: Result | None) -> str:
     tolerance = number(check.tolerance)
     if result is None:
-        return f"… ≤ {tolerance}"
+        return f"to be within {tolerance}"
     error = number(result.error, 2 if result.error > 0.1 else 1)
     return f"{error} ≤ {tolerance} ✓" if result.passed else f"{error} > {tolerance} ✗"
 

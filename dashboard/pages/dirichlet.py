@@ -12,8 +12,8 @@ from dashboard.kit.cards import Chart, Frame, Grid, Page
 from dashboard.kit.contours import shaded_levels
 from dashboard.kit.fields import FieldError
 from dashboard.kit.form import Form
-from dashboard.kit.layers import bars, curve, dots, histogram, labels, strokes
-from dashboard.kit.palette import CYCLE, GUIDE, TEAL, TEXT, Ink
+from dashboard.kit.layers import Layer, bars, curve, dots, histogram, labels, strokes
+from dashboard.kit.palette import CYCLE, GUIDE, PURPLE, ROSE, TEAL, TEXT, Ink
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.summaries import QuantileSummary
@@ -26,6 +26,7 @@ MOST_COMPONENTS, BARS = 20, 30
 PRESETS = {"sparse": 0.1, "flat": 1.0, "concentrated": 30.0}
 CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
 CORNER_LABELS = ((0.5, 0.92, "center"), (-0.02, -0.06, "left"), (1.02, -0.06, "right"))
+UNIT = Axis("share", 0, 1)
 SHARE = Domain(1e-30, 1 - 1e-15, "between 0 and 1")
 #: Log densities that are shaded, relative to that at the mean or, if it is higher, that of the flat law.
 LEVELS = np.array([-4, -2.2, -1.1, -0.4, 0.15, 0.8, 1.8])
@@ -61,31 +62,35 @@ def show(form: Form, axes: Axes) -> Frame:
     stacked = law.from_uniforms(rng.random((MOST_COMPONENTS, BARS))[:k].T)
     draws = three.from_uniforms(rng.random((n, 3)))
     names = ["x₁", "x₂", "x₃" if k == 3 else "the rest"]
+    before = _first_two_and_rest(prior) if counts else None
     cards = {
-        "triangle": _triangle(three, draws, names, "posterior" if counts else "density"),
+        "triangle": _triangle(three, before, draws, names),
         "bars": _stacked(stacked),
+        **_marginals(axes, names, three, before, draws),
     }
-    for i in range(3):
-        before = _first_two_and_rest(prior).marginal(i) if counts else None
-        cards[f"share{i + 1}"] = _marginal(axes, i, names[i], three.marginal(i), before, draws[:, i])
 
     first = law.marginal(0)
     ends = first.ppf([0.05, 0.95])
     width = max(np.ptp(ends), 1e-6)
     low, high = (number(x, 2, width) if x > 1e-9 else "almost 0" for x in ends)
-    opening = f"After {number(sum(counts), 12)} counts, x₁" if counts else "x₁"
-    was = f" (it was {number(prior.marginal(0).moments().mean, 2, width)})" if counts else ""
+    opening = f"After {number(sum(counts), 12)} counts, the" if counts else "The"
+    was = f" (from {_means(before, width)})" if before else ""
     sentence = (
-        f"{opening} has mean {number(first.moments().mean, 2, width)}{was} and lies between {low} and {high} "
-        f"nine times in ten. The α sum to {number(law.alpha.sum())}, the number of observations that this law is worth."
+        f"{opening} mean shares are {_means(three, width)}{was}. Nine times in ten, x₁ lies between {low} and {high}. "
+        f"The α sum to {number(law.alpha.sum())}, which is what this law is worth in observations."
     )
-    layout = Grid(["triangle share1 share2", "triangle share3 bars"], "1.7fr 1fr 1fr", "1fr 1fr")
+    layout = Grid(["triangle share1", "triangle share2", "bars share3"], "4fr 5fr", "1fr 1fr 1fr")
     projected = Grid(["triangle share1", "triangle bars"], "5fr 4fr", "1fr 1fr")
     extras = code_card(form, law, "x")
     columns = dict(zip(names, draws.T, strict=True))
     return Frame(
         sentence, cards, layout, extras=extras, formulas=FORMULAS, story=STORY, draws=columns, projected=projected
     )
+
+
+def _means(law: Dirichlet, width: float) -> str:
+    first, second, rest = (number(mean, 2, width) for mean in law.mean())
+    return f"{first}, {second} and {rest}"
 
 
 def _prior(form: Form) -> Dirichlet:
@@ -145,7 +150,7 @@ def _first_two_and_rest(law: Dirichlet) -> Dirichlet:
     return Dirichlet([*law.alpha[:2], law.alpha[2:].sum()])
 
 
-def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> Chart:
+def _triangle(law: Dirichlet, prior: Dirichlet | None, draws: Array, names: list[str]) -> Chart:
     # A grid in the two stick-breaking fractions, each refined where its own Beta has mass.
     u, v = (
         np.union1d(np.linspace(0, 1, 25)[1:-1], np.clip([0, 1, *beta.ppf(GRID_LEVELS)], 1e-4, 1 - 1e-4))
@@ -160,10 +165,12 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
     across, up = (draws @ CORNERS).T
     tips = [dict(zip(names, draws[which].T, strict=True)) for which in (~piled, piled)]
     layers = [
-        *shaded_levels(x, y, law.logpdf(shares), levels, Ink(TEAL), shading, 0.17),
+        *shaded_levels(x, y, law.logpdf(shares), levels, Ink(TEAL), "density", 0.17),
         strokes([(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1])], Ink(GUIDE.color)),
         dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
         dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
+        dots(*np.reshape(prior.mean() @ CORNERS if prior else [], (2, -1)), Ink(PURPLE), "prior mean", 12),
+        dots(*law.mean() @ CORNERS, Ink(ROSE), "posterior mean" if prior else "mean", 12),
     ]
     for name, share, (left, top, align) in zip(names, (draws > 0.995).mean(0), CORNER_LABELS, strict=True):
         layers.append(labels(left, top, [f"{name} ≈ 1: {share:.0%}" if share > 0.05 else f"{name} = 1"], TEXT, align))
@@ -172,20 +179,33 @@ def _triangle(law: Dirichlet, draws: Array, names: list[str], shading: str) -> C
     return Chart("Draws on the triangle", x_axis, y_axis, layers, aspect=1.0)
 
 
-def _marginal(axes: Axes, i: int, name: str, law: Beta, prior: Beta | None, draws: Array) -> Chart:
-    x = Axis(name, 0, 1)
-    ink = Ink(CYCLE[i])
-    summary = QuantileSummary(law)
-    grid = summary.grid(x)
-    counted = histogram(draws, x, ink, "")
-    # Where the density has a pole, the tallest bar sets the height instead.
-    peak = law.pdf(grid).max() if min(law.a, law.b) >= 1 else counted.data["top"].max()
+def _marginals(axes: Axes, names: list[str], law: Dirichlet, prior: Dirichlet | None, draws: Array) -> dict[str, Chart]:
+    """All to one height, so that they can be compared."""
+    shares = [law.marginal(i) for i in range(3)]
+    drawn = [_share(shares[i], prior and prior.marginal(i), draws[:, i], Ink(CYCLE[i])) for i in range(3)]
+    tallest = max(peak for _, peak in drawn)
+    charts = {}
+    for i, (name, share, (layers, _)) in enumerate(zip(names, shares, drawn, strict=True), start=1):
+        y = axes.fit(f"share{i}", "density", 0, tallest)
+        title = f"{name}: {law_name(share)}" + (", over its dashed prior" if prior else "")
+        charts[f"share{i}"] = Chart(title, Axis(name, 0, 1), y, layers, legend=False)
+    return charts
+
+
+def _share(law: Beta, prior: Beta | None, draws: Array, ink: Ink) -> tuple[list[Layer], float]:
+    """Its layers, with a dot at each mean, and the height that they need."""
+    grid = QuantileSummary(law).grid(UNIT)
+    density = law.pdf(grid)
+    counted = histogram(draws, UNIT, ink)
     layers = [
         counted,
         curve(grid if prior else [], prior.pdf(grid) if prior else [], GUIDE, "prior", 2),
-        curve(grid, law.pdf(grid), ink, "posterior" if prior else "exact"),
+        curve(grid, density, ink, "posterior" if prior else "exact"),
+        dots(prior.mean() if prior else [], 0, Ink(PURPLE), "prior mean", 14),
+        dots(law.mean(), 0, Ink(ROSE), "posterior mean" if prior else "mean", 14),
     ]
-    return Chart(law_name(law), x, axes.fit(f"share{i + 1}", "density", 0, peak), layers)
+    # Where the density has a pole, the tallest bar sets the height instead.
+    return layers, density.max() if min(law.a, law.b) >= 1 else counted.data["top"].max()
 
 
 def _stacked(draws: Array) -> Chart:
@@ -197,7 +217,7 @@ def _stacked(draws: Array) -> Chart:
         these = np.s_[:, i :: len(CYCLE)]
         label = f"x{subscript(i + 1)}" if k <= 4 else ""
         layers.append(bars(places - 0.42, places + 0.42, (tops - draws)[these], tops[these], Ink(color), label, 1))
-    return Chart(f"{BARS} draws of all {k} shares", Axis("draw", 0, BARS + 1), Axis("share", 0, 1), layers)
+    return Chart(f"{BARS} draws of all {k} shares", Axis("draw", 0, BARS + 1), UNIT, layers)
 
 
 PAGE = Page("dirichlet", "Dirichlet", "How are shares of a whole spread out?", show)

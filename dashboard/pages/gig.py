@@ -22,7 +22,8 @@ from priors.parameters import POSITIVE
 CHOICES = {key: limit.title[0].upper() + limit.title[1:] for key, limit in LIMITS.items()}
 PATH = np.array([*np.arange(0, 0.9, 0.1), 0.9, 0.94, 0.97, 0.99, 1.0])
 WALK = Axis("share of the walk", -0.02, 1.02)
-FLOOR = 1e-16  # a distance of exactly 0 is drawn here
+FLOOR = 1e-12  # the smallest gap that gets an axis of its own
+WIDE = 8  # a ratio of quartiles, beyond which a law lies along the axes unless x is on a log scale
 FORMULAS = (
     GIG.formula,
     r"\mathrm{GIG}(-\tfrac12, a, b) = \text{Inverse Gaussian}\left(\sqrt{b/a},\, b\right)",
@@ -35,8 +36,8 @@ STORY = (
     "Take away b and nothing holds the mass off zero except the power, so the Gamma limit needs p > 0. Take away a "
     "and only the power tames the tail, so the inverse Gamma needs p < 0. One sampler for the GIG thus serves them "
     "all.",
-    "The two laws are computed by separate formulas. When the walk ends, the gap that is left is the rounding of "
-    "floating point. The distance is the largest gap between the CDFs, over 40 quantiles of the limit.",
+    "The two laws are computed by separate formulas, which agree to a dozen digits when the walk ends. "
+    "The distance is the largest gap between the CDFs, over 40 quantiles of the limit.",
 )
 
 
@@ -59,16 +60,21 @@ def show(form: Form, axes: Axes) -> Frame:
     target = limit.law(p, a, b)
     # The axes cover the whole walk, so that they stay still during it.
     ends = [QuantileSummary(GIG(p, a, b)), QuantileSummary(target)]
-    x, y = value_axis(axes, "x", "x", ends), density_axis(axes, "density", "p(x)", ends)
+    wide = any(end.quantile[0.75] > WIDE * end.quantile[0.25] for end in ends)
+    log = "log-x" in axes.held if axes.locked and axes.held else wide
+    x = value_axis(axes, "x", "x", ends, log)
+    y = density_axis(axes, "density", "p(log x)" if log else "p(x)", ends, logx=log)
     grid = np.union1d(ends[0].grid(x), ends[1].grid(x))[1:]
-    density = law.pdf(grid)
-    aim = target.pdf(grid)
+    density = law.pdf(grid) * (grid if log else 1)
+    aim = ends[1].height(grid, log)
     ink = ink_of(law)
     gap = density - aim
     distance = cdf_distance(law, target)
-    widest = max(min(np.abs([gap, ends[0].height(grid) - aim]).max(), y.high), FLOOR)
+    widest = max(min(np.abs([gap, ends[0].height(grid, log) - aim]).max(), y.high), FLOOR)
     difference = axes.fit("difference", "GIG − limit", -widest, widest, room=0.1)
-    path = [curve(PATH, _distances(limit, p, a, b), ink), dots(walk, max(distance, FLOOR), TEXT, "now", size=12)]
+    distances = _distances(limit, p, a, b)
+    farthest = max(distances.max(), FLOOR)
+    path = [curve(PATH, distances, ink, "distance"), dots(walk, distance, TEXT, "now", size=12)]
     both = [
         band(grid, 0, aim, ink_of(target), alpha=0.15),
         curve(grid, density, ink, "GIG", 3),
@@ -77,13 +83,13 @@ def show(form: Form, axes: Axes) -> Frame:
     cards = {
         "density": Chart("The GIG over its limit", x, y, both),
         "difference": Chart("Pointwise difference", x, difference, [level(0, x), curve(grid, gap, ink, "difference")]),
-        "distance": Chart("Distance along the walk", WALK, Axis("CDF gap", FLOOR / 10, 10, log=True), path),
+        "distance": Chart("Distance along the walk", WALK, Axis("CDF gap", -0.08 * farthest, 1.1 * farthest), path),
     }
-    arrived = law.values[limit.parameter] == limit.target
-    verb, rounding = ("is", ", which is rounding error") if arrived else ("is not yet", "")
-    sentence = (
-        f"{law_name(law)} {verb} the {limit.title} law: their CDFs differ by up to {number(distance, 2)}{rounding}."
-    )
+    if law.values[limit.parameter] == limit.target:
+        sentence = f"{law_name(law)} is exactly the {limit.title} law: the two curves are one."
+    else:
+        gap_words = f"up to {number(distance, 2)}" if distance > FLOOR else "too little to see"
+        sentence = f"{law_name(law)} is not yet the {limit.title} law: their CDFs differ by {gap_words}."
     return Frame(
         sentence,
         cards,
@@ -95,7 +101,7 @@ def show(form: Form, axes: Axes) -> Frame:
 
 @lru_cache(64)
 def _distances(limit: Limit, p: float, a: float, b: float) -> Array:
-    return np.maximum(cdf_distance(limit.walk(p, a, b, PATH[:, None]), limit.law(p, a, b)), FLOOR)
+    return cdf_distance(limit.walk(p, a, b, PATH[:, None]), limit.law(p, a, b))
 
 
 def _without_limit(axes: Axes, limit: Limit, p: float, a: float, b: float, walk: float) -> Frame:

@@ -82,11 +82,11 @@ def show(form: Form, axes: Axes) -> Frame:
     }
     name, words = PRIORS[kind]
     mass = law.probability(low, high)
-    largest = chosen[np.argsort(-np.abs(beta))[: max(n // 20, 1)]].mean()
+    largest = chosen[np.argsort(-np.abs(beta))[: max(n // 20, 2)]]
     sentence = (
         f"{words} gives β the {name.replace('inv.', 'inverse')} prior. "
-        f"The selected v have {percent(mass) if mass > 1e-6 else 'almost none'} of the mass, "
-        f"and made {percent(largest)} of the largest twentieth of the |β| drawn."
+        f"The selected variances come up {percent(mass) + ' of the time' if mass > 1e-6 else 'almost never'}, "
+        f"and they made {largest.sum():,} of the {largest.size:,} largest coefficients drawn."
     )
     layout = Grid(["variance beta", "kappa mean"], rows="1fr 1fr")
     return Frame(sentence, cards, layout, formulas=FORMULAS, story=STORY, draws={"v": v, "β": beta})

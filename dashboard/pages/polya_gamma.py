@@ -1,9 +1,11 @@
 """The Pólya-Gamma law, and the identity that turns a logistic likelihood into a Gaussian one."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from dashboard.controls.common import draw_controls
-from dashboard.kit.axes import Axes, Axis
+from dashboard.kit.axes import TOO_EXTREME, Axes, Axis
 from dashboard.kit.cards import Chart, Frame, Grid, Page
 from dashboard.kit.fields import between
 from dashboard.kit.form import Form
@@ -14,11 +16,13 @@ from dashboard.kit.summaries import QuantileSummary, density_axis
 from dashboard.kit.words import number, percent
 from priors import PolyaGamma
 from priors.arrays import Array
+from priors.errors import InputError
 from priors.identities import logistic
 from priors.parameters import NON_NEGATIVE
 
 INK, CUT = ink_of(PolyaGamma(1)), Ink(GOLD)
 PSI = Axis("ψ, log odds", -6, 6)
+DRAWS = Axis("draws", 8, 1.25e5, log=True)
 FEW_DRAWS = 100  # the error axis is sized for these, so that more draws are seen to close the gap
 MOST_GAMMAS = 100_000  # for one picture of the cut sum
 FORMULAS = (
@@ -52,30 +56,30 @@ def show(form: Form, axes: Axes) -> Frame:
     law = PolyaGamma(b, c)
     draws = law.rvs(n, seed)
     untilted = draws if c == 0 else PolyaGamma(b, 0).rvs(n, seed)
-    identity, error, gap, height = _identity(axes, a, b, untilted)
+    psi = np.arange(-40, 41) * (PSI.high / 40)
+    exact = logistic.likelihood(a, b, psi)
+    estimate, error = logistic.likelihood_estimate(a, b, psi, untilted)
     cards = {
+        "identity": _identity(axes, a, b, psi, estimate, error),
         "density": _density(axes, law, draws, terms, seed),
-        "laplace": _laplace(axes, law, draws),
-        "mixture": _mixture(a, b, identity.y),
-        "identity": identity,
-        "error": error,
+        "precision": _precision(n, error.max()),
     }
+    extras = {"error": _residuals(axes, n, psi, exact, estimate, error), "laplace": _laplace(axes, law, draws)}
     sentence = f"An average of {n:,} Gaussians in ψ "
-    if gap < 0.1 * height:
-        sentence += f"matches {_left_side(a, b)} to within {number(gap, 2)}."
+    if error.max() < 0.1 * exact.max():
+        sentence += f"gives {_left_side(a, b)}, with a standard error of at most {number(error.max(), 2)}."
+        sentence += "" if terms else " Four times the draws would halve that."
     else:
-        sentence += f"misses {_left_side(a, b)} by up to {number(gap, 2)}: at large |ψ| it rests on rare, small ω."
+        sentence += (
+            f"is a poor guide to {_left_side(a, b)}: its standard error reaches {number(error.max(), 2)}, "
+            "since at large |ψ| it rests on rare, small ω."
+        )
     if terms:
         sentence += (
             f" Cut at K = {terms}, the Gamma sum's mean is {percent(logistic.gamma_sum_bias(c, terms))} too low."
         )
-    layout = Grid(
-        ["density density density laplace laplace laplace", "mixture mixture identity identity error error"],
-        " ".join(["1fr"] * 6),
-        "1fr 1.15fr",
-    )
-    projected = Grid(["density identity", "mixture error"], rows="1fr 1fr")
-    return Frame(sentence, cards, layout, formulas=FORMULAS, story=STORY, draws={"ω": draws}, projected=projected)
+    layout = Grid(["identity density", "identity precision"], "3fr 2fr", "1fr 1fr")
+    return Frame(sentence, cards, layout, extras=extras, formulas=FORMULAS, story=STORY, draws={"ω": draws})
 
 
 def _left_side(a: float, b: float) -> str:
@@ -83,7 +87,7 @@ def _left_side(a: float, b: float) -> str:
         return "the logistic function"
     if a <= b and a.is_integer() and b.is_integer():
         return f"the likelihood of {number(a)} in {number(b)}"
-    return f"the identity's left side, at a = {number(a)} and b = {number(b)},"
+    return f"the identity's left side at a = {number(a)} and b = {number(b)}"
 
 
 def _density(axes: Axes, law: PolyaGamma, draws: Array, terms: int | None, seed: int) -> Chart:
@@ -109,38 +113,41 @@ def _laplace(axes: Axes, law: PolyaGamma, draws: Array) -> Chart:
     return Chart("Laplace transform", t, Axis("E exp(−tω)", 0, 1.05), layers)
 
 
-def _identity(axes: Axes, a: float, b: float, draws: Array) -> tuple[Chart, Chart, float, float]:
-    """Both sides, their difference, its largest size, and the height of the exact side."""
-    psi = np.arange(-40, 41) * (PSI.high / 40)
+def _identity(axes: Axes, a: float, b: float, psi: Array, estimate: Array, error: Array) -> Chart:
     exact = logistic.likelihood(a, b, psi)
-    estimate, error = logistic.likelihood_estimate(a, b, psi, draws)
-    y = axes.fit("likelihood", "likelihood", 0, exact.max())
-    residual = estimate - exact
-    both = [
-        band(psi, estimate - 2 * error, estimate + 2 * error, INK),
+    bells = [(psi, logistic.gaussian_given(a, b, psi, omega)) for omega in _typical_omegas(b)]
+    layers = [
+        strokes(bells, TEXT, "given ω", 1, 0.3),
+        band(psi, estimate - 2 * error, estimate + 2 * error, INK, "±2 standard errors"),
         curve(psi, exact, INK, "exact", 3),
         curve(psi, estimate, Ink(TEXT.color, "dashed"), "Monte Carlo", 1.5),
     ]
-    gap = np.abs(residual).max()
-    widest = max(gap, min(error.max() * (draws.size / FEW_DRAWS) ** 0.5, exact.max()))
-    residuals = [
+    return Chart("An average of Gaussians", PSI, axes.fit("likelihood", "likelihood", 0, exact.max()), layers)
+
+
+@lru_cache(256)
+def _typical_omegas(b: float) -> Array:
+    return PolyaGamma(b, 0).ppf((np.arange(12) + 0.5) / 12)
+
+
+def _precision(n: int, error: float) -> Chart:
+    """The largest standard error over ψ, which is exact, and so falls whatever the seed."""
+    counts = DRAWS.spaced(30)
+    errors = error * np.sqrt(n / counts)
+    layers = [curve(counts, errors, INK, "largest over ψ"), dots(n, error, TEXT, "now", size=12)]
+    if not errors[-1] > 0:
+        raise InputError(TOO_EXTREME)
+    return Chart("The standard error falls", DRAWS, Axis("standard error", errors[-1], errors[0], log=True), layers)
+
+
+def _residuals(axes: Axes, n: int, psi: Array, exact: Array, estimate: Array, error: Array) -> Chart:
+    residual = estimate - exact
+    widest = max(np.abs(residual).max(), min(error.max() * (n / FEW_DRAWS) ** 0.5, exact.max()))
+    layers = [
         band(psi, -2 * error, 2 * error, INK, "±2 standard errors"),
         curve(psi, residual, TEXT, "residual", 1.5),
     ]
-    return (
-        Chart("Both sides of the identity", PSI, y, both),
-        Chart("Monte Carlo − exact", PSI, axes.fit("error", "residual", -widest, widest, room=0.05), residuals),
-        gap,
-        exact.max(),
-    )
-
-
-def _mixture(a: float, b: float, y: Axis) -> Chart:
-    psi = PSI.spaced(61)
-    omegas = PolyaGamma(b, 0).ppf((np.arange(12) + 0.5) / 12)
-    bells = [(psi, logistic.gaussian_given(a, b, psi, omega)) for omega in omegas]
-    layers = [strokes(bells, TEXT, "given ω", 1, 0.45), curve(psi, logistic.likelihood(a, b, psi), INK, "average", 3)]
-    return Chart("A mixture of Gaussians", PSI, y, layers)
+    return Chart("Monte Carlo − exact", PSI, axes.fit("error", "residual", -widest, widest, room=0.05), layers)
 
 
 PAGE = Page("polya-gamma", "Pólya-Gamma", "How does a logistic likelihood become Gaussian?", show)

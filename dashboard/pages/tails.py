@@ -20,11 +20,13 @@ from priors.scalar import Scalar
 
 QUANTILES = (0.5, 0.9, 0.99, 0.999)
 CHANCES = (60, 70, 75, 80, 85, 90, 95, 97.5, 99, 99.5, 99.9)
+OLD_DEFAULT = "Inverse Gamma on τ²"
+FORBIDDEN = 1e-4  # the chance that “all but forbids” stands for
 FINITE = {0: "none", 1: "mean", 2: "mean, variance"}
 FORMULAS = (
-    r"\text{Half-Normal: } p(\tau) \propto e^{-\tau^2/(2\sigma^2)}",
     r"\text{Half-t: } p(\tau) \propto \left(1 + \frac{\tau^2}{\nu\sigma^2}\right)^{-(\nu+1)/2}, "
     r"\quad P(\tau > t) \propto t^{-\nu} \text{ for large } t",
+    r"\text{Half-Normal: } p(\tau) \propto e^{-\tau^2/(2\sigma^2)}",
     r"\text{Half-Cauchy: } p(\tau) \propto \frac{1}{1 + \tau^2/\sigma^2}",
     r"\tau^2 \sim \text{Inverse Gamma}(\varepsilon, \varepsilon): \; "
     r"p(\tau) \propto \tau^{-1-2\varepsilon} e^{-\varepsilon/\tau^2}",
@@ -47,17 +49,16 @@ def show(form: Form, axes: Axes) -> Frame:
     priors: dict[str, Scalar] = {law.title: law for law in halves}
 
     form.section("The old default")
-    epsilon = 0.0
     if form.toggle("inverse-gamma", "Inverse Gamma(ε, ε) on τ²"):
         epsilon = epsilon_control(form)
-        priors["Inverse Gamma on τ²"] = Power(InverseGamma(epsilon, epsilon), 0.5)
+        priors[OLD_DEFAULT] = Power(InverseGamma(epsilon, epsilon), 0.5)
 
     chosen = {type(law).__name__: law for law in halves}
     form.section("Take it away", aside=True)
     taken = chosen[form.choice("take", "Prior", {name: law.title for name, law in chosen.items()}, "HalfStudentT")]
     cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t)}
     return Frame(
-        _sentence(priors, t, epsilon),
+        _sentence(priors, t),
         cards,
         Grid(["density survival", "table table"], rows="1fr auto"),
         extras=code_card(form, taken, "tau"),
@@ -91,7 +92,7 @@ def _charts(axes: Axes, priors: dict[str, Scalar], t: float) -> dict[str, Chart]
     # The axes follow the two laws that ν does not move.
     normal = summaries["Half-Normal"]
     cauchy = summaries["Half-Cauchy"]
-    x = axes.fit("tau", "τ", 0, 1.4 * normal.span()[1])
+    x = axes.fit("tau", "τ, the spread between groups", 0, 1.4 * normal.span()[1])
     y = density_axis(axes, "density", "p(τ)", [normal, cauchy])
     far = axes.fit("t", "t", min(cauchy.quantile[0.1], t), max(cauchy.quantile[0.995], t), log=True)
     rare = axes.fit("survival", "P(τ > t)", 1e-7, 1, log=True, within=(0, 2))
@@ -134,17 +135,17 @@ def _finite_moments(law: Scalar) -> str:
     return FINITE.get(highest, f"up to order {number(highest, 6)}")
 
 
-def _sentence(priors: dict[str, Scalar], t: float, epsilon: float) -> str:
+def _sentence(priors: dict[str, Scalar], t: float) -> str:
     beyond = [law.sf(t) for law in priors.values()]
     normal, student, cauchy = chances(beyond[:3])
     old = beyond[3:]
     said = (
-        f"P(τ > {number(t)}) is {cauchy} under the Half-Cauchy, "
+        f"τ is how much groups differ. P(τ > {number(t)}) is {cauchy} under the Half-Cauchy, "
         f"{student} under the Half-t and {normal} under the Half-Normal."
     )
     if not old:
         return said
-    wall = number(epsilon**0.5 / 2, 2)
+    wall = number(priors[OLD_DEFAULT].ppf(FORBIDDEN), 2)
     return f"{said} The “vague” inverse Gamma makes it {chances(old)[0]}, and all but forbids τ < {wall}."
 
 

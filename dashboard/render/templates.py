@@ -104,6 +104,7 @@ def _rendered(structure: Structure, export: str) -> str:
         figure.update(background_fill_color="white", border_fill_color="white", min_border=16)
         items = [LegendItem(label=" ", renderers=[renderer]) for renderer in figure.renderers]
         figure.add_layout(Legend(items=items, ncols=4, location="left", border_line_color=None, spacing=10), "above")
+        figure.add_layout(Title(text=" ", text_font_size="12px", text_font_style="normal", standoff=8), "below")
     elif structure.brush:
         figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
         figure.toolbar.active_drag = brush

@@ -92,7 +92,10 @@ const SHOW = {
   },
   sentence: (text) => setText($("#sentence"), text),
   story: (paragraphs) => $("#story").replaceChildren(...paragraphs.map((text) => element("p", {}, text))),
-  formulas: (lines) => $("#formulas").replaceChildren(...lines.map((latex) => element("p", {}, formula(latex, true)))),
+  formulas(lines) {
+    $("#key span").replaceChildren(...lines.slice(0, 1).map((latex) => formula(latex, "compact")))
+    $("#formulas").replaceChildren(...lines.map((latex) => element("p", {}, formula(latex, "display"))))
+  },
   lesson: (step) => lesson.show(step),
   job(job) {
     Object.assign($("#stage progress"), {hidden: (job?.[0] ?? null) === null, value: job?.[0] ?? 0})
@@ -123,6 +126,7 @@ const SHOW = {
 
 for (const [setting, [off, on]] of Object.entries({theme: ["light", "dark"], present: ["no", "yes"], lock: ["no", "yes"]}))
   $(`#${setting}`).onclick = ({target}) => send({setting, value: target.ariaPressed === "true" ? off : on})
+$("#key button").onclick = () => $("#reading").scrollIntoView({behavior: "smooth"})
 $("#notice button").onclick = () => {
   SHOW.notice("")
   send({dismiss: true})

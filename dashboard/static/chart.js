@@ -14,12 +14,19 @@ function interpolate({x, y}, at, log) {
   return log ? y[i - 1] * (y[i] / y[i - 1]) ** share : y[i - 1] + share * (y[i] - y[i - 1])
 }
 
+/** In a closed menu, an arrow or a letter would choose the next entry, and so save a file. */
+function openInstead(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || !/^(Arrow|Home|End|\S$)/.test(event.key)) return
+  event.preventDefault()
+  event.target.showPicker?.()
+}
+
 export class Chart {
   title = element("h2")
   legend = element("div", {className: "legend"})
   canvas = element("div", {className: "canvas", role: "img"})
   readout = element("div", {className: "readout", hidden: true})
-  menu = element("select", {className: "save", title: "Download", onchange: () => this.#download()},
+  menu = element("select", {className: "save", title: "Download", onchange: () => this.#download(), onkeydown: openInstead},
     ...Object.entries({"": "↓", png: "Picture (PNG)", svg: "Picture (SVG)", csv: "Its numbers (CSV)", draws: "The draws (CSV)"})
       .map(([value, text]) => element("option", {value, hidden: !value}, text)))
   node = element("section", {className: "card chart"},

@@ -120,7 +120,11 @@ const KINDS = {
     return {input: text, label: text, nodes: [text]}
   },
   jump(spec) {
-    const button = element("button", {type: "button", onclick: () => document.querySelector(`[data-card="${spec.name}"]`).scrollIntoView({block: "center"})})
+    const button = element("button", {type: "button", onclick() {
+      const card = Object.assign(document.querySelector(`[data-card="${spec.name}"]`), {tabIndex: -1})
+      card.scrollIntoView({block: "center"})
+      card.focus({preventScroll: true})
+    }})
     return {input: button, label: button, nodes: [button]}
   },
   button: pressed,
@@ -145,6 +149,8 @@ export class Controls {
     this.page = view.get("page").name
     if (turned) this.#made.clear()
     const names = view.get("controls"), values = view.get("values"), errors = view.get("errors")
+    const focused = this.names?.findIndex((name) => this.#made.get(name)?.input === document.activeElement) ?? -1
+    this.names = names
     let rearranged = Boolean(shown), revealed
     for (const name of this.#made.keys()) if (!names.includes(name)) this.#made.delete(name)
     for (const name of names) {
@@ -164,9 +170,17 @@ export class Controls {
       if (!moving.has(name)) control.show?.(values[name])
     }
     if (rearranged) this.#arrange(this.shown.map((name) => this.#made.get(name)))
+    if (focused >= 0) this.#keepFocusNear(names, focused)
     if (turned) this.form.scrollTop = 0
     revealed?.closest("details")?.setAttribute("open", "")
     revealed?.scrollIntoView({block: "nearest"})
+  }
+
+  /** A button that has gone, or been disabled by its own press, hands the focus to its neighbour. */
+  #keepFocusNear(names, place) {
+    if (document.activeElement !== document.body && !document.activeElement.disabled) return
+    const inputs = [...names.slice(place), ...names.slice(0, place).reverse()].map((name) => this.#made.get(name).input)
+    inputs.find((input) => input?.tabIndex >= 0 && !input.disabled && input.checkVisibility())?.focus({preventScroll: true})
   }
 
   /** For a table to place in one of its cells. */

@@ -73,7 +73,7 @@ export class Figure {
   restyle(node) {
     const css = getComputedStyle(node), get = (name) => css.getPropertyValue(`--${name}`).trim()
     const zoom = Number(get("zoom")), font = `${Math.round(12 * zoom)}px`, [ink, soft, line] = ["ink", "soft", "line"].map(get)
-    for (const axis of [...this.plot.below, ...this.plot.left, ...this.plot.right]) axis.setv({
+    for (const axis of [this.plot.below[0], ...this.plot.left, ...this.plot.right]) axis.setv({
       ...(axis.name === "rows" ? {major_label_text_color: ink} : {major_label_text_color: soft, axis_line_color: soft, major_tick_line_color: soft}),
       axis_label_text_color: ink,
       major_label_text_font_size: font, axis_label_text_font_size: `${Math.round(13 * zoom)}px`, major_tick_in: 0,

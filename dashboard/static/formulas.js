@@ -5,14 +5,14 @@ import {Line} from "line.js"
 
 let library
 
-/** An element that shows the LaTeX as text until it is typeset. Its `ready` says when. */
-export function formula(latex, display = false) {
-  const node = element("span", {className: "formula", role: "math", ariaLabel: latex}, display ? "" : latex)
+/** Its `ready` says when it has been typeset. Until then, one among words shows its LaTeX. */
+export function formula(latex, style = "inline") {
+  const node = element("span", {className: "formula", role: "math", ariaLabel: latex}, style === "inline" ? latex : "")
   // It is large, so it waits until the plots are up.
   library ??= new Promise((resolve) => setTimeout(resolve, 300)).then(Line.mathjax)
     .then((src) => new Promise((onload) => document.head.append(element("script", {src, onload}))))
   node.ready = library.then(() => {
-    const picture = tex2svg(display ? `\\displaystyle ${latex}` : latex)
+    const picture = tex2svg(style === "display" ? `\\displaystyle ${latex}` : latex)
     for (const link of picture.querySelectorAll("a")) link.replaceWith(...link.childNodes) // \href could run a script
     node.replaceChildren(picture)
   })

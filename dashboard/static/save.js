@@ -2,17 +2,19 @@
 import {element} from "dom.js"
 import {Figure} from "figure.js"
 
+const CAPTION_LINE = 16 // pixels
 const ROW = 24, MARGINS = 150 // pixels, in a chart of named rows
 
 /** On white, with its title and legend inside the figure, so that it stands alone in a slide or a paper. */
-async function picture({figure: json, spec, data}, format) {
+async function picture({figure: json, spec, data, caption}, format) {
   const holder = document.body.appendChild(element("div", {className: "export"}))
-  if (spec.y.marks.length) holder.style.height = `${MARGINS + ROW * spec.y.marks.length}px`
-  else holder.style.aspectRatio = spec.aspect ?? 1.6
+  const height = spec.y.marks.length ? MARGINS + ROW * spec.y.marks.length : holder.offsetWidth / (spec.aspect ?? 1.6)
+  holder.style.height = `${Math.round(height + CAPTION_LINE * caption.length)}px`
   const figure = await Figure.mount(json, holder)
   try {
     const [legend] = figure.plot.above
     figure.plot.title.text = spec.title
+    figure.plot.below.at(-1).text = caption.join("\n")
     figure.restyle(holder)
     figure.setAxes(spec)
     spec.layers.forEach(({kind, label, text}, i) => {

@@ -51,7 +51,8 @@ def open_link(page: Page, link: Link, before: Picture | None = None, leftovers: 
 
     for name in (name for name in texts if name not in outcome.form.texts and name not in leftovers):
         link.ignore(name, "this page, as it is set, has no such control")
-    for name in (name for name in axes if name not in outcome.axes):
+    scaleless = {name.removeprefix("log-") for name in outcome.axes}  # a page may choose a log scale itself
+    for name in (name for name in axes if name.removeprefix("log-") not in scaleless):
         link.ignore(f"axis.{name}", "this page, as it is set, has no such axis")
     edited = tuple(name for name in texts if name in outcome.form.texts)
     return outcome._replace(state=replace(outcome.state, texts=outcome.form.texts, edited=edited, axes=outcome.axes))

@@ -12,6 +12,7 @@ import numpy as np
 from dashboard.kit.axes import Axes, Span
 from dashboard.kit.cards import Frame, Page
 from dashboard.kit.form import Form
+from dashboard.kit.messages import in_page_words
 from dashboard.kit.state import State
 from priors.errors import InputError
 
@@ -46,6 +47,19 @@ class Picture(NamedTuple):
         """Empty while they would tell of the visitor's own data."""
         return {} if self.form.private_axes else self.axes
 
+    def settings_in_words(self) -> dict[str, str]:
+        """By control, such as "Law: Gamma". It leaves out what is blank, unticked or not yet chosen."""
+        said = {}
+        for name, control in self.form.controls.items():
+            text = self.form.texts.get(name, "")
+            if control["kind"] == "toggle" and text == "yes" and not control["in_table"]:
+                said[name] = control["label"]
+            elif control["kind"] in ("number", "text", "choice") and text:
+                options = {key: label for key, label, _ in control.get("options", ())}
+                if not (value := options.get(text, text)).startswith("("):
+                    said[name] = f"{control['label']}: {value}"
+        return said
+
 
 def draw(page: Page, state: State, cache: Mapping[Hashable, object] | None = None) -> Picture:
     """Raises InputError if the state cannot be drawn. The picture's state has gained the defaults that were used."""
@@ -65,7 +79,8 @@ def explained(where: str) -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):  # charts refuse NaN, which is the check that matters
             yield
-    except InputError:
+    except InputError as error:
+        error.args = (in_page_words(str(error)),)
         raise
     except (ArithmeticError, ValueError):
         raise InputError("These values are too extreme to compute with") from None

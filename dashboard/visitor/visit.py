@@ -89,7 +89,7 @@ class Visit:
             case {"press": str(name)}:
                 self._update(Press(name))
             case {"download": str(card), "format": "png" | "svg" | "csv" | "draws" as kind}:
-                self.download = prepare(self.page, self.picture.frame, card, kind)
+                self.download = prepare(self.picture, card, kind)
             case {"lesson": "next"} if self.lesson:
                 self._turn(self.lesson, self.place + 1)
             case {"lesson": "next"}:

@@ -89,15 +89,9 @@ def _controls(scene: Scene) -> dict[str, Any]:
         for name, stops in zip(scene.sliders, scene.stops, strict=True)
     }
     controls["#thinned"] = {"kind": "note", "label": _note(scene)}
-    controls["#fixed"] = {"kind": "section", "label": "The other settings, at the start", "aside": True}
-    for name, control in form.controls.items():
-        text = {key: label for key, label, _ in control.get("options", ())}.get(
-            form.texts.get(name), form.texts.get(name)
-        )
-        if text and name not in controls and not control["in_table"] and control["kind"] != "area":
-            controls[name] = {"kind": "note", "label": f"{control['label']}: {text}"}
-    if list(controls)[-1] == "#fixed":
-        controls.popitem()
+    if fixed := {name: words for name, words in scene.picture.settings_in_words().items() if name not in controls}:
+        controls["#fixed"] = {"kind": "section", "label": "The other settings", "aside": True}
+        controls |= {name: {"kind": "note", "label": words} for name, words in fixed.items()}
     return {"controls": list(controls)} | {f"control/{name}": each | {"name": name} for name, each in controls.items()}
 
 

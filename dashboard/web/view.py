@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from dashboard.render.text import as_text, printable
 from dashboard.visitor.lesson_text import filled
 from dashboard.visitor.lessons import Lesson
 from dashboard.visitor.picture import Picture
+
+CAPTION_WIDTH = 120  # characters
 
 
 def view_of(picture: Picture) -> dict[str, Any]:
@@ -57,13 +60,14 @@ def lesson_view(lesson: Lesson, place: int, picture: Picture) -> dict[str, Any]:
     }
 
 
-def drawing(chart: Chart, kind: str) -> dict[str, Any]:
+def drawing(chart: Chart, kind: str, caption: str = "") -> dict[str, Any]:
     """All that the browser needs to make a picture of it. JSON has null for the NaN that parts two strokes."""
     data = [
         {column: np.where(np.isnan(values), np.array(None), values).tolist() for column, values in near}
         for near in (columns_near(chart, layer) for layer in chart.layers)
     ]
-    return {"figure": figure_json(structure_of(chart), export=kind), "spec": _chart(chart), "data": data}
+    figure = figure_json(structure_of(chart), export=kind)
+    return {"figure": figure, "spec": _chart(chart), "data": data, "caption": wrap(as_text(caption), CAPTION_WIDTH)}
 
 
 def _card(name: str, card: Card) -> Iterator[tuple[str, Any]]:

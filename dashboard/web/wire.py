@@ -48,11 +48,11 @@ class Wire:
 
 
 def _file(download: Download) -> dict[str, Any]:
-    name, content = download
+    name, content, caption = download
     match content:
         case Chart():
             kind = name.rpartition(".")[2]
-            return {"name": name, "format": kind, "chart": drawing(content, kind)}
+            return {"name": name, "format": kind, "chart": drawing(content, kind, caption)}
         case Report():
             return {"name": name, "html": report_html(content), "charts": [drawing(c, "svg") for c in content.charts]}
     return {"name": name, "text": content}

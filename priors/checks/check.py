@@ -16,6 +16,9 @@ class Check(NamedTuple):
     unit: str
     tolerance: float
     measure: Callable[[], Array | float]
+    #: The two routes that are compared, and the values at which they are.
+    routes: str
+    at: str
 
     def run(self) -> "Result":
         """A measurement that breaks down is a failure, with an error of nan."""

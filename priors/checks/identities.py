@@ -21,17 +21,31 @@ B, C = 2.5, 1.5
 
 def identity_checks(seed: int) -> Iterator[Check]:
     for limit in LIMITS.values():
-        yield Check("GIG limits", limit.title, "CDF gap", 1e-13, partial(_gig_limit, limit))
-    yield Check("Pólya-Gamma", "mean", "relative", 1e-10, _mean)
-    yield Check("Pólya-Gamma", "series density", "relative", 1e-10, _series)
-    yield Check("Pólya-Gamma", "Laplace transform", "relative", 1e-10, _transform)
-    yield Check("Pólya-Gamma", "logistic identity", "relative", 1e-10, _logistic)
-    yield Check("Pólya-Gamma", "the same by draws", "std errors", STANDARD_ERRORS, partial(_logistic_by_draws, seed))
-    yield Check("Laplace mixture", "density", "relative", 1e-10, _laplace_mixture)
+        routes = f"The GIG's CDF at {limit.parameter} = {limit.target:g}, against the {limit.title}'s own"
+        start = dict(zip("pab", _start(limit), strict=True))
+        at = ", ".join(f"{name} = {value:g}" for name, value in start.items() if name != limit.parameter)
+        yield Check("GIG limits", limit.title, "CDF gap", 1e-13, partial(_gig_limit, limit), routes, at)
+    tilted = f"b = {B:g}, c = {C:g}"
+    for name, measure, routes, at in (
+        ("mean", _mean, "The density's integral, against b tanh(c/2) / 2c", tilted),
+        ("series density", _series, "The density and CDF, against the textbook series", tilted),
+        ("Laplace transform", _transform, "The density's integral, against the ratio of cosh", tilted),
+        ("logistic identity", _logistic, "Gaussians integrated over ω, against the logistic", "ψ from −8 to 8"),
+    ):
+        yield Check("Pólya-Gamma", name, "relative", 1e-10, measure, routes, at)
+    routes = "Gaussians averaged over draws, against the logistic"
+    by_draws = partial(_logistic_by_draws, seed)
+    yield Check("Pólya-Gamma", "the same by draws", "std errors", STANDARD_ERRORS, by_draws, routes, "ψ from 0.5 to 4")
+    routes = "Normals integrated over v, against the Laplace"
+    yield Check("Laplace mixture", "density", "relative", 1e-10, _laplace_mixture, routes, "λ = 1.3, |β| to 10")
+
+
+def _start(limit: Limit) -> tuple[float, float, float]:
+    return 1.5 * (limit.sign_of_p or 1), 2.0, 3.0
 
 
 def _gig_limit(limit: Limit) -> Array:
-    start = 1.5 * (limit.sign_of_p or 1), 2.0, 3.0
+    start = _start(limit)
     return cdf_distance(limit.walk(*start, 1.0), limit.law(*start))
 
 

@@ -1,6 +1,6 @@
 """Each law against SciPy, against its own density, and against its own draws."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,11 @@ from .peers import in_scipy
 LEVELS = np.array([0.001, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99, 0.999])
 DRAWS = 300_000
 GROUPS = ("Against SciPy", "CDF by quadrature", "Draws, std errors")
+ROUTES = (
+    "Our density, CDF and quantiles, against SciPy's",
+    "Our CDF, against the integral of our density",
+    f"{DRAWS:,} draws, against our moments and quantiles",
+)
 
 
 def examples() -> list[Law | JointLaw]:
@@ -25,13 +30,18 @@ def examples() -> list[Law | JointLaw]:
 
 
 def law_checks(seed: int) -> Iterator[Check]:
+    def check(group: int, law: Law | JointLaw, unit: str, tolerance: float, measure: Callable[[], Array]) -> Check:
+        values = (" ".join(f"{x:g}" for x in law.values[each.name].flat) for each in law.parameters)
+        at = ", ".join(f"{each.symbol} = {text}" for each, text in zip(law.parameters, values, strict=True))
+        return Check(GROUPS[group], law.title, unit, tolerance, measure, ROUTES[group], at.replace("inf", "∞"))
+
     for law in examples():
         if law.named_form().spellings.scipy:
-            yield Check(GROUPS[0], law.title, "relative", 1e-8, partial(_against_scipy, law))
+            yield check(0, law, "relative", 1e-8, partial(_against_scipy, law))
     for law in examples():
-        yield Check(GROUPS[1], law.title, "relative", 1e-10, partial(_against_integral, law))
+        yield check(1, law, "relative", 1e-10, partial(_against_integral, law))
     for law in examples():
-        yield Check(GROUPS[2], law.title, "std errors", STANDARD_ERRORS, partial(_against_draws, law, seed))
+        yield check(2, law, "std errors", STANDARD_ERRORS, partial(_against_draws, law, seed))
 
 
 def _against_scipy(law: Law | JointLaw) -> Array:

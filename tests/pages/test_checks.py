@@ -8,6 +8,8 @@ from .driver import Tab
 def test_nothing_is_claimed_until_the_button_is_pressed():
     tab = Tab("page=checks")
     assert "✓" not in str(tab.card("laws"))
+    assert "…" not in str(tab.frame.cards)
+    assert tab.row("laws", "Half-t")[0].text == "σ = 1, ν = 3"
     tab.press("start")
     assert (str(tab.card("laws")) + str(tab.card("identities"))).count("✓") == 33
     assert len(tab.layer("speed", "priors")[0]) == 8
@@ -17,7 +19,7 @@ def test_a_broken_law_shows_as_failed(monkeypatch):
     monkeypatch.setattr(HalfNormal, "_draw", lambda law, n, rng: rng.random(n))
     tab = Tab("page=checks").press("start")
     assert "Failed: Draws, std errors: Half-Normal" in tab.frame.sentence
-    assert tab.row("laws", "Half-Normal")[2].endswith("> 5 ✗")
+    assert tab.row("laws", "Half-Normal")[3].endswith("> 5 ✗")
 
 
 def test_a_run_shows_progress_and_stops(monkeypatch):

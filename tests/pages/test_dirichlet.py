@@ -15,7 +15,10 @@ def test_tiny_alphas_put_a_third_of_the_draws_in_each_corner():
 
 def test_counts_update_the_prior():
     tab = Tab("page=dirichlet").press("flat").set(counts="8, 3; 1")
-    assert tab.card("share1").title == "Beta(9, 6)"
+    assert tab.card("share1").title == "x₁: Beta(9, 6), over its dashed prior"
+    assert "mean shares are 0.6, 0.27 and 0.13 (from 0.33, 0.33 and 0.33)" in tab.frame.sentence
+    assert [tab.layer("share2", mean)[0] for mean in ("prior mean", "posterior mean")] == pytest.approx([1 / 3, 4 / 15])
+    assert len({tab.card(f"share{i}").y for i in (1, 2, 3)}) == 1
     assert tab.height("share1", "prior", 0.25) == pytest.approx(1.5)
     assert [tab.set(counts=text).values["counts"] for text in ("8,3,1", "1,5 2 0")] == ["8 3 1", "1.5 2 0"]
     assert "could mean 1200 or 1.200" in tab.set(counts="1,200 300").errors["counts"]
@@ -31,7 +34,7 @@ def test_both_ways_of_setting_alpha_give_the_same_law():
 
 def test_twenty_shares_stack_to_one():
     tab = Tab("page=dirichlet&counts=1+2+3").set(k=20).press("sparse")
-    assert tab.card("share3").title == "Beta(4.8, 3.2)"
+    assert "Beta(4.8, 3.2)" in tab.card("share3").title
     assert sum((layer.data["top"] - layer.data["bottom"]).sum() for layer in tab.card("bars").layers) == pytest.approx(
         30
     )

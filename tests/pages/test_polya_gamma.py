@@ -33,7 +33,7 @@ def test_the_identity_holds_within_its_band_for_general_a_and_b():
 
 def test_the_gaussians_average_to_the_likelihood():
     tab = Tab("page=polya-gamma")
-    psi, bells = (column.reshape(12, -1)[:, :-1] for column in tab.layer("mixture", "given ω"))
+    psi, bells = (column.reshape(12, -1)[:, :-1] for column in tab.layer("identity", "given ω"))
     central = np.abs(psi[0]) < 3
     assert_allclose(bells.mean(0)[central], special.expit(psi[0])[central], atol=0.01)
 
@@ -45,7 +45,7 @@ def test_the_cut_sum_reports_its_bias(c, terms, bias):
 
 def test_an_estimate_that_fails_is_not_said_to_match():
     tab = Tab("page=polya-gamma&a=0&b=10")
-    assert "misses the likelihood of 0 in 10" in tab.frame.sentence
+    assert "is a poor guide to the likelihood of 0 in 10" in tab.frame.sentence
     assert tab.card("error").y.high < 2
 
 

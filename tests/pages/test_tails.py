@@ -8,6 +8,7 @@ from .driver import Tab
 def test_the_threshold_gives_each_tail_probability():
     tab = Tab("page=tails&nu=2&sigma=5&t=50")
     assert tab.frame.sentence == (
+        "τ is how much groups differ. "
         "P(τ > 50) is 1 in 16 under the Half-Cauchy, 1 in 100 under the Half-t and 1 in 6.6×10²² under the Half-Normal."
     )
     assert tab.row("table", "Half-Cauchy") == ["5", "0.0635", "5", "31.6", "318", "3,180", "none"]

@@ -1,0 +1,23 @@
+"""The library's refusals, in the words of a page."""
+
+import re
+
+import priors
+from priors import FAMILIES
+
+#: How the library opens a message: with the class or the function that refuses.
+OWNER = re.compile(r"([A-Z][A-Za-z]+|[a-z_]+)(?:\.\w+)?: (.+)", re.DOTALL)
+
+
+def in_page_words(message: str) -> str:
+    """“Gamma: shape must be positive” speaks of a call. A visitor has controls, with symbols and meanings."""
+    match = OWNER.fullmatch(message)
+    if not match or match[1] not in vars(priors):
+        return message
+    rule, got, values = match[2].partition(", got ")
+    for each in FAMILIES[match[1]].parameters if match[1] in FAMILIES else ():
+        if len(each.name) > 1:
+            rule = re.sub(rf"(?<!the )\b{each.name}\b(?! bound)", f"the {each.meaning}", rule)
+            values = re.sub(rf"\b{each.name} =", f"{each.meaning} =", values)
+    opening = rule[0].upper() if re.match("[a-z]{2}", rule) else rule[0]  # a symbol keeps its case
+    return opening + rule[1:] + got + values
