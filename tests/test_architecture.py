@@ -94,7 +94,7 @@ def test_each_layer_imports_only_those_above_it():
 
 def test_imports_form_no_cycle():
     order = list(graphlib.TopologicalSorter(imports()).static_order())
-    assert order.index("priors.law") < order.index("dashboard.controls.pins") < order.index("dashboard.main")
+    assert order.index("priors.law") < order.index("dashboard.controls.pins") < order.index("dashboard.pages.laws")
 
 
 @pytest.mark.parametrize("folder", ["dashboard.pages.", "dashboard.hosts."])

@@ -85,8 +85,7 @@ def _tables(checks: list[Check], results: list[Result], titles: list[str]) -> di
     values = {check.name: check.at for check in checks if check.group in GROUPS}
     by_law: list[list[Cell]] = [["", "", *map(Prose, ROUTES)]]
     by_law += [
-        [title, Prose(values[title]), *(verdicts.get((group, title), "not in SciPy") for group in GROUPS)]
-        for title in titles
+        [title, values[title], *(verdicts.get((group, title), "not in SciPy") for group in GROUPS)] for title in titles
     ]
     others: list[list[Cell]] = [
         [f"{each.group}: {each.name}", Prose(each.routes), each.at, verdicts[each.group, each.name]]

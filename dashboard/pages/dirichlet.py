@@ -13,7 +13,7 @@ from dashboard.kit.contours import shaded_levels
 from dashboard.kit.fields import FieldError
 from dashboard.kit.form import Form
 from dashboard.kit.layers import Layer, bars, curve, dots, histogram, labels, strokes
-from dashboard.kit.palette import CYCLE, GUIDE, PURPLE, ROSE, TEAL, TEXT, Ink
+from dashboard.kit.palette import CYCLE, GUIDE, ROSE, TEAL, TEXT, Ink
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.summaries import QuantileSummary
@@ -169,7 +169,7 @@ def _triangle(law: Dirichlet, prior: Dirichlet | None, draws: Array, names: list
         strokes([(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1])], Ink(GUIDE.color)),
         dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
         dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
-        dots(*np.reshape(prior.mean() @ CORNERS if prior else [], (2, -1)), Ink(PURPLE), "prior mean", 12),
+        dots(*np.reshape(prior.mean() @ CORNERS if prior else [], (2, -1)), Ink(GUIDE.color), "prior mean", 12),
         dots(*law.mean() @ CORNERS, Ink(ROSE), "posterior mean" if prior else "mean", 12),
     ]
     for name, share, (left, top, align) in zip(names, (draws > 0.995).mean(0), CORNER_LABELS, strict=True):
@@ -201,7 +201,7 @@ def _share(law: Beta, prior: Beta | None, draws: Array, ink: Ink) -> tuple[list[
         counted,
         curve(grid if prior else [], prior.pdf(grid) if prior else [], GUIDE, "prior", 2),
         curve(grid, density, ink, "posterior" if prior else "exact"),
-        dots(prior.mean() if prior else [], 0, Ink(PURPLE), "prior mean", 14),
+        dots(prior.mean() if prior else [], 0, Ink(GUIDE.color), "prior mean", 14),
         dots(law.mean(), 0, Ink(ROSE), "posterior mean" if prior else "mean", 14),
     ]
     # Where the density has a pole, the tallest bar sets the height instead.

@@ -35,7 +35,9 @@ def element(layer: Layer, x: Any, y: Any) -> Any:
             return words.opts(text_color=style.color, text_align=style.align, text_font_size="13px", backend="bokeh")
     tips = [f"tip{i}" for i in range(len(style.tips))]
     if style.kind == "squares":
-        points = hv.Points(columns, [x, y], [*tips, "size"], label=label).opts(marker="square", size="size", **paint)
+        points = hv.Points(columns, [x, y], [*tips, "size"], label=label).opts(
+            marker="square", size="size", line_color=None, **paint
+        )
     else:
         points = hv.Points(columns, [x, y], tips, label=label).opts(size=style.size, line_color=None, **paint)
     if tips:

@@ -10,6 +10,7 @@ body { font: 16px/1.5 Georgia, serif; color: #1b2129; max-width: 58rem; margin: 
 h1, h2, h4, table, summary { font-family: system-ui, sans-serif; line-height: 1.3 }
 h2 { margin: 1.6em 0 0.4em } h4 { padding-top: 0.6em }
 table { border-collapse: collapse; margin: 0.4em 0 1em; font-size: 0.9rem; font-variant-numeric: tabular-nums }
+table { display: block; overflow-x: auto; font-size: 0.85rem } td + td { white-space: nowrap }
 tr { border-bottom: 1px solid #d5dae0 } tr > :first-child { text-align: left !important }
 img { max-width: 100%; margin: 0.6em 0; break-inside: avoid }
 pre { background: #f3f5f8; padding: 0.7em; white-space: pre-wrap; overflow-wrap: anywhere; font-size: 0.85rem }

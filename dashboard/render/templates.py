@@ -1,11 +1,11 @@
-"""Empty Bokeh figures, one for each structure of chart, for a script to pour data into.
+"""Empty Bokeh figures, one for each kind of axes, for a script to pour layers into.
 
 Rendering takes a tenth of a second, and pouring a few milliseconds. So each is rendered once, for all visitors.
 """
 
 import json
 import threading
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import holoviews as hv
@@ -21,6 +21,8 @@ from dashboard.kit.layers import Layer, Style
 from .elements import overlay
 from .marks import give_marks
 
+#: One layer of each kind.
+PATTERNS = [Style(kind, "black", size=1) for kind in ("curve", "shape", "bars", "labels", "dots", "squares")]
 RENDERING = threading.Lock()  # HoloViews keeps its options in one table for all threads
 #: Bokeh's own formatter writes 0.0025 as 2.500e-3, and 0 as 0.000e+0. One axis keeps to one notation.
 SHORT_TICK = """
@@ -37,7 +39,6 @@ return String(Number(value.toPrecision(digits))).replace("-", "−")
 
 
 class Structure(NamedTuple):
-    styles: tuple[Style, ...]
     log: tuple[bool, bool]
     ticks: tuple[bool, bool]
     brush: bool
@@ -46,21 +47,20 @@ class Structure(NamedTuple):
 
 
 def structure_of(chart: Chart) -> Structure:
-    styles = tuple(layer.style for layer in chart.layers)
     x, y = chart.x, chart.y
     marks = bool(x.marks), bool(y.marks)
-    return Structure(styles, (x.log, y.log), (x.ticks, y.ticks), bool(chart.brush), marks, len(chart.columns))
+    return Structure((x.log, y.log), (x.ticks, y.ticks), bool(chart.brush), marks, len(chart.columns))
 
 
-@lru_cache(512)
+@cache
 def figure_json(structure: Structure, export: str = "") -> str:
-    """A standalone Bokeh document, with renderers in the order of the layers. `export` is "png" or "svg"."""
+    """A Bokeh document with no renderers. Its `tags` hold patterns for them. `export` is "png" or "svg"."""
     with RENDERING:
         return _rendered(structure, export)
 
 
 def _rendered(structure: Structure, export: str) -> str:
-    plot = overlay([_placeholder(style) for style in structure.styles], hv.Dimension("x"), hv.Dimension("y"))
+    plot = overlay([_placeholder(style) for style in PATTERNS], hv.Dimension("x"), hv.Dimension("y"))
     for element in plot:
         element.opts(default_tools=[], backend="bokeh")
     plot.opts(
@@ -81,8 +81,6 @@ def _rendered(structure: Structure, export: str) -> str:
     figure.update(
         x_range=Range1d(start=1, end=2), y_range=Range1d(start=1, end=2), outline_line_color=None, min_border=8
     )
-    for renderer in figure.renderers:  # nothing is ever selected or muted, and each spare glyph takes time
-        renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
     for axis, grid, ticks in zip(
         (figure.xaxis, figure.yaxis), (figure.xgrid, figure.ygrid), structure.ticks, strict=True
     ):
@@ -96,14 +94,13 @@ def _rendered(structure: Structure, export: str) -> str:
             axis.formatter = CustomJSTickFormatter(code=SHORT_TICK)
     give_marks(figure, *structure.marks, structure.columns)
     tip = CustomJSHover(code=TIP, args={"x": figure.x_range, "y": figure.y_range})
-    for hover in figure.select(HoverTool):
-        hover.formatters = {field: tip for _, field in hover.tooltips}
-        hover.tooltips = [(name, f"{field}{{custom}}") for name, field in hover.tooltips]
+    patterns = {style.kind: renderer for style, renderer in zip(PATTERNS, figure.renderers, strict=True)}
+    patterns |= {"strokes": patterns["curve"], "hover": HoverTool(), "tip": tip, "entry": LegendItem(label=" ")}
+    figure.update(renderers=[], tags=list(patterns.items()))
     if export:
         figure.update(output_backend=export.replace("png", "canvas"), title=Title(text=" ", text_font_size="16px"))
         figure.update(background_fill_color="white", border_fill_color="white", min_border=16)
-        items = [LegendItem(label=" ", renderers=[renderer]) for renderer in figure.renderers]
-        figure.add_layout(Legend(items=items, ncols=4, location="left", border_line_color=None, spacing=10), "above")
+        figure.add_layout(Legend(ncols=4, location="left", border_line_color=None, spacing=10), "above")
         figure.add_layout(Title(text=" ", text_font_size="12px", text_font_style="normal", standoff=8), "below")
     elif structure.brush:
         figure.add_tools(brush := BoxSelectTool(dimensions="width", renderers=[]))
@@ -114,6 +111,5 @@ def _rendered(structure: Structure, export: str) -> str:
 def _placeholder(style: Style) -> Layer:
     """Two points, so that the figure has a renderer for the layer, and takes no column for a constant."""
     columns = ("left", "right", "bottom", "top") if style.kind == "bars" else ("x", "y")
-    tips = (f"tip{i}" for i in range(len(style.tips)))
     sizes = ("size",) if style.kind == "squares" else ()
-    return Layer(style, dict.fromkeys((*columns, *tips, *sizes), np.array([1.0, 2.0])), text=["", ""])
+    return Layer(style, dict.fromkeys((*columns, *sizes), np.array([1.0, 2.0])), text=["", ""])

@@ -48,10 +48,11 @@ export class Chart {
       this.figure = await Figure.mount(view.get(`figure/${name}`), this.canvas, (event) => this.#heard(event))
       this.restyle()
     }
+    const fresh = (remount || spec !== before) && await this.figure.setLayers(spec.layers)
     this.figure.setAxes(spec)
     spec.layers.forEach(({kind, columns, text}, i) => {
       const keys = columns.map((column) => `data/${name}/${i}/${column}`)
-      if (!remount && !keys.some((key) => key in changed) && String(text) === String(before.layers[i].text)) return
+      if (!fresh && !keys.some((key) => key in changed) && String(text) === String(before.layers[i].text)) return
       this.data[i] = Object.fromEntries(columns.map((column, j) => [column, view.get(keys[j])]))
       if (kind === "labels") this.data[i].text = text
       this.figure.setData(i, this.data[i])

@@ -26,12 +26,12 @@ export function setChildren(parent, nodes) {
 }
 
 export const TEXT_INK = "#000000"
-const DASHES = {dashed: "6 4", dotted: "2 3", dashdot: "6 3 2 3", dotdash: "2 3 6 3"}
+export const DASHES = {solid: [], dashed: [6, 5], dotted: [2, 4], dashdot: [6, 4, 2, 4], dotdash: [2, 4, 6, 4]}
 
 export function swatch([color, dash], kind = "curve", alpha = 1, size = 7) {
   const look = {
-    curve: {d: "M0 6H22", "stroke-width": 3, "stroke-dasharray": DASHES[dash] ?? ""},
-    strokes: {d: "M0 6H22", "stroke-width": 1.5, "stroke-dasharray": DASHES[dash] ?? ""},
+    curve: {d: "M0 6H22", "stroke-width": 3, "stroke-dasharray": DASHES[dash]},
+    strokes: {d: "M0 6H22", "stroke-width": 1.5, "stroke-dasharray": DASHES[dash]},
     squares: {d: "M10 6H19", "stroke-width": 9},
     dots: {d: "M14 6h0", "stroke-width": Math.min(size + 2, 12), opacity: Math.max(alpha, 0.5), "stroke-linecap": "round"},
   }[kind] ?? {d: "M6 6H22", "stroke-width": 12, opacity: Math.max(alpha, 0.3)}

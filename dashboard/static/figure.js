@@ -1,6 +1,6 @@
 // One Bokeh figure, as HoloViews rendered it: mounted once, then only fed data and restyled.
 // No other script touches BokehJS views, whose members may change between minor versions.
-import {TEXT_INK} from "dom.js"
+import {DASHES, TEXT_INK} from "dom.js"
 
 /** Once Bokeh's MathJax bundle is in. */
 export const tex2svg = (latex) => Bokeh.require("models/text/mathjax/index").tex2svg(latex, {display: false}).querySelector("svg")
@@ -10,6 +10,19 @@ function mark(axis, marks) {
   if (JSON.stringify([...axis.major_label_overrides]) === JSON.stringify(marks)) return
   axis.ticker.ticks = marks.map(([place]) => place)
   axis.major_label_overrides = new Map(marks)
+}
+
+/** BokehJS's own `clone` fails on glyphs. */
+function copy(model, changes = {}) {
+  const set = [...model].filter(({dirty, syncable}) => dirty && syncable).map((property) => [property.attr, property.get_value()])
+  return new model.constructor({...Object.fromEntries(set), ...changes})
+}
+
+function emptyLike({constructor: Renderer, glyph, data_source}) {
+  const data = Object.fromEntries(data_source.columns().map((name) => [name, []]))
+  // Nothing is ever selected or muted, and each spare glyph takes time.
+  return new Renderer({glyph: copy(glyph), data_source: copy(data_source, {data, selected: copy(data_source.selected)}),
+    selection_glyph: null, nonselection_glyph: null, muted_glyph: null})
 }
 
 export class Figure {
@@ -22,12 +35,51 @@ export class Figure {
     if (listener) for (const name of ["mousemove", "mouseleave", "selectiongeometry"]) this.plot.on_event(name, listener)
     // Under a finger, a drag has to scroll the page; the sliders still set the range.
     if (matchMedia("(pointer: coarse)").matches) this.plot.toolbar.active_drag = null
-    this.marks = this.plot.renderers.map(({glyph}) => ({
-      glyph,
-      width: glyph.line_width?.value,
-      size: glyph.size?.value,
-      inked: ["line_color", "fill_color", "text_color"].filter((name) => (glyph[name]?.value ?? glyph[name]) === TEXT_INK),
-    }))
+    this.patterns = new Map(this.plot.tags)
+    this.tools = this.plot.toolbar.tools
+    this.layers = []
+  }
+
+  /** Give it a renderer for each layer. Returns whether they are new, and so have yet to be given their data. */
+  async setLayers(layers) {
+    const kinds = (list) => JSON.stringify(list.map(({kind, tips}) => [kind, tips]))
+    const fresh = kinds(layers) !== kinds(this.layers)
+    this.layers = layers
+    if (fresh) {
+      const renderers = layers.map(({kind}) => emptyLike(this.patterns.get(kind)))
+      const hovers = layers.flatMap(({tips}, i) => tips.length ? copy(this.patterns.get("hover"), {
+        renderers: [renderers[i]],
+        tooltips: tips.map((name, j) => [name, `@tip${j}{custom}`]),
+        formatters: new Map(tips.map((_, j) => [`@tip${j}`, this.patterns.get("tip")])),
+      }) : [])
+      this.#paint(renderers)
+      this.plot.renderers = renderers
+      if (hovers.length || this.plot.toolbar.tools !== this.tools) this.plot.toolbar.tools = [...this.tools, ...hovers]
+      await this.view.ready
+    } else this.#paint()
+    return fresh
+  }
+
+  /** For a picture that leaves the page. */
+  describe(title, caption) {
+    this.plot.title.text = title
+    this.plot.below.at(-1).text = caption.join("\n")
+    this.plot.above[0].items = this.layers.flatMap(({label}, i) =>
+      label ? copy(this.patterns.get("entry"), {label: {value: label}, renderers: [this.plot.renderers[i]]}) : [])
+  }
+
+  #paint(renderers = this.plot.renderers) {
+    const {zoom, ink, family} = this.look
+    this.layers.forEach(({kind, ink: [named, dash], alpha, size, align}, i) => {
+      const color = named === TEXT_INK ? ink : named, fill = {fill_color: color, fill_alpha: alpha}
+      const line = {line_color: color, line_alpha: alpha, line_dash: DASHES[dash], line_width: size * zoom}
+      const style = {
+        curve: line, strokes: line, dots: {...fill, size: size * zoom},
+        labels: {text_color: color, text_align: align, text_font_size: `${Math.round(13 * zoom)}px`, text_font: family},
+      }[kind] ?? fill
+      const {glyph} = renderers[i], key = JSON.stringify(style)
+      if (glyph.name !== key) glyph.setv({...style, name: key})
+    })
   }
 
   setAxes({x, y, columns}) {
@@ -82,11 +134,7 @@ export class Figure {
     for (const grid of this.plot.center) grid.setv({grid_line_color: line})
     // Wide enough for most tick labels, so that the frame stays still when they change.
     if (this.plot.left[0].visible) this.plot.setv({min_border_left: Math.round(58 * zoom), min_border_right: Math.round(12 * zoom)})
-    for (const {glyph, width, size, inked} of this.marks) {
-      for (const name of inked) glyph[name] = ink
-      if (width) glyph.line_width = width * zoom
-      if (size) glyph.size = size * zoom
-      if (glyph.text) glyph.setv({text_font_size: `${Math.round(13 * zoom)}px`, text_font: css.fontFamily})
-    }
+    this.look = {zoom, ink, family: css.fontFamily}
+    this.#paint()
   }
 }

@@ -14,6 +14,7 @@ export function formula(latex, style = "inline") {
   node.ready = library.then(() => {
     const picture = tex2svg(style === "display" ? `\\displaystyle ${latex}` : latex)
     for (const link of picture.querySelectorAll("a")) link.replaceWith(...link.childNodes) // \href could run a script
+    picture.setAttribute("preserveAspectRatio", "xMinYMid")
     node.replaceChildren(picture)
   })
   return node

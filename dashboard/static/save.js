@@ -12,15 +12,13 @@ async function picture({figure: json, spec, data, caption}, format) {
   holder.style.height = `${Math.round(height + CAPTION_LINE * caption.length)}px`
   const figure = await Figure.mount(json, holder)
   try {
-    const [legend] = figure.plot.above
-    figure.plot.title.text = spec.title
-    figure.plot.below.at(-1).text = caption.join("\n")
     figure.restyle(holder)
+    await figure.setLayers(spec.layers)
     figure.setAxes(spec)
-    spec.layers.forEach(({kind, label, text}, i) => {
+    figure.describe(spec.title, caption)
+    spec.layers.forEach(({kind, text}, i) => {
       const columns = Object.entries(data[i]).map(([name, values]) => [name, Float64Array.from(values, (value) => value ?? NaN)])
       figure.setData(i, Object.fromEntries(kind === "labels" ? [...columns, ["text", text]] : columns))
-      legend.items[i].setv({label: {value: label}, visible: Boolean(label)})
     })
     return await figure.toBlob(format)
   } finally {

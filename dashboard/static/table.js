@@ -34,6 +34,7 @@ export class Table {
     setText(this.title, title)
     this.notes.replaceChildren(...notes.map((text) => element("p", {}, text)))
     this.#fill(this.head, [head], [], (j, cell) => cell ? ["th", "col"] : ["td"])
+    head.forEach((_, j) => this.head.rows[0].cells[j].classList.toggle("over-prose", rows.at(-1)?.[j]?.kind === "Prose"))
     this.#fill(this.body, rows, inks, (j) => j ? ["td"] : ["th", "row"])
   }
 

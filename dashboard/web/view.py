@@ -88,6 +88,8 @@ def _chart(chart: Chart) -> dict[str, Any]:
             "ink": layer.style[1:3],
             "alpha": layer.style.alpha,
             "size": layer.style.size,
+            "tips": [as_text(tip) for tip in layer.style.tips],
+            "align": layer.style.align,
             "columns": list(layer.data),
             "label": as_text(layer.label) if next(iter(layer.data.values())).size else "",
             "text": [printable(text) for text in layer.text],

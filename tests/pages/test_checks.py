@@ -9,7 +9,7 @@ def test_nothing_is_claimed_until_the_button_is_pressed():
     tab = Tab("page=checks")
     assert "✓" not in str(tab.card("laws"))
     assert "…" not in str(tab.frame.cards)
-    assert tab.row("laws", "Half-t")[0].text == "σ = 1, ν = 3"
+    assert tab.row("laws", "Half-t")[0] == "σ = 1, ν = 3"
     tab.press("start")
     assert (str(tab.card("laws")) + str(tab.card("identities"))).count("✓") == 33
     assert len(tab.layer("speed", "priors")[0]) == 8

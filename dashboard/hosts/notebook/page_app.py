@@ -95,7 +95,14 @@ class PageApp(pn.viewable.Viewer):
     def _show_charts(self, charts: dict[str, Chart], plots: dict[str, Any]) -> None:
         """New data go down pipes into the figures on show. Only a new structure is rendered afresh."""
         structure = [
-            (name, structure_of(chart), chart.x.label, chart.y.label, list(plots[name].keys()))
+            (
+                name,
+                structure_of(chart),
+                [layer.style for layer in chart.layers],
+                chart.x.label,
+                chart.y.label,
+                list(plots[name].keys()),
+            )
             for name, chart in charts.items()
         ]
         if structure == self._structure:
