@@ -54,7 +54,7 @@ def structure_of(chart: Chart) -> Structure:
 
 @cache
 def figure_json(structure: Structure, export: str = "") -> str:
-    """A Bokeh document with no renderers. Its `tags` hold patterns for them. `export` is "png" or "svg"."""
+    """A Bokeh document that draws nothing. Its `tags` hold patterns for renderers. `export` is "png" or "svg"."""
     with RENDERING:
         return _rendered(structure, export)
 
@@ -96,7 +96,8 @@ def _rendered(structure: Structure, export: str) -> str:
     tip = CustomJSHover(code=TIP, args={"x": figure.x_range, "y": figure.y_range})
     patterns = {style.kind: renderer for style, renderer in zip(PATTERNS, figure.renderers, strict=True)}
     patterns |= {"strokes": patterns["curve"], "hover": HoverTool(), "tip": tip, "entry": LegendItem(label=" ")}
-    figure.update(renderers=[], tags=list(patterns.items()))
+    figure.renderers[0].visible = False
+    figure.update(renderers=figure.renderers[:1], tags=list(patterns.items()))  # Bokeh warns of a plot with none
     if export:
         figure.update(output_backend=export.replace("png", "canvas"), title=Title(text=" ", text_font_size="16px"))
         figure.update(background_fill_color="white", border_fill_color="white", min_border=16)

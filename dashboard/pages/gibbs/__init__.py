@@ -115,7 +115,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "fit": fit_chart(axes, now),
         "trace1": trace_chart(now, pair[0], plane.x),
         "trace2": trace_chart(now, pair[1], plane.y),
-        "table":  summary(now, diagnostics),
+        "table": summary(now, diagnostics),
     }
     return Frame(
         _sentence(run.model.latent, reached, target, verdict(now, diagnostics)),
