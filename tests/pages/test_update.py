@@ -108,3 +108,9 @@ def test_a_mixture_hands_over_to_its_vague_part():
     tab = page().set(law="written").set(successes=50)
     assert tab.row("table", "This prior")[2] == "0.9808"  # 51/52, as under a flat prior
     assert "continuous" in tab.set(text="Poisson(3)").errors["text"]
+
+
+def test_an_estimate_starts_in_the_units_of_a_prior_that_is_sent():
+    tab = page().set(data="normal", law="written", text="Truncated(Normal(30,4),0,100)")
+    assert (tab.values["estimate"], tab.values["se"], tab.errors) == ("42", "4", {})
+    assert "moves from 30 to 36" in tab.frame.sentence

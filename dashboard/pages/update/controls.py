@@ -15,8 +15,8 @@ from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops
 from dashboard.kit.summaries import drawn_part
-from dashboard.kit.words import law_name, to_text
-from priors import LAWS, Beta, Truncated
+from dashboard.kit.words import from_text, law_name, to_text
+from priors import LAWS, Truncated
 from priors.errors import InputError
 from priors.inference.update.model import Data
 from priors.scalar import Scalar
@@ -42,19 +42,19 @@ def kind_control(form: Form) -> Kind:
         """A prior that the visitor chose stays, if it can."""
         family = LAWS.get(form.texts["law"])
         names = [parameter.name for parameter in family.parameters] if family else []
-        law = family(*(float(form.texts[name]) for name in names)) if family else _example(form.texts)
+        law = _stated(form.texts, kind.prior)
         stays = law != kind.prior and KINDS[keyword].model.suits(law)
         return Change(forget=["seen"] if stays else ["seen", "law", *names], refit=True)
 
     labels = {keyword: each.label for keyword, each in KINDS.items()}
-    kind = KINDS[form.choice("data", "Data", labels, _suited(_example(form.state.texts)), then=switch)]
+    kind = KINDS[form.choice("data", "Data", labels, _suited(_stated(form.state.texts, Proportion.prior)), then=switch)]
     return kind
 
 
 def data_controls(form: Form, kind: Kind) -> Evidence | None:
     """None before the first of a series."""
     if not form.toggle("series", "One observation at a time", then=lambda _: Change(refit=True)):
-        return Evidence(kind.controls(form))
+        return Evidence(kind.controls(form, _stated(form.state.texts, kind.prior)))
     name, label, example, domain = kind.series
     values = form.numbers(name, label, domain, f"such as {example[:7]}", default=example)
     form.reactions[name] = lambda _: Change(forget=["seen"])
@@ -108,12 +108,15 @@ def prior_controls(form: Form, kind: Kind) -> Scalar:
     return cut
 
 
-def _example(texts: Mapping[str, str]) -> Scalar:
-    """The law that is written there, or else one of the family that is named."""
-    if texts.get("law") == WRITTEN:
-        with suppress(InputError):  # which its control will report
+def _stated(texts: Mapping[str, str], default: Scalar) -> Scalar:
+    """The prior that these values give, for the controls that come ahead of its own. Those report any fault."""
+    name = texts.get("law", "")
+    with suppress(InputError):
+        if name == WRITTEN:
             return drawn_part(read_law(texts.get("text", FIRST_WRITTEN)))
-    return LAWS.get(texts.get("law", ""), Beta).example()
+        if family := LAWS.get(name):
+            return family(*(from_text(texts[p.name]) if p.name in texts else p.example for p in family.parameters))
+    return LAWS[name].example() if name in LAWS else default
 
 
 def _suited(law: Scalar) -> str:

@@ -1,17 +1,21 @@
 """The three kinds of data: their controls, and the words for them."""
 
+import math
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import ClassVar
 
 from dashboard.kit.fields import FieldError, between
 from dashboard.kit.form import Form
 from dashboard.kit.stops import linear_stops, log_stops, round_step
-from dashboard.kit.words import number
+from dashboard.kit.words import number, rounded
 from priors import Beta, Gamma, Law, Normal
-from priors.inference.update.counts import Exposure, Trials
-from priors.inference.update.measurement import Measurement
+from priors.inference.update.exposure import Exposure
+from priors.inference.update.measurement import QUARTILE_GAP, Measurement
 from priors.inference.update.model import Data, Model
+from priors.inference.update.trials import Trials
 from priors.parameters import POSITIVE, REAL, Domain
+from priors.scalar import Scalar
 
 MOST_COUNT = 10**12
 TRIALS = (*range(1, 10), *log_stops(10, 10_000))
@@ -32,8 +36,8 @@ class Kind(ABC):
     series: ClassVar[tuple[str, str, str, Domain]]
 
     @abstractmethod
-    def controls(self, form: Form) -> Data:
-        """For data that come all at once."""
+    def controls(self, form: Form, prior: Scalar) -> Data:
+        """For data that come all at once. The prior is a hint of their units."""
 
     @abstractmethod
     def each(self, form: Form) -> Model:
@@ -67,7 +71,7 @@ class Proportion(Kind):
     formula = r"y \mid \theta \sim \mathrm{Binomial}(n, \theta)"
     series = "outcomes", "1 or 0", "1 0 1 1 1 0 1 0 1", between(0, 1)
 
-    def controls(self, form: Form) -> Data:
+    def controls(self, form: Form, prior: Scalar) -> Data:
         # Each slider stops short of the other, so only typed values can clash.
         successes = form.whole("successes", "Successes", 30, (), 0, MOST_COUNT)
         enough = tuple(sorted({max(successes, 1), *(n for n in TRIALS if n >= successes)}))
@@ -107,7 +111,7 @@ class Rate(Kind):
     formula = r"y \mid \theta \sim \mathrm{Poisson}(\mathrm{exposure} \times \theta)"
     series = "counts", "Counts", "5 2 4 7 3 4 6 3", between(0, MOST_COUNT)
 
-    def controls(self, form: Form) -> Data:
+    def controls(self, form: Form, prior: Scalar) -> Data:
         events = form.whole("events", "Events", 12, EVENTS, 0, MOST_COUNT)
         return Data(
             Exposure(form.number("exposure", "Exposure, as in years", 3, log_stops(0.1, 1000), POSITIVE)), events
@@ -135,12 +139,16 @@ class Estimate(Kind):
     formula = r"y \mid \theta \sim N(\theta, \mathrm{se}^2)"
     series = "estimates", "Estimates", "2.9 1.4 3.6 2.2 0.8 2.7 3.1 2.3", REAL
 
-    def controls(self, form: Form) -> Data:
-        estimate = form.number("estimate", "Estimate", 3, linear_stops(-10, 10))
-        return Data(self.each(form), estimate)
+    def controls(self, form: Form, prior: Scalar) -> Data:
+        """They start with the weight of the prior, and three standard errors from its middle."""
+        middle, se = form.cached(("units", prior), partial(_units, prior))
+        reach = 10.0 ** math.ceil(math.log10(abs(middle) + 5 * se))
+        estimate = form.number("estimate", "Estimate", rounded(middle + 3 * se, 15), linear_stops(-reach, reach))
+        return Data(self.each(form, se), estimate)
 
-    def each(self, form: Form) -> Model:
-        return Measurement(form.number("se", "Standard error", 1, log_stops(0.01, 100), POSITIVE))
+    def each(self, form: Form, se: float = 1) -> Model:
+        stops = log_stops(rounded(min(se / 10, 0.01)), rounded(max(se * 10, 100)))
+        return Measurement(form.number("se", "Standard error", se, stops, POSITIVE))
 
     def data(self, data: Data) -> str:
         return f"an estimate of {number(data.y, 15)} with se {number(data.model.size, 6)}"
@@ -160,6 +168,15 @@ class Estimate(Kind):
 
 #: By the keyword that `update` takes, from the narrowest range of θ to the widest.
 KINDS: dict[str, Kind] = {kind.model.keyword: kind for kind in (Proportion(), Rate(), Estimate())}
+
+
+def _units(prior: Scalar) -> tuple[float, float]:
+    """Its median and its spread, as round numbers; or 0 and 1, if sliders could not hold those."""
+    first, median, third = prior.ppf([0.25, 0.5, 0.75])
+    spread = rounded((third - first) / QUARTILE_GAP, 1)
+    if not (1e-9 < spread < 1e9 and abs(median) < 1e6 * spread):
+        return 0.0, 1.0
+    return round(float(median), -math.floor(math.log10(spread))), spread
 
 
 def _counted(count: float, noun: str, plural: str = "s") -> str:

@@ -11,12 +11,13 @@ from ...arrays import Array
 from ...errors import InputError
 from ...numerics.adaptive import Unresolved
 from ...scalar import Scalar
-from .counts import Exposure, Trials
+from .exposure import Exposure
 from .measurement import Measurement
 from .model import Data, Model
 from .posterior import posterior_of
 from .predictive import Conflict, conflict_of, predictive_of
 from .response import response
+from .trials import Trials
 
 MODELS: tuple[type[Model], ...] = (Trials, Exposure, Measurement)
 Pair: TypeAlias = tuple[ArrayLike, float] | None
