@@ -1,4 +1,4 @@
-"""Quantiles in the body of a smooth law, in a third of the time of the bracketed solver, which takes what this leaves."""
+"""Quantiles in the body of a smooth law, in a third of the time of the bracketed solver, which takes the rest."""
 
 from collections.abc import Callable
 

@@ -40,7 +40,7 @@ class Settings(NamedTuple):
 
 
 def meta_analysis_code(studies: Studies, priors: Mapping[str, Scalar | None], settings: Settings) -> dict[str, str]:
-    """By library. `priors` are by name: each None, a law, `Power(law, 0.5)` or `Transformed(law, "exp")`."""
+    """By library. `priors` are by name. A comment stands in for one that a library cannot take."""
     return {
         "priors": _priors(studies, priors, settings),
         "bayesmeta": _r("bayesmeta", studies, priors, settings),
@@ -51,8 +51,9 @@ def meta_analysis_code(studies: Studies, priors: Mapping[str, Scalar | None], se
 def _priors(studies: Studies, priors: Mapping[str, Scalar | None], settings: Settings) -> str:
     mu_sd, mu_mean, mass, shortest, threshold = settings
     laws = [f"    {name!r}: {prior!r},\n" for name, prior in priors.items()]
-    names = {"scale_posterior", *re.findall(r"(\w+)\(", "".join(map(repr, priors.values())))}
-    infinite = "from math import inf\n\n" if re.search(r"\binf\b", "".join(map(repr, priors.values()))) else ""
+    written = " ".join(map(repr, priors.values()))
+    names = {"scale_posterior", *re.findall(r"(\w+)\(", written)}
+    infinite = "from math import inf\n\n" if re.search(r"\binf\b", written) else ""
     mu_prior = "" if mu_sd == math.inf else f", mu_sd={mu_sd!r}, mu_mean={mu_mean!r}"
     return f"""{infinite}from priors import {", ".join(sorted(names))}
 
@@ -103,9 +104,9 @@ def _bayesmeta_fit(prior: Scalar | None, name: str, settings: Settings) -> str |
     density = '"uniform"'
     if prior is not None:
         law, subject = _parts(prior)
-        if not (spelling := law.spellings.r) or not spelling.log_density:
+        lines.append(_snippet(law, "R", name))
+        if f"{name}_logpdf <-" not in lines[0]:
             return None
-        lines.append(fill(f"${{name}}_logpdf <- function(x) {spelling.log_density}", law, name, infinity="Inf"))
         density = f"exp({name}_logpdf({subject.value}){subject.log_slope})".format(tau="tau")
         density = f"function(tau) {density if subject is TAU else f'ifelse(tau > 0, {density}, 0)'}"
     arguments = ["y = studies$y, sigma = studies$se, labels = studies$label", f"tau.prior = {density}"]
@@ -154,10 +155,11 @@ def _brms_fit(prior: Scalar | None, name: str, settings: Settings) -> str | None
 def _brms_prior(prior: Scalar, name: str) -> str | None:
     """brms has priors only on the sd itself, so any other is added to its target."""
     law, subject = _parts(prior)
-    if (stan := law.spellings.stan) is None:
-        return None
     if subject is TAU:
-        return "\n".join(line for line in snippet(law, "brms", name, "sd").splitlines()[2:] if line[:1] != "#")
+        code = _snippet(law, "brms", name)
+        return code.removeprefix("library(brms)").strip() if f"{name}_prior <-" in code else None
+    if not isinstance(law, Law) or (stan := law.named_form().spellings.stan) is None:
+        return None
     family, _, parameters = stan.call.partition("(")
     term = f"{family}_lpdf({subject.value} | {parameters}{subject.log_slope}".format(tau="sd_1[1]")
     ends = zip(("lb", "ub"), map(float, prior.support), strict=True)
@@ -167,22 +169,24 @@ def _brms_prior(prior: Scalar, name: str) -> str | None:
     )
     if stan.functions:
         code += f'\n{name}_density <- stanvar(block = "functions", scode = "\n{stan.functions}\n")'
-    return fill(code, law, name)
+    return fill(code, law.named_form(), name)
 
 
-def _parts(prior: Scalar) -> tuple[Law, Subject]:
+def _parts(prior: Scalar) -> tuple[Scalar, Subject]:
     match prior:
-        case Law():
-            law, subject = prior, TAU
-        case Power(base=Law() as law, exponent=0.5):
-            subject = VARIANCE
-        case Transformed(base=Law() as law, transform="exp"):
-            subject = LOG
-        case _:
-            raise InputError(f"meta_analysis_code: a prior must be a law on τ, τ² or log τ, got {prior!r}")
-    named = law.named_form()
-    assert isinstance(named, Law)
-    return named, subject
+        case Power(base=base, exponent=0.5):
+            return base, VARIANCE
+        case Transformed(base=base, transform="exp"):
+            return base, LOG
+    return prior, TAU
+
+
+def _snippet(law: Scalar, library: str, name: str) -> str:
+    """Empty where there is none."""
+    try:
+        return snippet(law, library, name, "sd" if library == "brms" else None)
+    except InputError:
+        return ""
 
 
 def _call(function: str, arguments: list[str]) -> str:

@@ -1,6 +1,12 @@
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from scipy import stats
+
+from dashboard.kit.axes import Axis
+from dashboard.kit.words import number
+from dashboard.pages.posterior.units import Units
+from priors.tables.studies import Studies
 
 from .driver import Tab
 
@@ -102,3 +108,105 @@ def test_a_narrow_posterior_keeps_its_digits():
     tab = Tab("page=posterior").upload("estimate,se\n" + "\n".join(f"{value:.4f},1" for value in y)).press("use")
     exact = 1006.77 * np.sqrt(40_000 / stats.chi2.isf([0.05, 0.25, 0.5, 0.75, 0.95], 39_998))
     assert tab.row("table", "Uniform")[1:6] == [f"{value:.5g}" for value in exact]
+
+
+def test_the_crins_trials_as_a_paper_would_give_them():
+    tab = Tab("page=posterior").press("crins")
+    assert "pooled odds ratio is 0.21 (95% interval 0.11 to 0.39)" in tab.frame.sentence
+    assert "μ ~ Normal(0, 4)" in tab.frame.sentence
+    assert tab.row("answers", "Half-Normal")[1:4] == ["99.994%", "0.21 [0.06, 0.66]", "0.34 [0.018, 0.97]"]
+    assert tab.row("answers", "Turner prior")[1:4] == ["99.982%", "0.21 [0.06, 0.66]", "0.33 [0.064, 1.1]"]
+    assert "odds ratios lie within a factor of 2.98" in str(tab.controls)
+    assert tab.set(interval="shortest").row("answers", "Half-Normal")[3] == "0.34 [0, 0.86]"
+    assert tab.set(data="eight").frame.sentence.startswith(Tab("page=posterior").frame.sentence[:50])
+
+
+def test_the_forest_has_names_and_numbers_level_with_their_marks():
+    tab = Tab("page=posterior").press("crins")
+    forest = tab.card("groups")
+    rows = {name: (place, text.strip()) for (place, name), text in zip(forest.y.marks, forest.columns[0], strict=True)}
+    x, y = tab.layer("groups", "estimate")[:2]
+    assert (x[0], y[0]) == (pytest.approx(np.log(14 / 47 / 3)), rows["Heffron"][0])
+    assert (rows["Heffron"][1], rows["Gras"][1]) == ("0.10 [0.03, 0.32]", "0.09 [0.0045, 1.78]")
+    diamond, bar = (next(each.data for each in forest.layers if each.style.kind == kind) for kind in ("shape", "bars"))
+    assert [*diamond["x"][:3], diamond["y"][0]] == pytest.approx(
+        [-2.2379, -1.5735, -0.9335, rows["μ, pooled"][0]], 1e-4
+    )
+    assert [*bar["left"], *bar["right"]] == pytest.approx([-2.7730, -0.4173], 1e-3)
+    assert [np.exp(place) for place, _ in forest.x.marks] == pytest.approx([0.01, 0.1, 1])
+    assert tab.set(shrunken="no").card("groups").columns[1][0] == "Weight"
+
+
+@pytest.mark.parametrize("measure", ["OR", "ZCOR", "PLO"])
+def test_any_range_has_a_few_marks_at_their_true_places(measure):
+    units = Units(Studies(np.zeros(2), np.ones(2), "ab", measure, measure == "OR"))
+    rng = np.random.default_rng(0)
+    for centre, width in zip(rng.uniform(-2, 2, 200), 10 ** rng.uniform(-2, 1.3, 200), strict=True):
+        marks = units.marks(Axis("", centre - width, centre + width))
+        assert 2 <= len(marks) <= 8, (centre, width)
+        for place, text in marks:
+            assert "10⁻" in text or "×" in text or text == number(units.kind.shown(place), 6)
+
+
+def test_five_priors_each_with_its_own_law_and_parameters():
+    tab = Tab("page=posterior&half-cauchy=no&uniform=no", ticking=False)
+    for _ in range(5):
+        tab.press("add")
+    assert "add" not in tab.visit.picture.form.buttons
+    assert len({row[0] for row in tab.card("answers").rows}) == len(set(tab.card("answers").inks)) == 6
+    tab = Tab(
+        tab.visit.link.split("&prior1")[0] + "&prior1=variance&prior1-law=InverseGamma&prior1-shape=1&prior1-scale=1"
+    )
+    assert tab.card("table").rows[1][4] == "1.17"
+    assert tab.set(prior1="tau", prior1_law="HalfCauchy").set(prior1_scale=25).card("table").rows[1][4] == "4.78"
+    assert tab.set(prior1_law="Uniform").card("table").rows[1][:2] == ["Uniform(0, 5)", "2.5"]
+    row = tab.set(prior1_law="written").set(prior1_text="Cauchy(0,25)").card("table").rows[1]
+    assert (row[0], row[4]) == ("Cauchy(0, 25) from 0 to ∞", "4.78")
+    assert len(tab.set(focus="prior1").press("remove-prior1").card("answers").rows) == 1
+
+
+def test_a_published_prior_serves_only_its_own_measure():
+    assert "published" not in str(Tab("page=posterior&prior1=tau").controls).replace("a published prior", "")
+    tab = Tab("page=posterior&data=crins").press("add-published")
+    assert "under the Turner prior" in tab.frame.sentence
+    tab.set(data="eight")
+    assert ("Turner" in str(tab.card("answers").rows), "Set aside" in str(tab.controls), tab.errors) == (
+        False,
+        True,
+        {},
+    )
+
+
+def test_the_sensitivity_plot_marks_the_scale_at_which_the_interval_touches_the_threshold():
+    tab = Tab("page=posterior&data=crins&threshold-ratio=0.5")
+    (change,) = tab.card("sensitivity").layers[-1].data["x"]
+    assert tab.card("sensitivity").title == f"From scale {change:.3g} the interval includes 0.5"
+    tab.ticking = False
+    assert tab.set(scale=change).row("answers", "Half-Normal")[1] == "97.5%"
+    assert tab.progress is None  # the scale's own slider leaves the curves as they are
+
+
+def test_what_was_set_for_a_table_of_ones_own_stays_out_of_every_link():
+    tab = Tab("page=posterior").upload(OWN).press("use").press("add").set(mu_prior="yes")
+    assert "4321" not in tab.set(threshold=4321, mu_mean=4321, mu_sd=4321, prior1_mu=1.4321).visit.link
+    assert "4321" not in tab.set(data="eight").set(mu_prior="yes").visit.link
+
+
+def test_the_reports_code_reproduces_it_and_labels_stay_text(capsys):
+    label = "<script>'); print('ran') \\"
+    tab = Tab("page=posterior&half-cauchy=no&inverse-gamma=yes&focus=uniform")
+    tab.upload(f"study\testimate\tse\n{label}\t28\t15\nB\t8\t10\nC\t-3\t16").press("use")
+    page, charts = tab.set(interval="shortest", mass=80, mu_prior="yes").set(mu_mean=2, mu_sd=30).report("report")
+    document = BeautifulSoup(page, "html.parser")
+    assert (document.script, len(charts), "http" in page) == (None, 3, False)
+    methods = document.find("p").text
+    assert all(
+        words in methods for words in ("Normal(2, 30)", "uniform prior on τ", "shortest 80%", "(0.01, 0.01) on τ²")
+    )
+    assert label in [cell.text for cell in document.find_all(["th", "td"])]
+    names = {}
+    exec(document.find("pre").text, names)
+    assert (names["labels"][0], "ran" in capsys.readouterr().out.splitlines()) == (label, False)
+    assert len(names["priors"]) == 3
+    last = names["posterior"].summary(0.8, shortest=True).mu
+    assert "{:.1f} [{:.1f}, {:.1f}]".format(*last).replace("-", "−") == tab.row("answers", "IG(ε, ε) on τ²")[0]

@@ -13,7 +13,7 @@ from dashboard.kit.cards import Card, Frame, Grid, Page
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.words import rounded, to_text
-from priors import Law
+from priors import Law, Mixture, Truncated
 from priors.tables.data_sets import crins, schools
 from priors.tables.studies import Studies
 
@@ -126,7 +126,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "table": quantile_table(analysis),
         "predictive": predictive_chart(form, axes, units, priors),
     }
-    if isinstance(main.law, Law):
+    if isinstance(main.law, Law | Truncated | Mixture):
         extras |= code_card(form, main.law, "tau", "sd")
     return Frame(
         sentence(analysis),

@@ -6,13 +6,25 @@ from functools import partial
 from typing import NamedTuple
 
 from dashboard.controls.common import epsilon_control
-from dashboard.controls.prior import law_controls
+from dashboard.controls.prior import any_law_controls
+from dashboard.kit.fields import LARGEST, SMALLEST
 from dashboard.kit.form import Form, refit
 from dashboard.kit.palette import CYCLE, PURPLE, ROSE, TEXT, Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.stops import log_stops
 from dashboard.kit.words import law_name, rounded
-from priors import LAWS, Exponential, HalfCauchy, HalfNormal, HalfStudentT, InverseGamma, Law, LogNormal, Power
+from priors import (
+    LAWS,
+    Exponential,
+    HalfCauchy,
+    HalfNormal,
+    HalfStudentT,
+    InverseGamma,
+    Law,
+    LogNormal,
+    Power,
+    Truncated,
+)
 from priors.errors import InputError
 from priors.inference.published import SOURCES, Source
 from priors.scalar import Scalar
@@ -32,7 +44,8 @@ INKS = {"uniform": TEXT, "inverse-gamma-1": Ink(PURPLE, "dashed")}
 #: The controls that say what each added prior is. One is on show while its control has a value.
 ADDED = tuple(f"prior{n}" for n in range(1, 6))
 PUBLISHED = "published"
-FAMILIES = [family for family in LAWS.values() if family.example().support[0] >= 0]
+#: Those that are positive, or can be made so.
+FAMILIES = {name: each for name, each in LAWS.items() if each.example().support[0] >= 0 or hasattr(each, "lower")}
 
 
 class Prior(NamedTuple):
@@ -108,9 +121,13 @@ def _added(form: Form, key: str, measure: str | None, start: float, private: boo
     prior = None
     with form.private(private):
         if kind != PUBLISHED:
-            law = law_controls(form, FAMILIES, LogNormal(round(math.log(start), 1), 1), f"{key}-")
-            if law.support[0] < 0:
-                raise InputError(f"A prior on τ must not allow negative values, as this {law.title} does")
+            family = FAMILIES.get(form.state.texts.get(f"{key}-law", ""), LogNormal)
+            size = min(max(start**2, SMALLEST * 10), LARGEST / 10) if kind == "variance" else start
+            law = any_law_controls(form, FAMILIES.values(), _starting_law(family, size), f"{key}-")
+            if law.discrete:
+                raise InputError(f"A prior on τ must be continuous, unlike {law_name(law)}")
+            if law.support[0] < 0:  # as in Stan and brms; its name then says so
+                law = Truncated(law, 0, math.inf)
             prior = _prior(key, law, kind == "variance")
         elif source:
             prior = _published(form, key, source)
@@ -121,7 +138,15 @@ def _added(form: Form, key: str, measure: str | None, start: float, private: boo
     return prior
 
 
-def _prior(key: str, law: Law, on_variance: bool) -> Prior:
+def _starting_law(family: type[Law], size: float) -> Law:
+    """The family's example, in the data's units and with no negative values."""
+    if family is LogNormal:
+        return LogNormal(round(math.log(size), 1), 1)
+    values = {each.name: rounded(each.example * size**each.unit, 2) for each in family.parameters}
+    return family(**values | ({"lower": 0} if "lower" in values else {}))
+
+
+def _prior(key: str, law: Scalar, on_variance: bool) -> Prior:
     name = f"{law_name(law)} on τ²" if on_variance else law_name(law)
     return Prior(key, name, name, ink_of(law), Power(law, 0.5) if on_variance else law)
 

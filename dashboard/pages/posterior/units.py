@@ -46,14 +46,13 @@ class Units:
         # The narrowest that the pooled interval can be decides the digits, which then stay put under any prior.
         margin = 2 / np.hypot.reduce(1 / studies.se)
         self._margin = float(np.ptp(self.kind.shown(np.median(studies.y) + np.array([-margin, margin]))) / 2)
-        if self.kind is not PLAIN:  # papers give these a digit less
-            self._margin *= 2
+        self._margin *= 1 / 3 if self.kind is PLAIN else 2  # papers give ratios and the like fewer digits
         self._decimals = 1 - math.floor(math.log10(self._margin)) if 0 < self._margin < math.inf else math.inf
 
     def spell(self, y: Array | float) -> str:
         """An analysed value as it is shown. Those of one table have the same decimals, unless that would hide one."""
         value = float(self.kind.shown(y))
-        if -3 <= self._decimals <= 6 and abs(value) < 1e3 * max(self._margin, 1) and abs(value) < 1e6:
+        if -3 <= self._decimals <= 6 and abs(value) < (1e6 if self.kind is PLAIN else 1e3):
             decimals = int(max(self._decimals, 0))
             if self.kind.domain.low < 0 or value >= 10.0**-decimals:
                 return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
@@ -73,6 +72,8 @@ class Units:
         gap = (axis.high - axis.low) / (MOST_MARKS + 1)
         marks: dict[float, str] = {}
         for value in self._round_values(axis):
+            if not self.kind.domain.low <= value <= self.kind.domain.high:
+                continue
             place = float(self.kind.analysed(value))
             if axis.low <= place <= axis.high and all(abs(place - other) >= gap for other in marks):
                 marks[place] = number(value, 6)
