@@ -1,7 +1,5 @@
 """Groups of controls that several pages share."""
 
-from typing import cast
-
 import numpy as np
 
 from dashboard.kit.axes import Axis, Span
@@ -60,19 +58,24 @@ def range_controls(form: Form, x: Axis, low: float, high: float, what: str = "")
     return low, high
 
 
-def code_card(form: Form, law: Distribution | Scalar, name: str, role: str = "") -> dict[str, Code]:
+def code_card(form: Form, law: Distribution | Scalar, name: str, role: str = "", title: str = "") -> dict[str, Code]:
     """Goes below the plots, with a link to it among the controls. If the page knows no `role`, the visitor gives it."""
     form.section("Take it away", aside=True)
     role = role or form.choice("role", "brms class", {NO_ROLE: "(choose)"} | ROLE_LABELS)
-    form.jump("code", f"Code for this {law_title(law)} ↓")
+    title = title or law_title(law)
+    form.jump("code", f"Code for this {title} ↓")
+    snippets = form.cached(("code", law, name, role), lambda: _snippets(law, name, role))
+    return {"code": Code(f"This {title} in your model", snippets)}
+
+
+def _snippets(law: Distribution | Scalar, name: str, role: str) -> dict[str, str]:
     try:
-        snippets = {key: snippet(cast(Distribution, law), key, name) for key in LIBRARIES}
+        snippets = {key: snippet(law, key, name) for key in LIBRARIES}
     except InputError:
-        snippets = dict.fromkeys(LIBRARIES, f"Priors writes no code for {law_name(law)}.")
-        role = NO_ROLE
+        return dict.fromkeys(LIBRARIES, f"Priors writes no code for {law_name(law)}.")
     if role != NO_ROLE:
         try:
-            snippets["brms"] = snippet(cast(Distribution, law), "brms", name, role)
+            snippets["brms"] = snippet(law, "brms", name, role)
         except InputError as error:  # the law may yet be slid into range, so the choice stays
             snippets["brms"] = f"# Choose another role: {str(error).removeprefix('snippet: ')}."
-    return {"code": Code(f"This {law_title(law)} in your model", snippets)}
+    return snippets

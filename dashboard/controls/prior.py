@@ -106,7 +106,7 @@ def _menu(names: tuple[str, ...], written: bool) -> tuple[dict[str, str], dict[s
     titles = {family.__name__: family.title for family in listed}
     groups = {family.__name__: _heading(family) for family in listed}
     if written:
-        titles[WRITTEN], groups[WRITTEN] = "Mixture, or any law as text", "Other"
+        titles[WRITTEN], groups[WRITTEN] = "Any law, as text", "Other"
     return titles, groups
 
 

@@ -140,8 +140,10 @@ def value_axis(
     if all(summary.law.discrete for summary in summaries):
         bounds = min(each.lower for each in summaries) - 0.6, max(each.upper for each in summaries) + 0.6
         return _with_whole_ticks(axes.fit(name, label, min(lows), max(highs), within=bounds, room=room))
-    shares = all(each.lower >= 0 and each.upper == 1 and not each.law.discrete for each in summaries)
-    return axes.fit(name, label, min(lows), max(highs), log, (-np.inf, 1 if shares else np.inf), room)
+    positive = all(each.lower >= 0 and not each.law.discrete for each in summaries)
+    shares = positive and all(each.upper == 1 for each in summaries)
+    within = 0 if positive else -np.inf, 1 if shares else np.inf
+    return axes.fit(name, label, min(lows), max(highs), log, within, room)
 
 
 def _with_whole_ticks(x: Axis) -> Axis:

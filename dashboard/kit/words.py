@@ -26,7 +26,7 @@ def number(value: Array | float, digits: int = 4, beside: Array | float = math.i
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if 0 < beside < abs(value):
-        digits = min(16, digits + int(math.log10(abs(value) / beside)))
+        digits = min(16, digits + int(min(math.log10(abs(value) / beside), 16)))
     mantissa, _, power = f"{value + 0.0:.{digits}g}".partition("e")
     if power and 0 < int(power) < 6:
         mantissa = f"{float(f'{mantissa}e{power}'):,.0f}"

@@ -20,6 +20,19 @@ def test_from_a_belief_to_copied_code(visit):
     assert "x ~ cauchy(0, 0.7870171);" in page.evaluate("navigator.clipboard.readText()")
 
 
+def test_a_pasted_line_goes_onto_the_sliders_and_is_seen_as_a_probability(visit):
+    page = visit("page=laws")
+    page.fill("#control-paste", "b ~ dnorm(0, 0.01)")
+    page.click("text=Read as JAGS")
+    page.click("[data-card=pasted] [name=show1]")
+    expect(page.locator("#control-sigma")).to_have_value("10")
+    page.select_option("#control-view", "logodds-probability")
+    expect(page.locator("#sentence")).to_contain_text("76.8%")
+    expect(page.locator("[name=fit]")).to_be_in_viewport(ratio=1)
+    page.reload()
+    expect(page.locator("[data-card=pasted]")).to_contain_text("read as JAGS")
+
+
 def test_a_messy_file_then_pictures_of_it(visit):
     page = visit("page=posterior")
     page.click("text=Your own data")

@@ -23,6 +23,7 @@ from priors.supports import CorrelationMatrices
 from .charts import Scene, cdf_chart, density_chart
 from .facts import QUANTILES, Facts, moments_table, quantiles_table, summary_table
 from .matrices import MOST_SIZE, matrices_chart, sizes_chart
+from .paste import paste_controls
 from .shading import USUAL_MASS, shading_controls
 from .subject import Subject, entries, subject_controls
 
@@ -36,7 +37,7 @@ TRACKS = {1: (5,), 2: (3, 2), 3: (1, 3, 1)}
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    pasted: dict[str, Card] = {}
+    pasted = paste_controls(form)
     # Lesson files of format 1 ask for this, which opens on the draws, a range and a quantile.
     former = "layout" in form.state.texts and bool(form.read("layout", "", lambda text: one_of(text, "layout", ["1"])))
     subject = subject_controls(form, axes)
@@ -74,18 +75,22 @@ def show(form: Form, axes: Axes) -> Frame:
         key = (pin.summary, shading, in_percent)
         rows.append((pin.label, form.cached(key, partial(Facts, *key)), pin.ink))
     cards["summary"] = summary_table(rows, symbol)
+    below: dict[str, Card] = {}
     if scene.draws is not None:
-        cards |= {"moments": moments_table(facts, scene.draws), "quantiles": quantiles_table(facts, scene.draws)}
+        tables = below if pasted else cards  # the first screen has no room for both
+        tables |= {"moments": moments_table(facts, scene.draws), "quantiles": quantiles_table(facts, scene.draws)}
+    if pasted:
+        cards = {"pasted": pasted, **cards}
 
     return Frame(
         facts.sentence(law_title(whole), symbol, f"the {symbol}" if scale else symbol, draws),
-        cards | pasted,
-        _grid(charts, cards | pasted),
-        extras=code_card(form, whole, "x"),
+        cards,
+        _grid(charts, cards),
+        extras=below | code_card(form, whole, "x"),
         formulas=[subject.uncut.formula] if subject.uncut else [],
         story=[subject.uncut.story] if subject.uncut else [],
         draws={} if draws is None else {symbol: draws},
-        projected=_grid(charts[:3], ["moments"] if detail else ["summary"]),
+        projected=_grid(charts[:3], ["moments"] if "moments" in cards else ["summary"]),
     )
 
 

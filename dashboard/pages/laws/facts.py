@@ -102,10 +102,11 @@ class Facts:
             if below + above > PILED and min(below, above) > LEFT:
                 low, high = map(percent, DOUBTFUL)
                 return f" Of its weight, {percent(below + above)} lies below {low} or above {high}."
-        if np.isfinite([self.summary.lower, self.summary.upper]).all() or not self.moments:
+        ends = zip(self.law.support, self.law.tail_indices, strict=True)
+        heaviest = min((index for end, index in ends if np.isinf(end)), default=np.inf)
+        if heaviest > 2:
             return ""
-        missing = [name for name, value in zip(("mean", "sd"), self.moments, strict=False) if not np.isfinite(value)]
-        return f" Its tail is so heavy that it has no finite {missing[0]}." if missing else ""
+        return f" Its tail is so heavy that it has no finite {'mean' if heaviest <= 1 else 'sd'}."
 
     def _spell_sd(self, sd: Array) -> str:
         return percent(sd) if self.in_percent and sd <= 1 else moment(sd, 3)

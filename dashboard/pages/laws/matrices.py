@@ -34,7 +34,7 @@ def matrices_chart(law: JointLaw, size: int, seed: int) -> Chart:
     corners = np.indices((across, across)) * (1 + GAP)
     layers = [
         bars(corners[0], corners[0] + 1, -corners[1] - 1, -corners[1], Ink(GREY), alpha=0.12),
-        squares(row == column, GREY, "1", 0.45),
+        squares(row == column, GREY, "area 1", 0.45),
         squares((row != column) & (drawn > 0), BLUE, "r > 0", 1),
         squares(drawn < 0, ORANGE, "r < 0", 1),
     ]
@@ -44,7 +44,7 @@ def matrices_chart(law: JointLaw, size: int, seed: int) -> Chart:
         return {name: values.ravel().tolist() for name, values in columns.items()}
 
     side = across * (1 + GAP) - GAP
-    title = "Drawn matrices: area is |r|" if rows == size else f"The first {rows} rows of drawn matrices"
+    title = "Drawn matrices" if rows == size else f"Drawn matrices, first {rows} rows"
     return Chart(title, Axis("", 0, side, ticks=False), Axis("", -side, 0, ticks=False), layers, 1, numbers=numbers)
 
 
@@ -61,6 +61,4 @@ def sizes_chart(law: JointLaw, size: int, mass: float, ink: Ink) -> Chart:
         curve(sizes, -reach, ink, width=1.5),
         dots(size, [-here, here], ink, f"K = {size}", 9),
     ]
-    return Chart(
-        "Larger matrices hold r nearer 0", Axis("K, number of variables", 1, sizes[-1]), Axis("r", -1, 1), layers
-    )
+    return Chart("What the size does", Axis("K, number of variables", 1, sizes[-1]), Axis("r", -1, 1), layers)
