@@ -30,7 +30,6 @@ from .quadrature import DIVERGENT, Weighted
 CANCELS = 1e-3  # a difference below this share of its terms has lost too many digits
 UNDERFLOWS = 1e-280  # a tail below this may have lost them
 LIKELY = 0.2  # the mass from which it pays to draw from the whole law, and drop what falls outside
-HEAVY, OUTLINE_STEPS = 1e-3, 24  # the mass from which a panel is divided for the starts of quantiles, and into how many
 
 
 class Cut(SingleComposite):
@@ -51,7 +50,7 @@ class Cut(SingleComposite):
         #: Whether the mass itself is no difference of tails, so that nothing else can be.
         self._tabled = not kept
         self.log_mass = self._table.log_total if self._tabled else math.log(self._mass)
-        if self.log_mass > -1e299 and ROUNDING * abs(self.log_mass) > PROMISE:
+        if PROMISE < -ROUNDING * self.log_mass < math.inf:
             raise Unresolved("the bounds lie too far out in the tail for floating point to resolve")
 
     def __repr__(self) -> str:
@@ -170,7 +169,7 @@ class Cut(SingleComposite):
 
     def _quantile(self, q: Array, upper: bool) -> Array:
         below, above = (1 - q, q) if upper else (q, 1 - q)
-        x, exact = self._from_table(below, above) if self._tabled else self._from_law(below, above)
+        x, exact = self._first_quantiles(below, above)
         if self.discrete:
             x = np.ceil(x)
             return search_integers(lambda k, _: self._tail_anywhere(k, upper), q, upper, x - 1, x)
@@ -191,10 +190,12 @@ class Cut(SingleComposite):
     def _middle(self) -> Array:
         """Roughly the median."""
         half = np.full(1, 0.5)
-        return (self._from_table(half, half) if self._tabled else self._from_law(half, half))[0]
+        return self._first_quantiles(half, half)[0]
 
-    def _from_law(self, below: Array, above: Array) -> tuple[Array, Array]:
+    def _first_quantiles(self, below: Array, above: Array) -> tuple[Array, Array]:
         """The law's own quantiles, and which of them have kept their digits. The others are a start."""
+        if self._tabled:
+            return self._table.rough_quantiles(np.log(below) - np.log(above)), np.zeros(below.shape, bool)
         cdf = self._cdfs[0] + below * self._mass
         sf = self._sfs[1] + above * self._mass
         x = np.empty(cdf.shape)
@@ -209,20 +210,3 @@ class Cut(SingleComposite):
             linear = np.where(below < above, self._low + below * slopes[0], self._high - above * slopes[1])
             x = np.where(exact | ~((self._low <= linear) & (linear <= self._high)), x, linear)
         return x.clip(self._low, self._high), exact
-
-    def _from_table(self, below: Array, above: Array) -> tuple[Array, Array]:
-        """A start for each quantile, and that none is exact."""
-        x, logits = self._outline
-        return np.interp(np.log(below) - np.log(above), logits, x), np.zeros(below.shape, bool)
-
-    @cached_property
-    def _outline(self) -> tuple[Array, Array]:
-        """The table's edges, with more points where the mass is, and the log odds at each."""
-        table = self._table
-        heavy = np.flatnonzero(np.diff(table.below) > HEAVY)
-        inner = np.linspace(table.edges[heavy], table.edges[heavy + 1], OUTLINE_STEPS, endpoint=False)[1:].ravel()
-        inner = np.floor(inner) if self.discrete else inner
-        x, first = np.unique(np.append(table.edges, inner), return_index=True)
-        below = np.append(table.below, table.tail(inner, upper=False))
-        above = np.append(table.above, table.tail(inner, upper=True))
-        return x, np.nan_to_num(np.log(below) - np.log(above), posinf=800, neginf=-800)[first]

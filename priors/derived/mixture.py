@@ -46,12 +46,10 @@ class Mixture(SingleComposite):
             raise InputError(f"Mixture: there must be one weight for each of the {len(laws)} laws, got {weights!r}")
         if not given.any():
             raise InputError("Mixture: at least one weight must be above 0")
-        # Weights that already sum to 1 stay as they were typed.
-        shares = (
-            given
-            if abs(math.fsum(given.clip(max=2)) - 1) < 1e-15
-            else given / given.max() / (given / given.max()).sum()
-        )
+        shares = given
+        if given.max() > 1 or abs(math.fsum(given) - 1) > 1e-15:  # those that sum to 1 stay as they were typed
+            scaled = given / given.max()
+            shares = scaled / scaled.sum()
         vars(self).update(laws=laws, weights=tuple(shares.tolist()), discrete=laws[0].discrete)
 
     @cached_property
@@ -88,8 +86,6 @@ class Mixture(SingleComposite):
         return Mixture([Power(law, exponent) for law in self._parts], self._shares)
 
     def unconstrained_logpdf(self, t: Array) -> Array:
-        if all(law.line == self.line for law in self._parts):
-            return self._log_average([law.unconstrained_logpdf(t) for law in self._parts])
         return self._log_average([self._on_line(law, t) for law in self._parts])
 
     def logpdf(self, x: ArrayLike) -> Array:
@@ -114,6 +110,8 @@ class Mixture(SingleComposite):
 
     def _on_line(self, law: Scalar, t: Array) -> Array:
         """One law's log density on the mixture's line, carried on by its own tail index where floats run out."""
+        if law.line == self.line:
+            return law.unconstrained_logpdf(t)
         x = self.line.held_value(t)
         log = law.logpdf(x) + self.line.log_slope(x)
         beyond = t - self.line.position(x)

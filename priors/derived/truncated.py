@@ -33,6 +33,10 @@ class Truncated(Composite):
     law: Scalar
     lower: Array
     upper: Array
+    _shape: tuple[int, ...]
+    #: For each element: its law and bounds, and the law that those make.
+    _arguments: list[tuple[Scalar, float, float]]
+    _parts: list[Scalar]
 
     def __init__(self, law: Scalar, lower: ArrayLike = -math.inf, upper: ArrayLike = math.inf) -> None:
         if not isinstance(law, Scalar):
@@ -41,17 +45,14 @@ class Truncated(Composite):
         upper = EXTENDED_REAL.check("Truncated", "upper", upper)
         shapes = np.shape(law.ppf(0)), lower.shape, upper.shape
         try:
-            self._shape: tuple[int, ...]
-            vars(self).update(_shape=np.broadcast_shapes(*shapes))
+            shape = np.broadcast_shapes(*shapes)
         except ValueError:
             raise InputError(f"Truncated: the shapes of law, lower and upper do not broadcast: {shapes}") from None
         laws = law.elements()
-        which = flatten(np.arange(len(laws)).reshape(shapes[0]), self._shape)
-        bounds = (flatten(bound, self._shape).tolist() for bound in (lower, upper))
-        self._arguments: list[tuple[Scalar, float, float]]
-        vars(self).update(_arguments=list(zip((laws[i] for i in which), *bounds, strict=True)))
-        self._parts: list[Scalar]
-        vars(self).update(_parts=[_checked(*each) for each in self._arguments])
+        which = flatten(np.arange(len(laws)).reshape(shapes[0]), shape)
+        bounds = (flatten(bound, shape).tolist() for bound in (lower, upper))
+        arguments = list(zip((laws[i] for i in which), *bounds, strict=True))
+        vars(self).update(_shape=shape, _arguments=arguments, _parts=[_checked(*each) for each in arguments])
         vars(self).update(law=law, lower=lower, upper=upper, discrete=law.discrete, color=law.color, dash=law.dash)
 
     def __repr__(self) -> str:
@@ -169,4 +170,4 @@ def _confine(law: Scalar, lower: float, upper: float) -> tuple[Scalar, float] | 
         point = np.clip(law.median(), low, high)
         return named, float(law.logpdf(point) - named.logpdf(point))
     cut = Cut(law, low, high)
-    return (cut, cut.log_mass) if cut.log_mass > -1e299 else None
+    return (cut, cut.log_mass) if cut.log_mass > -math.inf else None

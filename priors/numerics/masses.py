@@ -6,12 +6,13 @@ integrals, so a run of 10⁹ terms takes some thousands of them.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, blocks
-from .adaptive import ROUNDING, Unresolved
+from .adaptive import LOWEST, ROUNDING, Unresolved
 from .quadrature import gauss_legendre
 
 COARSE, FINE = 16, 24  # nodes
@@ -19,8 +20,9 @@ TOLERANCE = 1e-12  # of the coarse rule
 DEPTH = 750.0  # e-folds below the whole, past which a share of it is no float
 MOST_PANELS = 200_000
 AT_ONCE = 512  # intervals
+STEPS = 16.0 ** np.arange(-250, 256)  # towards an infinite end
+HEAVY = 1e-3  # the mass from which a panel is divided for rough quantiles
 WIDE = 64  # the ratio of a panel's ends from which it is split on the log scale
-LOWEST = -1e300  # stands for the log of 0, so that differences are never NaN
 
 #: The log density at points with a row for each panel. The second argument says which interval each row is of.
 LogDensity = Callable[[Array, Array], Array]
@@ -54,7 +56,8 @@ class MassTable:
         panels = _refine(self._log_density, np.zeros(edges.size - 1, int), edges[:-1], edges[1:], whole, DEPTH)
         order = np.argsort(panels.left)
         self.edges = np.append(panels.left[order], edges[-1])
-        self.log_total = float(np.logaddexp.reduce(panels.log_mass))
+        log_total = float(np.logaddexp.reduce(panels.log_mass))
+        self.log_total = log_total if log_total > LOWEST else -np.inf
         shares = np.exp(panels.log_mass[order] - self.log_total)
         #: The mass below each edge, and above it.
         self.below = np.append(0, shares.cumsum())
@@ -72,6 +75,21 @@ class MassTable:
             tail[at] += np.exp(_apply(self._log_density, at, left[at], right[at], FINE, self._whole) - self.log_total)
         return tail
 
+    def rough_quantiles(self, logit: Array) -> Array:
+        """Near the x with log(cdf / sf) = logit."""
+        return np.interp(logit, *self._outline)
+
+    @cached_property
+    def _outline(self) -> tuple[Array, Array]:
+        """The log odds at the edges and, where the mass is, between them; and those points."""
+        heavy = np.flatnonzero(np.diff(self.below) > HEAVY)
+        inner = np.linspace(self.edges[heavy], self.edges[heavy + 1], FINE, endpoint=False)[1:].ravel()
+        inner = np.floor(inner) if self._whole else inner
+        x, first = np.unique(np.append(self.edges, inner), return_index=True)
+        below = np.append(self.below, self.tail(inner, upper=False))
+        above = np.append(self.above, self.tail(inner, upper=True))
+        return (np.log(below) - np.log(above)).clip(-DEPTH, DEPTH)[first], x
+
     def rule(self) -> tuple[Array, Array]:
         """Points and their probabilities, for the mean of anything smooth."""
         left, right = self.edges[:-1], self.edges[1:]
@@ -87,9 +105,7 @@ def _first_edges(log_density: Callable[[Array], Array], low: float, high: float,
     edges = edges[np.isfinite(edges)]
     for end, start in ((low, edges[0]), (high, edges[-1])):
         if np.isinf(end):
-            steps = max(1.0 if whole else 1e-300, 16 * np.spacing(abs(start))) * 16.0 ** np.arange(256)
-            steps = np.concatenate([steps, 16 * steps[-1] * 16.0 ** np.arange(256)])
-            steps = steps[steps < 1e307]
+            steps = STEPS[max(1.0 if whole else 0.0, 16 * np.spacing(abs(start))) <= STEPS]
             outer = start + np.copysign(steps, end)
             logs = np.nan_to_num(log_density(outer) + np.log(steps), nan=LOWEST, neginf=LOWEST)
             matter = np.flatnonzero(logs >= logs.max() - DEPTH)

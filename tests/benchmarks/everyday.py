@@ -7,14 +7,15 @@ Both sides reuse a law that is already built. With --fresh both build it in each
 
 import argparse
 from functools import partial
-from timeit import timeit
+from time import process_time
+from timeit import Timer
 
 import numpy as np
 from scipy import stats
 
 import priors
 
-from .timing import best_seconds, print_head, print_row
+from .timing import print_head, print_row
 
 #: Our family and its arguments, then SciPy's.
 PAIRS = [
@@ -43,6 +44,12 @@ def call(build, method, *arguments, **keywords):
     return getattr(build(), method)(*arguments, **keywords)
 
 
+def best_cpu_seconds(works, calls):
+    """Of several rounds, with the works taken in turn."""
+    timers = [Timer(work, timer=process_time) for work in works]
+    return np.min([[timer.timeit(calls) for timer in timers] for _ in range(3 if calls == 1 else 7)], 0)
+
+
 def ratios(family, values, peer, peer_values, n, fresh):
     law, frozen = family(*values), peer(*peer_values)
     for method, argument in (("rvs", n), ("cdf", law.rvs(n, rng)), ("ppf", rng.random(n))):
@@ -52,16 +59,14 @@ def ratios(family, values, peer, peer_values, n, fresh):
         else:
             arguments, keywords = (argument,), {}
         first = () if method == "rvs" else (argument[:part],)
-        calls = 1 if n > 1000 or (peer, method) in SLOW else 20
+        calls = 1 if n > 1000 or (peer is stats.betabinom and method != "rvs") else 50
         if fresh:
             ours = partial(call, partial(family, *values), method, *arguments)
             theirs = partial(getattr(peer, method), *first, *peer_values, **keywords)
         else:
             ours = partial(getattr(law, method), *arguments)
             theirs = partial(getattr(frozen, method), *first, **keywords)
-        our_time, their_time = best_seconds(
-            *(partial(timeit, work, number=calls) for work in (ours, theirs)), budget=0.05
-        )
+        our_time, their_time = best_cpu_seconds([ours, theirs], calls)
         yield f"{their_time * n / part / our_time:.1f}"
 
 

@@ -1,6 +1,7 @@
 """The everyday laws in mpmath, by the same two routes as the main ones. Nothing here uses the engine."""
 
 from functools import cached_property
+from itertools import pairwise
 
 from mpmath import inf, mp, mpf, nan
 
@@ -108,6 +109,12 @@ class SkewNormal(Located):
 
     def kernel(self, t):
         return -t * t / 2 + mp.log(mp.ncdf(self.alpha * t))
+
+    def integrate(self, t, end, k=0, fall=9):
+        """The step beside 0 is too low to narrow the panels, and may be too short for their nodes."""
+        cuts = [c / self.alpha for c in (3, 14) if abs(self.alpha) > 100 and min(t, end) < c / self.alpha < max(t, end)]
+        stops = sorted([t, *cuts, end], reverse=bool(end < t))
+        return sum(Law.integrate(self, start, stop, k, fall) for start, stop in pairwise(stops))
 
 
 class Weibull(Law):
