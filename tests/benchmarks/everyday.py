@@ -35,8 +35,13 @@ PAIRS = [
     (priors.NegativeBinomial, (4, 3), stats.nbinom, (3, 3 / 7)),
     (priors.BetaBinomial, (20, 2, 5), stats.betabinom, (20, 2, 5)),
 ]
-#: SciPy goes point by point for these, and would take minutes. It is timed on so many, and scaled up.
-SLOW = {(stats.betabinom, "cdf"): 2000, (stats.betabinom, "ppf"): 200, (stats.skewnorm, "ppf"): 50_000}
+#: SciPy is slow at these. It is timed on so many, and scaled up.
+SLOW = {
+    (stats.betabinom, "cdf"): 2000,
+    (stats.betabinom, "ppf"): 200,
+    (stats.skewnorm, "ppf"): 50_000,
+    (stats.poisson, "ppf"): 50_000,
+}
 rng = np.random.default_rng(0)
 
 

@@ -155,7 +155,7 @@ class Pareto(Law):
 
 
 class LogitNormal(Beta):
-    dps = 60
+    dps, growth = 60, 1
     mode = property(lambda self: self.mu)
 
     def values(self, x):
