@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,6 +64,10 @@ class Truncated(Composite):
 
     def __hash__(self) -> int:
         return hash(tuple(self._arguments))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copies are built afresh, without the tables."""
+        return Truncated, (self.law, self.lower, self.upper)
 
     @property
     def support(self) -> Support:

@@ -34,6 +34,9 @@ from priors import (
     Weibull,
     scale_posterior,
 )
+from priors.discrete import DiscreteLaw
+from priors.parameters import scale_parameter
+from priors.supports import Integers
 
 from .test_draws import assert_follows
 from .truth import exact_law
@@ -165,7 +168,8 @@ def test_edges():
     assert isinstance(law.rvs(rng=0), float)
     assert law.cdf([]).shape == law.rvs(0).shape == (0,)
     assert not hasattr(law, "pmf")
-    assert pickle.loads(pickle.dumps(law)) == eval(repr(law)) == law
+    assert eval(repr(law)) == law
+    assert pickle.loads(pickle.dumps(CASES)) == CASES
     assert len({law, Truncated(Gamma(2, 1), 1.0, 3.0), Truncated(Gamma(2, 1), 1)}) == 2
 
 
@@ -201,3 +205,29 @@ def test_arrays_broadcast():
 def test_messages_name_the_cause(arguments, message):
     with pytest.raises(ValueError, match=f"^Truncated: .*{message}"):
         Truncated(*arguments)
+
+
+class Yule(DiscreteLaw):
+    """P(X > k) = 1 / C(k + shape, k) on 1, 2, …, whose tail is a power."""
+
+    shape = scale_parameter("α")
+    support = Integers(1.0, INF)
+    tail_indices = property(lambda self: (INF, self.shape))
+
+    def _moments(self):
+        return self.shape / (self.shape - 1), INF, NAN, NAN
+
+    def _logpmf(self, k):
+        return np.log(self.shape) + special.betaln(k, self.shape + 1)
+
+    def _tail(self, k, upper):
+        sf = k * special.beta(k, self.shape + 1)
+        return sf if upper else 1 - sf
+
+    def _draw(self, n, rng):
+        return rng.geometric(np.exp(-rng.standard_exponential(n) / self.shape)).astype(float)
+
+
+def test_a_count_whose_tail_is_a_power():
+    # At shape 2, P(X ≥ m) = 2 / (m (m + 1)), so the mean from m upwards is 2m.
+    assert_allclose(Truncated(Yule(2), 7).moments(), [14, INF, NAN, NAN], rtol=1e-8)
