@@ -3,14 +3,17 @@
 import statistics
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import panel
 import psutil
 from playwright.sync_api import sync_playwright
 
 from dashboard.pages import PAGES
+from priors.cli import main as priors
 
 from ..browser.harness import launch, panel_serve, server, watch
+from ..browser.relay import delayed
 from .probe import INSTRUMENT, drag, settle, step
 from .timing import print_head, print_row
 
@@ -39,9 +42,9 @@ def measure(browser, url, process):
     start = cpu_ms(process)
     paints = step(page, MOVES, QUIET_MS)
     spent = (cpu_ms(process) - start) / MOVES
-    rate = drag(page, 3) if "dashboard" in url else None
+    rate = drag(page, 3) if "baseline" not in url else None
     page.close()
-    if None in paints or (faults and "dashboard" in url):
+    if None in paints or (faults and "baseline" not in url):
         sys.exit(f"{url}: {paints.count(None)} moves never painted; {faults}")
     return statistics.median(paints), spent, statistics.median(firsts[1:]), statistics.median(openings[1:]), rate
 
@@ -58,6 +61,12 @@ def main():
         for name in sys.argv[1:] or SLIDER_PAGES:
             paint, spent, *rest = measure(browser, f"{address}/dashboard?page={name}", process)
             print_row(name, f"{paint:.0f}", f"{paint / base[0]:.2f}", f"{spent:.1f}", *map(round, rest))
+        with TemporaryDirectory() as folder, delayed(address) as far:
+            path = Path(folder) / "tails.html"
+            priors(["export", "tails", "--slide=nu,sigma", f"--output={path}"])
+            for name, url in (("exported", path.as_uri()), ("100 ms away", f"{far}/dashboard")):
+                paint, _, first, _, rate = measure(browser, url, process)
+                print_row(f"tails, {name}", f"{paint:.0f}", f"{paint / base[0]:.3f}", "", round(first), "", round(rate))
 
 
 if __name__ == "__main__":

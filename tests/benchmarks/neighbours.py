@@ -13,7 +13,7 @@ from multiprocessing import get_context
 import numpy as np
 
 from ..browser.harness import server
-from .classroom import Student
+from .student import Student
 from .timing import print_head, print_row
 
 PIECE = 3 * 2**17  # as static/upload.js

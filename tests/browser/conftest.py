@@ -10,7 +10,7 @@ from .harness import CHROMIUM, launch, server, settled, watch
 def browser():
     if CHROMIUM is None:
         # In CI a missing browser is a failure, never a skip.
-        (pytest.fail if os.environ.get("PRIORS_REQUIRE_BROWSER") else pytest.skip)(
+        (pytest.fail if os.environ.get("PRIORS_REQUIRE_ALL") else pytest.skip)(
             "no Chromium or Chrome on PATH; install one, or set PRIORS_CHROMIUM to its path"
         )
     with sync_playwright() as playwright:

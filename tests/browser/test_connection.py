@@ -6,6 +6,7 @@ import sys
 from playwright.sync_api import expect
 
 from .harness import server, settled, turn_to
+from .relay import delayed
 from .test_pages import PLOTTED, type_in
 
 TABLE = {"name": "studies.csv", "mimeType": "text/csv", "buffer": b"y,se\n100,20\n300,40\n500,60"}
@@ -60,6 +61,31 @@ def test_a_dead_line_says_so_then_carries_on_with_the_table_and_every_page(brows
     expect(page.locator("#control-nu")).to_have_value("7", timeout=30_000)
     expect(page.locator("#offline")).to_be_hidden()
     page.close()
+
+
+def test_on_a_slow_network_moves_overlap_and_the_drag_ends_on_its_last_value(visit, address):
+    with delayed(address, 0.2) as far:
+        page = visit(at=far)
+        type_in(page, "t", "2")
+        most = page.evaluate("""async () => {
+            const [slider, send] = [document.querySelectorAll('[type=range]')[2], WebSocket.prototype.send]
+            let owed = 0, most = 0
+            WebSocket.prototype.send = function (frame) {
+                this.counted ??= !this.addEventListener('message', ({data}) => owed -= /"took"/.test(data))
+                if (/"set"/.test(frame)) most = Math.max(most, ++owed)
+                send.call(this, frame)
+            }
+            for (let i = 0; i <= 48; i++) {
+                slider.value = i
+                slider.dispatchEvent(new Event('input'))
+                await new Promise(requestAnimationFrame)
+            }
+            return most
+        }""")
+        settled(page)
+        assert 3 <= most <= 8
+        assert (page.input_value("#control-t"), "P(τ > 10)" in page.inner_text("#sentence")) == ("10", True)
+        page.close()
 
 
 def test_a_socket_that_never_opens_says_so(browser, address):
