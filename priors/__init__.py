@@ -59,6 +59,9 @@ from .laws.weibull import Weibull as Weibull
 from .reading import read_priors as read_priors
 from .regression import Regression as Regression
 from .snippets import snippet as snippet
+from .tables.files import read_studies as read_studies
+from .tables.files import read_table as read_table
+from .tables.studies import Studies as Studies
 
 #: Every family imported above, by name. The dashboard, the checks and the generic tests read these two.
 FAMILIES: dict[str, type[Distribution]] = {

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from dashboard.visitor.lessons import check_folder
+from dashboard.visitor.lessons import read_lesson
 
 from .browser.harness import ROOT
 
@@ -24,8 +24,8 @@ def test_python_examples(page, capsys):
 
 def test_the_lesson_example(tmp_path):
     (example,) = blocks(ROOT / "docs" / "teaching.md", "toml")
-    (tmp_path / "tails.toml").write_text(example, "utf-8")
-    check_folder(tmp_path)
+    (path := tmp_path / "week3.toml").write_text(example, "utf-8")
+    assert [step.page for step in read_lesson(path).steps] == ["tails", "tails", "laws", "laws"]
 
 
 def test_relative_links_lead_somewhere():

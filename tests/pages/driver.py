@@ -1,6 +1,7 @@
 """Drive a visit as the browser does, without one."""
 
 import base64
+import copy
 import csv
 import io
 import json
@@ -28,6 +29,16 @@ class Tab:
         self.reply = self.wire.encode(self.visit)
         self.kept |= json.loads(json.dumps(self.wire.sent["kept"]))
         return self
+
+    def copy(self):
+        """Another tab that shows this picture, without drawing it again."""
+        twin = copy.copy(self)
+        twin.conversation = Conversation()
+        twin.visit, twin.wire = twin.conversation.visit, twin.conversation.wire
+        twin.visit.page = self.visit.page
+        twin.visit._pictures = dict(self.visit._pictures)
+        twin.kept = dict(self.kept)
+        return twin
 
     def reloaded(self):
         kept = {page: {key: each[key] for key in each if key != "private"} for page, each in self.kept.items()}

@@ -72,7 +72,7 @@ def test_a_link_a_lesson_step_and_a_table(tmp_path):
         ("tails", {"mu": 1}, "no such control"),
         ("tails", {"data": STUDIES}, "takes no table"),
         ("posterior", {"data": STUDIES}, "Choose the column for the standard errors"),
-        ("posterior", {"data": STUDIES, "column_se": "noise"}, "no choice column_se; it has column_estimate"),
+        ("posterior", {"data": STUDIES, "column_se": "noise"}, "no choice column_se; it has .*column_standard_error"),
     ],
 )
 def test_bad_input_is_named(page, given, message):

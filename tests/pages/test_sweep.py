@@ -1,7 +1,9 @@
 """Every control of every page, to its ends and in seeded random combinations, by callback and by link."""
 
 import json
+import os
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -13,15 +15,18 @@ from dashboard.pages import PAGES
 
 from .driver import Tab
 
+#: PRIORS_THOROUGH=1 tries every control in every view, which takes some ten minutes.
+SHARE_AGAIN, STEPS = (1, 600) if os.environ.get("PRIORS_THOROUGH") else (0.1, 120)
 #: The refusals that sliders and buttons alone may meet, by control: rules between controls, and unmet beliefs.
 CLASHES = {
-    "lower|upper": "lower must be below upper",
+    "(.*-)?(lower|upper)": "lower bound must be below the upper|negative values",
     "from|to": "must not end before",
-    "p|a|b": "needs p [<>] 0",
-    "half-.*|exponential|uniform|inverse-gamma.*": "at least one prior",
+    "(.*-)?(p|a|b)": "needs p [<>] 0",
+    "half-.*|exponential|uniform|inverse-gamma.*|remove-prior.|data": "at least one prior",
+    "guess|predictors": "guess must be below",
     "across|up": "two different",
     "fit": "no choice of|undetermined|larger value|must lie between|with mean|First mend|interval must",
-    "min|max|truncate": "lower must be below upper|has no mass",
+    "min|max|truncate": "must be below|has no mass",
 }
 
 
@@ -81,30 +86,37 @@ def assert_link_reproduces(tab):
     assert pictures[0] == pictures[1], tab.visit.link
 
 
+@cache
 def views(page):
-    """The page as it opens, and with each option of each choice and toggle."""
+    """The page as it opens, and with each option of each choice and toggle. With each, the controls to try there."""
     start = Tab(f"page={page}")
     switches = [control for control in start.controls if control["kind"] in ("choice", "toggle")]
-    return sorted(
-        {Tab(start.visit.link).send(**move).visit.link for control in switches for move in moves(control)[:16]}
-        | {start.visit.link}
-    )
+    tabs = [start, *(start.copy().send(**move) for control in switches for move in moves(control))]
+    rng, tried, found = np.random.default_rng(0), [], []
+    for tab in {tab.visit.link: tab for tab in tabs}.values():
+        # A control that an earlier view had too is tried again in a share of the views.
+        fresh = [each for each in tab.controls if each not in tried or rng.random() < SHARE_AGAIN]
+        found.append((tab, fresh))
+        tried += fresh
+    return found
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_control_at_its_ends(page):
-    for link in views(page):
-        for control in Tab(link).controls:
+    for view, controls in views(page):
+        assert not unexpected(view.errors), view.visit.link
+        assert_sound(view)
+        for control in controls:
             for move in moves(control)[:1] + moves(control)[1:][-1:] if control["kind"] in ("number", "button") else ():
-                tab = Tab(link).send(**move)
-                assert not unexpected(tab.errors), (link, move)
+                tab = view.copy().send(**move)
+                assert not unexpected(tab.errors), (view.visit.link, move)
                 assert_sound(tab)
 
 
 @pytest.mark.parametrize("page", [name for name in PAGES if name != "checks"])  # whose results are not in links
 def test_random_combinations(page):
     rng, tab = np.random.default_rng(0), Tab(f"page={page}")
-    for step in range(60 if page in ("gibbs", "update") else 300):
+    for step in range(STEPS // 3 if page == "gibbs" else STEPS):
         choices = [options for control in tab.controls if (options := moves(control))]
         options = choices[rng.integers(len(choices))]
         move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link
@@ -119,11 +131,14 @@ def test_random_combinations(page):
 def test_any_typed_text_is_drawn_or_refused_beside_its_control(page):
     texts = ["", "abc", "nan", "inf", "-inf", "0", "-1", "1e-9", "1e9", "1e-30", "1e30", "1e400", "1,500", "9" * 500]
     rng = np.random.default_rng(1)
-    for link in views(page):
-        for control in Tab(link).controls:
+    for view, controls in views(page):
+        for control in controls:
             for text in rng.choice(texts, 3, replace=False) if control["kind"] in ("number", "text") else ():
-                tab = Tab(link)
+                tab = view.copy()
                 before = tab.frame
                 tab.send(set={control["name"]: str(text)})
-                assert not tab.errors or (tab.frame is before and list(tab.errors) == [control["name"]]), (link, text)
+                assert not tab.errors or (tab.frame is before and list(tab.errors) == [control["name"]]), (
+                    view.visit.link,
+                    text,
+                )
                 assert_sound(tab)

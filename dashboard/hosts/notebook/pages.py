@@ -106,7 +106,10 @@ def _with_table(picture: Picture, table: bytes, columns: dict[str, str]) -> Pict
     picture = after(Upload("table", table))
     for name, text in columns.items():
         if name not in picture.form.texts:
-            known = (identifier_of(each) for each in picture.form.texts if each.startswith("column-"))
+            beside = (each for each, control in picture.form.controls.items() if not control["in_table"])
+            known = (
+                identifier_of(each) for each in beside if each.startswith("column-") and each in picture.form.texts
+            )
             raise InputError(f"This table has no choice {identifier_of(name)}; it has {', '.join(known)}")
         keys = {label: key for key, label, _ in picture.form.controls[name].get("options", ())}
         picture = after(Set({name: keys.get(text, text)}))
