@@ -37,8 +37,8 @@ def test_a_tighter_prior_shrinks_harder_and_predicts_less_spread():
 
 def test_own_data_are_previewed_then_used_and_kept_out_of_the_link():
     tab = Tab("page=posterior").upload(OWN)
-    assert tab.card("table").head == ["row", "SE → Standard error", "Study → Label", "Effect → Estimate"]
-    assert "8 groups" in tab.frame.sentence
+    assert tab.card("table").head[:2] == ("use", "row")
+    assert list(tab.frame.every_card) == ["table"]
     assert "column" not in tab.visit.link
     assert tab.press("use").row("table", "Uniform")[3] == "23"
     assert not any(word in tab.visit.link for word in ("Secret", "axis", "column"))
@@ -51,7 +51,7 @@ def test_the_download_has_every_group_on_the_scale_that_is_shown():
     table = "OR,SE(log OR)\n" + "".join(f"{np.exp(i)},1\n" for i in range(21))
     tab = Tab("page=posterior").upload(table).press("use").set(scale=1e-9)
     head, *rows, pooled, _ = tab.download("groups", "csv")
-    assert (tab.card("groups").x.label, head[1]) == ("ratio", "log ratio")
+    assert (tab.card("groups").x.label, head[1]) == ("odds ratio", "log odds ratio")
     assert [float(row[1]) for row in rows] == pytest.approx(range(21))
     assert np.array(pooled[3:], float) == pytest.approx(10 + np.array([0, -1.959964, 1.959964]) / 21**0.5)
 
@@ -61,7 +61,7 @@ def test_the_download_has_every_group_on_the_scale_that_is_shown():
     [
         ("y,se\n1,2\n3,0", "Row 3, column “se”: it must be positive"),
         ("y,se\n1,2", "at least two rows"),
-        ("a,b,c\n1,2,3\n4,5,6", "Choose the column for the estimates"),
+        ("a,b,c\n1,2,3\n4,5,6", "Choose the column for"),
     ],
 )
 def test_a_faulty_table_leaves_the_previous_data(table, message):
@@ -114,10 +114,10 @@ def test_the_crins_trials_as_a_paper_would_give_them():
     tab = Tab("page=posterior").press("crins")
     assert "pooled odds ratio is 0.21 (95% interval 0.11 to 0.39)" in tab.frame.sentence
     assert "μ ~ Normal(0, 4)" in tab.frame.sentence
-    assert tab.row("answers", "Half-Normal")[1:4] == ["99.994%", "0.21 [0.06, 0.66]", "0.34 [0.018, 0.97]"]
-    assert tab.row("answers", "Turner prior")[1:4] == ["99.982%", "0.21 [0.06, 0.66]", "0.33 [0.064, 1.1]"]
+    assert tab.row("answers", "Half-Normal")[1:4] == ["99.994%", "0.21 [0.06, 0.66]", "0.345 [0.0177, 0.973]"]
+    assert tab.row("answers", "Turner prior")[1:4] == ["99.982%", "0.21 [0.06, 0.66]", "0.328 [0.064, 1.08]"]
     assert "odds ratios lie within a factor of 2.98" in str(tab.controls)
-    assert tab.set(interval="shortest").row("answers", "Half-Normal")[3] == "0.34 [0, 0.86]"
+    assert tab.set(interval="shortest").row("answers", "Half-Normal")[3] == "0.345 [0, 0.861]"
     assert tab.set(data="eight").frame.sentence.startswith(Tab("page=posterior").frame.sentence[:50])
 
 
@@ -177,10 +177,16 @@ def test_a_published_prior_serves_only_its_own_measure():
     )
 
 
+def test_standardised_differences_are_offered_the_priors_of_rhodes():
+    tab = Tab("page=posterior").upload("study,SMD,se\nA,0.3,0.2\nB,0.9,0.25").press("use").press("add-published")
+    assert tab.row("table", "Rhodes prior")[0] == f"{np.exp(-4.13 / 2):.3g}"
+    assert "Rhodes, Turner and Higgins (2015)" in tab.report("report")[0]
+
+
 def test_the_sensitivity_plot_marks_the_scale_at_which_the_interval_touches_the_threshold():
     tab = Tab("page=posterior&data=crins&threshold-ratio=0.5")
     (change,) = tab.card("sensitivity").layers[-1].data["x"]
-    assert tab.card("sensitivity").title == f"From scale {change:.3g} the interval includes 0.5"
+    assert tab.card("sensitivity").title == f"Interval includes 0.5 from scale {change:.3g}"
     tab.ticking = False
     assert tab.set(scale=change).row("answers", "Half-Normal")[1] == "97.5%"
     assert tab.progress is None  # the scale's own slider leaves the curves as they are
@@ -201,7 +207,14 @@ def test_the_reports_code_reproduces_it_and_labels_stay_text(capsys):
     assert (document.script, len(charts), "http" in page) == (None, 3, False)
     methods = document.find("p").text
     assert all(
-        words in methods for words in ("Normal(2, 30)", "uniform prior on τ", "shortest 80%", "(0.01, 0.01) on τ²")
+        words in methods
+        for words in (
+            "Normal(2, 30)",
+            "uniform prior on τ",
+            "shortest 80%",
+            "spread of the estimates",
+            "(0.01, 0.01) on τ²",
+        )
     )
     assert label in [cell.text for cell in document.find_all(["th", "td"])]
     names = {}

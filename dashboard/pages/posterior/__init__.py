@@ -8,6 +8,7 @@ import numpy as np
 from dashboard.controls.common import code_card
 from dashboard.controls.estimates import pick_estimates
 from dashboard.controls.picker import Picker, data_choice
+from dashboard.controls.preview import preview_frame
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
 from dashboard.kit.form import Form
@@ -93,9 +94,9 @@ def show(form: Form, axes: Axes) -> Frame:
     source = data_choice(form, {key: title for key, (title, _) in DATA.items()}, stale)
     own = form.state.data.table
     private = source == "own"
-    title = "Your table" if private else DATA[source][0]
     studies = own if private and isinstance(own, Studies) else DATA[source][1]()
     units = keep(form, Units, studies)
+    title = f"{studies.y.size:,} {units.members}" if private else DATA[source][0]
     start = _starting_scale(studies, private)
     priors, main = choose_priors(form, studies.measure, start, private)
     form.note("meaning", f"Under it, {meaning(form, units, main)}.")
@@ -110,12 +111,11 @@ def show(form: Form, axes: Axes) -> Frame:
         form.button(name, label, Change(settings, [*stale(name), *ADDED], refit=True))
     if picker := Picker.offer(form, "study, estimate, standard error"):
         pick_estimates(picker, stale)
-        return Frame(
-            sentence(analysis), {"table": picker.preview()}, Grid(["table"], "1fr"), formulas=FORMULAS, story=STORY
-        )
+        return preview_frame(picker)
 
     form.section("Take it away", aside=True)
-    form.report("report", "Download the report", partial(report, analysis, shrunken, logx))
+    scale_from_data = private and not _unitless(studies) and form.texts.get("scale") == to_text(start)
+    form.report("report", "Download the report", partial(report, analysis, shrunken, logx, scale_from_data))
     cards: dict[str, Card] = {
         "tau": tau_chart(axes, analysis, logx),
         "groups": forest_chart(axes, analysis, shrunken),
@@ -131,7 +131,7 @@ def show(form: Form, axes: Axes) -> Frame:
     return Frame(
         sentence(analysis),
         cards,
-        Grid(["groups tau", "groups sensitivity", "answers answers"], "3fr 2fr", "1fr 1fr auto"),
+        Grid(["groups tau", "groups sensitivity", "answers answers"], "12fr 7fr", "1fr 1fr auto"),
         extras=extras,
         formulas=FORMULAS,
         story=STORY,
@@ -139,9 +139,13 @@ def show(form: Form, axes: Axes) -> Frame:
     )
 
 
+def _unitless(studies: Studies) -> bool:
+    return studies.log_ratio or studies.measure == "SMD"
+
+
 def _starting_scale(studies: Studies, own: bool) -> float:
     """A visitor's table may be in any units, so unless its measure has none, the scale starts at its spread."""
-    if studies.log_ratio or studies.measure == "SMD":
+    if _unitless(studies):
         return USUAL_SCALE
     return rounded(np.clip(studies.spread, 1e-27, 1e27), 1) if own else 5
 

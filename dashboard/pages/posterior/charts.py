@@ -26,7 +26,7 @@ def tau_chart(axes: Axes, analysis: Analysis, log: bool) -> Chart:
         y = axes.fit("mass", "p(log τ | y)", 0, max(layer.data["y"].max() for layer in layers))
     else:
         y = density_axis(axes, "density", "p(τ | y)", summaries)
-    return Chart("Posterior of τ, the sd of true effects", x, y, layers)
+    return Chart("Posterior of τ, the effects' sd", x, y, layers)
 
 
 def _density(summary: QuantileSummary[Scalar], x: Axis) -> tuple[Array, Array]:

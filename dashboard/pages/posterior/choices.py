@@ -122,7 +122,7 @@ def _added(form: Form, key: str, measure: str | None, start: float, private: boo
     with form.private(private):
         if kind != PUBLISHED:
             family = FAMILIES.get(form.state.texts.get(f"{key}-law", ""), LogNormal)
-            size = min(max(start**2, SMALLEST * 10), LARGEST / 10) if kind == "variance" else start
+            size = start**2 if kind == "variance" else start
             law = any_law_controls(form, FAMILIES.values(), _starting_law(family, size), f"{key}-")
             if law.discrete:
                 raise InputError(f"A prior on τ must be continuous, unlike {law_name(law)}")
@@ -142,6 +142,7 @@ def _starting_law(family: type[Law], size: float) -> Law:
     """The family's example, in the data's units and with no negative values."""
     if family is LogNormal:
         return LogNormal(round(math.log(size), 1), 1)
+    size = min(max(size, 10 * SMALLEST), LARGEST / 10)
     values = {each.name: rounded(each.example * size**each.unit, 2) for each in family.parameters}
     return family(**values | ({"lower": 0} if "lower" in values else {}))
 

@@ -18,19 +18,19 @@ from priors.tables.studies import Studies
 from .analysis import Analysis
 from .units import Units
 
-MOST_ROWS, LONGEST_NAME = 200, 28
+MOST_ROWS = 200
 POOLED = "μ, pooled"
-SMALLEST_SQUARE, LARGEST_SQUARE = 3, 11  # pixels
-UNDER = 0.3  # of a row, from a study's estimate down to its shrunken effect
+SMALLEST_SQUARE, LARGEST_SQUARE = 3, 9  # pixels
+UNDER = 0.35  # of a row, from a study's estimate down to its shrunken effect
 
 
-def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool) -> Chart:
+def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool, longest_name: int = 20) -> Chart:
     """Its third column has the `shrunken` effects, or else the weights."""
     studies, units, question, prior = analysis.studies, analysis.units, analysis.question, analysis.main
     shown, observed, texts = analysis.keep(_observed, studies, units, question.mass)
     answer = analysis.answers.get(prior.key)
     rows = -1.0 - np.arange(shown.size)
-    names = [units.member.capitalize(), *(_shortened(studies.labels[i]) for i in shown)]
+    names = [units.member.capitalize(), *(_shortened(studies.labels[i], longest_name) for i in shown)]
     columns = [[f"Estimate [{question.level}]", *texts]]
     x = _effect_axis(axes, analysis, observed)
     weights = studies.se[shown] ** -2
@@ -64,14 +64,14 @@ def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool) -> Chart:
     tips = dict(zip(("estimate", "from", "to"), units.kind.shown(observed), strict=True))
     layers = [
         upright(question.threshold, replace(y, high=-0.5)),
-        strokes([([x.low, x.high], row) for row in (-0.5, rows[-1] - 0.55)], Ink(GREY), width=0.8),
+        strokes([([x.low, x.high], row) for row in (-0.5, rows[-1] - 0.58)], Ink(GREY), width=0.8),
         _intervals(rows, observed[1], observed[2], TEXT),
         squares(observed[0], rows, sides, TEXT, "estimate", tips),
         *layers,
         *_arrows(x, *np.hstack(lines)),
     ]
     columns = [[head, *_aligned(texts)] for head, *texts in columns]
-    some = f", {MOST_ROWS} of {studies.y.size:,} by rank," if shown.size < studies.y.size else ""
+    some = f", {MOST_ROWS} shown by rank," if shown.size < studies.y.size else ""
     title = f"{analysis.title}{some} under {prior.name}" if answer else f"{analysis.title}{some}".rstrip(",")
     return Chart(title, x, y, layers, legend=shrunken, numbers=partial(effect_columns, analysis), columns=columns)
 
@@ -146,6 +146,6 @@ def _aligned(texts: list[str]) -> list[str]:
     return [text and "\N{FIGURE SPACE}" * (widest - place) + text for text, place in zip(texts, places, strict=True)]
 
 
-def _shortened(name: str) -> str:
+def _shortened(name: str, longest: int) -> str:
     """Long names often differ only at the end, so it is the middle that goes."""
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 12]}…{name[-11:]}"
+    return name if len(name) <= longest else f"{name[: longest - 8]}…{name[-7:]}"

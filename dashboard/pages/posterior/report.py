@@ -16,24 +16,26 @@ from .sensitivity import conclusion, sensitivity_chart, stretch_of, swept
 from .tables import answer_table, chance, heterogeneity
 from .units import PLAIN
 
+LONGEST_NAME = 40  # of a study in the figure, which is wider than the page's
 
-def report(analysis: Analysis, shrunken: bool, log: bool) -> Report:
+
+def report(analysis: Analysis, shrunken: bool, log: bool, scale_from_data: bool) -> Report:
     axes = Axes({})
     stretch = stretch_of(analysis)
     found = swept(analysis.groups, stretch.unit, stretch.x, analysis.question)
     verdict = conclusion(analysis, stretch, found)
     varied = (
         f"The {stretch.x.label} ran from {number(stretch.x.low, 2)} to {number(stretch.x.high, 2)}, for "
-        f"{analysis.main.name}. {verdict}. The upright line is the interval under that prior as it was set."
+        f"{analysis.main.name}. The {verdict.lower()}. The upright line is the interval under that prior as it was set."
     )
     left_out = [f"Row {row} ({label}) was left out: {reason}." for row, label, reason in analysis.studies.left_out]
     return Report(
-        f"Bayesian random-effects meta-analysis: {analysis.title}",
+        f"Bayesian meta-analysis: {analysis.title}",
         {
-            "Methods": [_methods(analysis)],
+            "Methods": [_methods(analysis, scale_from_data)],
             "Results": [*_results(analysis), answer_table(analysis, full_names=True)],
             "Figures": [
-                forest_chart(axes, analysis, shrunken),
+                forest_chart(axes, analysis, shrunken, LONGEST_NAME),
                 "A square's area shows its weight, the diamond is the pooled mean, and the bar is the prediction.",
                 tau_chart(axes, analysis, log),
                 sensitivity_chart(analysis, stretch, found, verdict),
@@ -45,7 +47,7 @@ def report(analysis: Analysis, shrunken: bool, log: bool) -> Report:
     )
 
 
-def _methods(analysis: Analysis) -> str:
+def _methods(analysis: Analysis, scale_from_data: bool) -> str:
     studies, units, question, main = analysis.studies, analysis.units, analysis.question, analysis.main
     arms = f" ({studies.numerator} against {studies.denominator})" if studies.numerator else ""
     said = [
@@ -58,6 +60,8 @@ def _methods(analysis: Analysis) -> str:
     ]
     if others := [_described(prior) for prior in analysis.priors if prior != main]:
         said.append(f"To test sensitivity, we also used {'; '.join(others)}.")
+    if scale_from_data:
+        said.append("The priors' common scale was not chosen beforehand, but taken from the spread of the estimates.")
     said += [
         f"Posteriors were computed by numerical integration, with no sampling, in Priors {version('priors')}.",
         f"We report posterior medians with {'shortest' if question.shortest else 'central'} {question.level} credible "

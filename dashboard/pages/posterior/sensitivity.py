@@ -108,7 +108,7 @@ def sensitivity_chart(analysis: Analysis, stretch: Stretch, found: Sensitivity |
 
 def conclusion(analysis: Analysis, stretch: Stretch, found: Sensitivity | None) -> str:
     if found is None:
-        return "These priors conflict too far with the data"
+        return "Interval cannot be computed"
     threshold = analysis.question.threshold
     value = analysis.units.spell_exact(threshold)
     starts_in = found.low[0] <= threshold <= found.high[0]
@@ -116,10 +116,10 @@ def conclusion(analysis: Analysis, stretch: Stretch, found: Sensitivity | None) 
     places = [number(change, 3) for change in found.changes]
     match places:
         case []:
-            return f"At all these {stretch.word}s the interval {first} {value}"
+            return f"Interval {first} {value} at each {stretch.word}"
         case [place]:
-            return f"From {stretch.word} {place} the interval {then} {value}"
-    return f"An end crosses {value} at {stretch.word}s {', '.join(places)}"
+            return f"Interval {then} {value} from {stretch.word} {place}"
+    return f"Interval crosses {value} at {stretch.word}s {', '.join(places)}"
 
 
 def _pooled_axis(analysis: Analysis) -> Axis:
@@ -128,7 +128,8 @@ def _pooled_axis(analysis: Analysis) -> Axis:
     margin = 3.5 * units.spread / math.sqrt(studies.y.size)
     ends = [studies.y.mean() - margin, studies.y.mean() + margin]
     if answer := analysis.answers.get(analysis.main.key):
-        ends += [*np.clip(answer.summary.mu, ends[0] - 9 * margin, ends[1] + 9 * margin)]
+        mu = answer.summary.mu
+        ends += [*np.clip(mu, mu.median - 10 * margin, mu.median + 10 * margin)]
     if min(ends) - 3 * margin < analysis.question.threshold < max(ends) + 3 * margin:
         ends.append(analysis.question.threshold)
     span = np.array([min(ends) - 0.1 * margin, max(ends) + 0.1 * margin])

@@ -36,7 +36,7 @@ def answer_table(analysis: Analysis, full_names: bool = False) -> Table:
 def heterogeneity(answer: Answer) -> tuple[str, str]:
     """τ and I², each with its interval."""
     _, _, tau, i_squared = answer.summary
-    return bracketed(answer.tau.spell(x, 2) for x in tau), bracketed(f"{share:.0%}" for share in i_squared)
+    return bracketed(map(answer.tau.spell, tau)), bracketed(f"{share:.0%}" for share in i_squared)
 
 
 def quantile_table(analysis: Analysis) -> Table:
