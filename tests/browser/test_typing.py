@@ -79,9 +79,11 @@ def test_on_a_phone_a_swipe_scrolls_the_panel_and_only_a_sideways_one_slides(vis
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         settled(phone)
 
+    phone.locator("#control-sigma ~ [type=range]").scroll_into_view_if_needed()
+    scrolled = phone.evaluate("controls.scrollTop")
     place = phone.input_value("#control-sigma ~ [type=range]")
     swipe(1, 12)
-    phone.wait_for_function("controls.scrollTop > 10")
+    phone.wait_for_function(f"controls.scrollTop > {scrolled + 10}")
     assert (phone.input_value("#control-sigma"), phone.input_value("#control-sigma ~ [type=range]")) == ("1", place)
     phone.click("nav [data-page=tails]")
     expect(phone.locator("#control-nu")).to_be_visible()

@@ -51,7 +51,7 @@ def test_it_asks_for_the_library_only_where_that_is_open():
 def test_the_text_is_kept_but_stays_out_of_links():
     tab = Tab("page=laws").set(paste="secret ~ dnorm(0, 0.01)").press("as-JAGS").press("show1").set(law="Gamma")
     assert ("secret" in tab.visit.link, Tab(tab.visit.link).visit.notice) == (False, "")
-    again = Tab(tab.visit.link, kept=tab.kept)
+    again = tab.reloaded()
     assert (again.values["paste"], again.card("pasted").title) == (tab.values["paste"], tab.card("pasted").title)
 
 

@@ -10,6 +10,7 @@ from dashboard.controls.pins import pin_button, write_pin
 from dashboard.kit.axes import Axis
 from dashboard.kit.cards import Table
 from dashboard.kit.cells import Cell, Prose, Sketch, Slot
+from dashboard.kit.fields import one_of
 from dashboard.kit.form import Form
 from dashboard.kit.palette import Ink, ink_of
 from dashboard.kit.state import Change
@@ -17,7 +18,7 @@ from dashboard.kit.summaries import QuantileSummary, drawn_part
 from dashboard.kit.words import law_name
 from priors.errors import InputError
 from priors.joint import JointLaw
-from priors.reading import AmbiguousLibrary, Prior, read_model
+from priors.reading import LIBRARIES, AmbiguousLibrary, Prior, read_model
 from priors.scalar import Scalar
 from priors.snippets.brms import ROLES
 
@@ -49,8 +50,9 @@ class Pasted(NamedTuple):
 def paste_controls(form: Form) -> Table | None:
     form.section("Paste a prior, or a model", aside=True)
     text = form.text("paste", "Stan, brms, PyMC, JAGS and more", HINT)
-    with form.private():
-        library = form.read("library", "", str)
+    library = ""
+    if "library" in form.state.texts:
+        library = form.read("library", "", lambda name: one_of(name, "library", LIBRARIES))
     if not text.strip():
         return None
     pasted = form.cached(("pasted", text, library), partial(_read, text, library))
