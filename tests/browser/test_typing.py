@@ -85,7 +85,7 @@ def test_on_a_phone_a_swipe_scrolls_the_panel_and_only_a_sideways_one_slides(vis
     swipe(1, 12)
     phone.wait_for_function(f"controls.scrollTop > {scrolled + 10}")
     assert (phone.input_value("#control-sigma"), phone.input_value("#control-sigma ~ [type=range]")) == ("1", place)
-    phone.click("nav [data-page=tails]")
+    turn_to(phone, "tails")
     expect(phone.locator("#control-nu")).to_be_visible()
     assert phone.evaluate("controls.scrollTop") == 0
     phone.locator("#control-sigma ~ [type=range]").scroll_into_view_if_needed()
