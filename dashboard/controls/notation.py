@@ -1,14 +1,13 @@
 """Any law of one number as a line of text, for links: Truncated(Normal(0,1),0,inf), say. It is parsed, never run."""
 
 import ast
-from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from dashboard.kit.fields import checked_number
-from dashboard.kit.words import to_text
+from dashboard.kit.words import argument_names, to_text
 from priors import FAMILIES
 from priors.derived.affine import Affine
 from priors.derived.mixture import Mixture
@@ -20,7 +19,7 @@ from priors.errors import InputError
 from priors.parameters import EXTENDED_REAL
 from priors.scalar import Scalar
 
-#: Laws that are built from others. Each is written with its fields in order.
+#: Laws that are built from others. Each is written with its arguments in order.
 BUILT: dict[str, Any] = {kind.__name__: kind for kind in (Truncated, Mixture, Power, Transformed, Affine)}
 DEEPEST = 8
 
@@ -32,7 +31,7 @@ class NotALaw(InputError):
 def write_law(law: Distribution | Scalar) -> str:
     name = type(law).__name__
     if name in BUILT:
-        arguments = [getattr(law, field) for field in _fields(name)]
+        arguments = [getattr(law, field) for field in argument_names(BUILT[name])]
     elif isinstance(law, Distribution) and name in FAMILIES:
         arguments = list(law.values.values())
     else:
@@ -49,10 +48,6 @@ def read_law(text: str) -> Distribution | Scalar:
         raise NotALaw("a law with all its parameters, such as HalfStudentT(2.5,3)") from None
 
 
-def _fields(name: str) -> list[str]:
-    return [field.name for field in fields(BUILT[name]) if field.init]
-
-
 def _write(value: Any) -> str:
     if isinstance(value, Scalar):
         return write_law(value)
@@ -66,8 +61,10 @@ def _law(node: ast.expr, depth: int) -> Distribution | Scalar:
         case ast.Call(ast.Name(name), values, []) if name in FAMILIES and len(values) == len(FAMILIES[name].parameters):
             pairs = zip(values, FAMILIES[name].parameters, strict=True)
             return FAMILIES[name](*(checked_number(ast.unparse(value), p.name, p.domain) for value, p in pairs))
-        case ast.Call(ast.Name(name), values, []) if name in BUILT and depth and len(values) == len(_fields(name)):
-            named = zip(values, _fields(name), strict=True)
+        case ast.Call(ast.Name(name), values, []) if (
+            name in BUILT and depth and len(values) == len(argument_names(BUILT[name]))
+        ):
+            named = zip(values, argument_names(BUILT[name]), strict=True)
             law: Scalar = BUILT[name](*(_argument(value, field, depth - 1) for value, field in named))
             if not np.ndim(law.ppf(0.0)):
                 return law

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from dashboard.controls.notation import NotALaw, read_law, write_law
 from dashboard.kit.form import Form, refit
@@ -34,10 +34,9 @@ def family_control(
     name: str,
     label: str,
     then: Callable[[str], Change],
-    written: bool = False,
 ) -> str:
-    """The name of the family chosen. With `written`, the menu ends in WRITTEN."""
-    titles, groups = _menu(tuple(family.__name__ for family in families), written)
+    """The name of the family chosen. Or WRITTEN, the menu's last entry, for any law at all."""
+    titles, groups = _menu(tuple(family.__name__ for family in families))
     return form.choice(name, label, titles, default, groups, then)
 
 
@@ -65,22 +64,17 @@ def parameter_control(form: Form, parameter: Parameter, default: float | None = 
     return form.number(name or parameter.name, label, default, linear_stops(*parameter.typical, 1), parameter.domain)
 
 
-def law_controls(form: Form, families: Iterable[type[D]], default: D, prefix: str = "", label: str = "Law") -> D:
-    """The controls are named `law` and as the parameters are, each after `prefix`."""
-    return cast(D, any_law_controls(form, families, default, prefix, label, written=False))
-
-
 def any_law_controls(
-    form: Form, families: Iterable[type[D]], default: D, prefix: str = "", label: str = "Law", written: bool = True
+    form: Form, families: Iterable[type[D]], default: D, prefix: str = "", label: str = "Law"
 ) -> D | Scalar:
-    """The same, with a last entry in the menu for any law at all, which the control `text` holds."""
+    """The controls are named `law`, and as the parameters are or `text`, each after `prefix`."""
 
     def switch(_: str) -> Change:
         names = [parameter.name for parameter in listed[key].parameters] if key in listed else []
         return Change(forget=[prefix + name for name in names], refit=True)
 
     listed = {family.__name__: family for family in families}
-    key = family_control(form, listed.values(), type(default).__name__, f"{prefix}law", label, switch, written)
+    key = family_control(form, listed.values(), type(default).__name__, f"{prefix}law", label, switch)
     if key == WRITTEN:
         return written_control(form, f"{prefix}text")
     family = listed[key]
@@ -100,14 +94,12 @@ def law_texts(law: Distribution | Scalar, prefix: str = "") -> dict[str, str]:
 
 
 @cache
-def _menu(names: tuple[str, ...], written: bool) -> tuple[dict[str, str], dict[str, str]]:
+def _menu(names: tuple[str, ...]) -> tuple[dict[str, str], dict[str, str]]:
     """Each key's title, and its heading."""
     listed = sorted((FAMILIES[name] for name in names), key=lambda family: HEADINGS.index(_heading(family)))
     titles = {family.__name__: family.title for family in listed}
     groups = {family.__name__: _heading(family) for family in listed}
-    if written:
-        titles[WRITTEN], groups[WRITTEN] = "Any law, as text", "Other"
-    return titles, groups
+    return titles | {WRITTEN: "Any law, as text"}, groups | {WRITTEN: "Other"}
 
 
 def _heading(family: type[Distribution]) -> str:

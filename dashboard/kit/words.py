@@ -1,10 +1,9 @@
 """Numbers as people read and type them."""
 
+import inspect
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import Any, cast
 
 from priors.arrays import Array
 from priors.derived.mixture import Mixture
@@ -74,7 +73,7 @@ def law_name(law: Distribution | Scalar) -> str:
         parts = zip(law.weights, law.laws, strict=True)
         return " + ".join(f"{number(weight, 3)} {law_name(part)}" for weight, part in parts)
     if not isinstance(law, Distribution):
-        arguments = (getattr(law, field.name) for field in fields(cast(Any, law)) if field.init)
+        arguments = (getattr(law, name) for name in argument_names(type(law)))
         spelt = (law_name(x) if isinstance(x, Scalar) else x if isinstance(x, str) else number(x) for x in arguments)
         return f"{type(law).__name__}({', '.join(spelt)})"
     scales = {p.unit: law.values[p.name] for p in law.parameters if p.log}
@@ -84,6 +83,11 @@ def law_name(law: Distribution | Scalar) -> str:
         for value in law.values[p.name].flat
     )
     return f"{law.title}({', '.join(digits)})"
+
+
+def argument_names(kind: type) -> list[str]:
+    """Of a law that is built from others, which keeps each argument under its name."""
+    return list(inspect.signature(kind).parameters)
 
 
 def _argument(value: Array | float, beside: Array | float) -> str:

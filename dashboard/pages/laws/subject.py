@@ -56,7 +56,7 @@ def subject_controls(form: Form, axes: Axes) -> Subject:
         return afresh(form, solve, also=("view", "text"))
 
     form.section("The prior")
-    name = family_control(form, FAMILIES.values(), "TruncatedNormal", "law", "Law", switch, written=True)
+    name = family_control(form, FAMILIES.values(), "TruncatedNormal", "law", "Law", switch)
     if name == WRITTEN:
         return _scaled(form, None, None, written_control(form, "text"))
     family = FAMILIES[name]
