@@ -22,7 +22,6 @@ def pick_design(picker: Picker, forget: Callable[[], Collection[str]]) -> None:
     )
     reading = picker.form.cached((sheet, terms), lambda: read_regression(sheet, terms))
     preview = Preview(picker, reading)
-    preview.buttons(reading.design, forget)
 
     columns = reading.columns
     picker.column("response", "Response", sheet, columns.get("response"), ["event"])
@@ -37,6 +36,7 @@ def pick_design(picker: Picker, forget: Callable[[], Collection[str]]) -> None:
         if picker.toggle(f"x{i}", name, i in reading.predictors) and _may_be_codes(reading, i):
             picker.toggle(f"coded{i}", f"{name} as categories")
     picker.decimal_control()
+    preview.buttons(reading.design, forget)
 
     roles = {i: role.capitalize() for role, i in columns.items()} | dict.fromkeys(reading.predictors, "Predictor")
     unused = [sheet.names[i] for i in free if i not in reading.predictors]

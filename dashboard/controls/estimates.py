@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from dashboard.kit.cells import Cell, Interval, Ruler
 from dashboard.kit.words import number, rounded
 from priors.arrays import Array
 from priors.tables.choices import Choices
-from priors.tables.estimates import Z_95, Effects
+from priors.tables.agreement import Z_95
+from priors.tables.estimates import Effects
 from priors.tables.reading import Reading, read_rows
 from priors.tables.roles import KINDS, ROLE_WORDS
 from priors.tables.studies import MEASURES, meaning_of
@@ -45,8 +47,9 @@ def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> Non
         picker.decimal,
     )
     reading = picker.form.cached((picker.sheet, choices), lambda: read_rows(picker.sheet, choices))
+    if picker.said("measure") == NONE and reading.effects and reading.kind == "estimates":
+        reading = replace(reading, effects=replace(reading.effects, measure=None))
     preview = Preview(picker, reading)
-    preview.buttons(reading.studies, forget)
     if len(reading.outcomes) > 1:
         options = {str(i): name[:80] for i, name in enumerate(reading.outcomes)}
         chosen = NONE if reading.outcome is None else str(reading.outcomes.index(reading.outcome))
@@ -54,6 +57,7 @@ def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> Non
     if reading.outcome is not None:
         _controls(picker, reading)
     picker.decimal_control()
+    preview.buttons(reading.studies, forget)
     if reading.effects:
         preview.show(
             _as_read(preview, reading, reading.effects), [_direction(reading, reading.effects), *reading.notes]
@@ -95,14 +99,16 @@ def _direction(reading: Reading, effects: Effects) -> str:
     first, second = reading.arms
     if not first:
         return ""
+    role = next((role for role in ("events", "mean") if f"{role}1" in effects.values), "")
+    one, two = (f" ({short(reading.sheet.names[reading.columns[role + arm]])})" if role else "" for arm in "12")
     if effects.log_ratio:
-        return f"The numerator is “{first}”, and the denominator “{second}”."
-    return f"Each difference is “{first}” less “{second}”."
+        return f"The numerator is “{first}”{one}, and the denominator “{second}”{two}."
+    return f"Each difference is “{first}”{one} less “{second}”{two}."
 
 
 def _as_read(preview: Preview, reading: Reading, effects: Effects) -> list[tuple[Cell, Sequence[Cell]]]:
     rows = slice(preview.shown.start, preview.shown.stop)
-    columns: list[tuple[Cell, Sequence[Cell]]] = [("study", [short(label) for label in reading.labels[rows]])]
+    columns: list[tuple[Cell, Sequence[Cell]]] = []
     for role, values in effects.values.items():
         column = reading.columns[role]
         pairs = zip(values[rows].tolist(), preview.texts(column), strict=True)
@@ -117,7 +123,7 @@ def _as_read(preview: Preview, reading: Reading, effects: Effects) -> list[tuple
     texts = [_interval_text(*row) for row in shown.tolist()]
     meaning = meaning_of(effects.measure, effects.log_ratio)
     return [
-        *columns,
+        ("study", [short(label) for label in reading.labels[rows]]),
         (f"{meaning} [95%]", [text if ok else "" for text, ok in zip(texts, known, strict=True)]),
         (
             Ruler.along(axis),
@@ -126,6 +132,7 @@ def _as_read(preview: Preview, reading: Reading, effects: Effects) -> list[tuple
                 for (low, mid, high), ok in zip(ends.tolist(), known, strict=True)
             ],
         ),
+        *columns,
     ]
 
 

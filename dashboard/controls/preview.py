@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from dashboard.controls.picker import PREFIX, SAID, Picker
 from dashboard.kit.cards import Frame, Grid, Table
-from dashboard.kit.cells import Cell, Prose, Slot
+from dashboard.kit.cells import Cell, Slot
 from dashboard.kit.state import Change, OwnData
 from priors.tables.design import Design
 from priors.tables.faults import CONFIRMABLE, DROPPABLE, Trouble
@@ -13,7 +13,7 @@ from priors.tables.rows import Rows
 from priors.tables.sheet import listed
 from priors.tables.studies import Studies
 
-PAGE_ROWS, SHOWN_COLUMNS, NAMED_ROWS, LONGEST_CELL = 50, 12, 3, 28
+PAGE_ROWS, SHOWN_COLUMNS, NAMED_ROWS, LONGEST_CELL = 50, 16, 3, 28
 
 
 class Preview:
@@ -33,15 +33,16 @@ class Preview:
     def buttons(
         self, build: Callable[[set[int], set[int]], Studies | Design], forget: Callable[[], Collection[str]]
     ) -> None:
-        """`build` takes the rows left out and those vouched for, and `forget` names what the old data had set."""
+        """The last controls, which the panel scrolls to.
+
+        `build` takes the rows left out and those vouched for, and `forget` names what the old data had set.
+        """
         picker, form = self.picker, self.picker.form
 
         def use() -> Change:
             table = build(self.left_out, self.confirmed)
             return Change({"data": "own"}, forget(), refit=True, data=OwnData(table=table))
 
-        form.button("use", "Use this table", use, reveal=True)
-        form.button("discard", "Discard", Change(data=form.state.data._replace(sheet=None)))
         if droppable := [i for i in self.unsettled if self.reading.flags[i].trouble in DROPPABLE]:
             troubles = {self.reading.flags[i].trouble for i in droppable}
             words = " or ".join(
@@ -58,6 +59,8 @@ class Preview:
         if elsewhere := sorted(i // PAGE_ROWS for i in self.unsettled if i not in self.shown):
             page = next((page for page in elsewhere if page > self.page), elsewhere[0])
             picker.button("next", "Next row to settle", {"page": str(page)})
+        form.button("use", "Use this table", use, reveal=True)
+        form.button("discard", "Discard", Change(data=form.state.data._replace(sheet=None)))
 
     def texts(self, column: int) -> list[str]:
         """The cells on this page, as they were written."""
@@ -68,9 +71,10 @@ class Preview:
         )
 
     def as_written(self, roles: Mapping[int, str]) -> list[tuple[Cell, Sequence[Cell]]]:
-        """The columns that have roles, and as many others as there is room for."""
+        """The columns that have roles, and as many others as there is room for, numbers first."""
         names = self.reading.sheet.names
-        shown = sorted([*roles, *(i for i in range(len(names)) if i not in roles)][:SHOWN_COLUMNS])
+        ranked = dict.fromkeys([*roles, *self.reading.sheet.numeric, *range(len(names))])
+        shown = sorted(list(ranked)[:SHOWN_COLUMNS])
         return [(short(names[i]) + (f" → {roles[i]}" if i in roles else ""), self.texts(i)) for i in shown]
 
     def show(self, columns: Sequence[tuple[Cell, Sequence[Cell]]], notes: Sequence[str]) -> None:
@@ -81,9 +85,12 @@ class Preview:
             for i, number in zip(self.shown, numbers, strict=True):
                 picker.toggle(self._tick(i), f"Use row {number}", i not in self.left_out)
         ticks = [Slot(PREFIX + self._tick(i)) for i in self.shown]
-        columns = [("use", ticks), ("row", numbers), *columns]
+        marked = [
+            f"⚠ {number}" if i in self.unsettled else number for i, number in zip(self.shown, numbers, strict=True)
+        ]
+        columns = [("use", ticks), ("row", marked), *columns]
         if any(i in reading.flags for i in self.shown):
-            columns.append(("", [Prose(_remark(reading, i)) if i in reading.flags else "" for i in self.shown]))
+            columns.append(("", [reading.flags[i].reason if i in reading.flags else "" for i in self.shown]))
         count = f"{len(sheet) - len(self.left_out):,} of {_rows(len(sheet))}" if self.left_out else _rows(len(sheet))
         paging = f"; page {self.page + 1} of {self.pages:,}" if self.pages > 1 else ""
         head, cells = zip(*columns, strict=True)
@@ -141,8 +148,3 @@ def short(text: str) -> str:
 
 def _rows(count: int, kind: str = "") -> str:
     return f"{count:,} {kind}row{'' if count == 1 else 's'}"
-
-
-def _remark(reading: Rows, index: int) -> str:
-    trouble, reason = reading.flags[index]
-    return reason if trouble == Trouble.SUMMARY else f"⚠ {reason}"

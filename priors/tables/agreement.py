@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from ..arrays import Array
 from .numbers import half_units
 
+Z_95 = float(ndtri(0.975))
 #: The gap between an interval's two arms, over its width. Exact and profile intervals seldom pass it.
 MOST_LOPSIDED = 0.15
 #: Relative gaps: within the first, two columns are the same; past the second, a row is not like the rest.

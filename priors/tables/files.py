@@ -14,6 +14,7 @@ from .choices import Choices
 from .faults import Question
 from .limits import MOST_BYTES, check_size
 from .numbers import MARKS, is_missing, is_number
+from .pools import adds_up, labelled_summaries
 from .reader import read_sheet
 from .reading import read_rows
 from .roles import ROLE_WORDS
@@ -24,18 +25,25 @@ File: TypeAlias = str | PathLike[str] | bytes
 
 
 def read_table(
-    file: File, *, sheet: str | None = None, decimal: str = "", text: Collection[str] = ()
+    file: File, *, sheet: str | None = None, decimal: str = "", text: Collection[str] = (), keep_total: bool = False
 ) -> dict[str, NDArray[Any]]:
     """Columns by name: floats with NaN where a cell is missing, or else strings with "".
 
-    A bad cell among numbers raises ValueError, unless its column is named in `text`.
+    A bad cell among numbers raises ValueError, unless its column is named in `text`. A last row that adds up the
+    others is left out, unless `keep_total` is true.
     """
     table = _open(file, sheet, decimal)
     as_text = {table.column(name) for name in ([text] if isinstance(text, str) else text)}
-    return {
+    columns = {
         name: _strings(table, i) if i in as_text else read_column(table, i, decimal)
         for i, name in enumerate(table.names)
     }
+    first = next(iter(columns.values()))
+    labelled = first.dtype == object and bool(labelled_summaries(first[-1:].tolist())) and first[-1] not in first[:-1]
+    if keep_total or not adds_up([each for each in columns.values() if each.dtype == float], -1, labelled):
+        return columns
+    logging.getLogger("priors").warning("read_table left out row %d, the sum of the others", table.row_numbers[-1])
+    return {name: column[:-1] for name, column in columns.items()}
 
 
 def read_studies(

@@ -75,7 +75,10 @@ def _are_tiers(upper: list[str], lower: list[str]) -> bool:
     spans = any(a and b and d and not c for (a, b), (c, d) in itertools.pairwise(pairs[1:]))
     repeats = any(a and b and a == c and b != d for (a, b), (c, d) in itertools.pairwise(pairs))
     words = [cell for cell in lower if cell]
-    return (spans or repeats) and (any(map(is_usual, words)) or len(set(words)) < len(words))
+    recurring = len(set(words)) < len(words)
+    # A lower row that names every column in its own way needs no other, so the upper is only a title.
+    gaps = any(above and not below for above, below in pairs)
+    return (spans or repeats) and (recurring or (gaps and any(map(is_usual, words))))
 
 
 def _merged(upper: list[str], lower: list[str]) -> list[str]:
@@ -84,6 +87,6 @@ def _merged(upper: list[str], lower: list[str]) -> list[str]:
     for above, below in itertools.zip_longest(upper, lower, fillvalue=""):
         group = above or group
         # A blank may be the rest of a span, or nothing. Only a heading that recurs needs its group.
-        prefix = group if below and lower.count(below) > 1 else above
+        prefix = group if below and lower.count(below) > 1 else "" if is_usual(below) and "%" not in above else above
         headings.append(f"{prefix} {below}".strip())
     return headings

@@ -12,6 +12,7 @@ from ..arrays import Array
 from .packing import first_cells, unpack
 
 PLAIN = str.maketrans("−–‐‑·\u00a0\u202f\u2009’'", "----.     ")
+PLAIN |= {ord(character) + 0xFEE0: ord(character) for character in "0123456789+-.,"}  # full width
 MARKS = {".": "point", ",": "comma"}
 PATTERNS = {
     mark: re.compile(

@@ -35,6 +35,18 @@ def labelled_summaries(labels: Sequence[str]) -> list[int]:
     return [i for i, label in enumerate(labels) if label.lower() in wanted] if wanted else []
 
 
+def adds_up(columns: Sequence[Array], row: int, labelled: bool) -> bool:
+    """Whether a row holds the sums of the others: in one column if it is labelled so, and else in two."""
+    with np.errstate(all="ignore"):
+        sums = [
+            np.count_nonzero(each[~np.isnan(each)]) > (2 if labelled else 3)
+            and np.isclose(2 * each[row], np.nansum(each), 1e-9, 0)
+            for each in columns
+            if abs(each[row]) > 0
+        ]
+    return bool(sum(sums) >= (1 if labelled else 2))
+
+
 def find_summaries(
     labels: Sequence[str], y: Rounded, se: Rounded, sums: Array | None, known: Sequence[int]
 ) -> dict[int, Flag]:

@@ -98,7 +98,9 @@ def _labels(sheet: Sheet, column: int | None, with_years: bool) -> list[str]:
     years = sheet.named(headings.YEAR)
     if column is not None and with_years and years and column not in sheet.numeric and len(set(labels)) < len(labels):
         pairs = zip(labels, sheet.texts(years[0]), strict=True)
-        labels = [label if year in label or not year.isdigit() else f"{label} {year}" for label, year in pairs]
+        labels = [
+            label if not label or year in label or not year.isdigit() else f"{label} {year}" for label, year in pairs
+        ]
     if "" not in labels and b"\n" not in sheet.packed[column or 0]:
         return labels
     numbers = sheet.row_numbers.tolist()

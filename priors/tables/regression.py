@@ -12,7 +12,7 @@ from . import headings, variables
 from .agreement import mostly
 from .design import Design, standardised
 from .faults import Cells, Flag, Question, Trouble
-from .pools import labelled_summaries
+from .pools import adds_up, labelled_summaries
 from .rows import Rows
 from .sheet import LOOK_AHEAD, Sheet
 from .variables import Variable
@@ -194,7 +194,6 @@ def _totals(sheet: Sheet, outcome: Variable, trials: Array | float) -> dict[int,
     flags = dict.fromkeys(labelled, Flag(Trouble.LIKE_A_SUMMARY, "it is labelled like a summary of other rows"))
     counts = [outcome.values, *([trials] if isinstance(trials, np.ndarray) else [])]
     for i in ends:
-        adds_up = all(each[i] > 1 and np.isclose(2 * each[i], np.nansum(each)) for each in counts)
-        if adds_up and not outcome.levels and (i in flags or (len(counts) == 2 and len(sheet) > 3)):
+        if not outcome.levels and adds_up(counts, i, labelled=i in flags):
             flags[i] = Flag(Trouble.SUMMARY, "it is the sum of the other rows, so it is a summary")
     return flags

@@ -35,7 +35,7 @@ TOKEN = re.compile(
     re.IGNORECASE,
 )
 #: What the lines of a Markdown or a printed table are drawn with, and every kind of space.
-RULE = "-=+:|_─━┼" + "".join(filter(str.isspace, map(chr, range(0x3001))))
+RULE = "-=+:|_─━┼`" + "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 class Block(NamedTuple):

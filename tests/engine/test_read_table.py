@@ -29,6 +29,13 @@ def test_a_category_named_total_is_kept():
     assert len(read_table(str(sample("26")))["surgery"]) == 6
 
 
+def test_a_last_row_of_sums_is_left_out_in_any_language():
+    table = b"Gruppe,n,y\na,10,1\nb,20,5\nc,15,2\nZusammen,45,8"
+    assert read_table(table)["n"].tolist() == [10, 20, 15]
+    assert len(read_table(table, keep_total=True)["n"]) == 4
+    assert len(read_table(b"x,y\n1,1\n2,2\n3,3")["x"]) == 3
+
+
 def test_a_slip_among_numbers_is_named_unless_the_column_is_text():
     with pytest.raises(ValueError, match=r"Row 3, column “yi”: “-1,386”.*text=\['yi'\]"):
         read_table(sample("19"))

@@ -27,7 +27,7 @@ def used(tab):
 def test_every_row_is_shown_in_numbers_and_as_a_forest():
     tab = pending("posterior", "07")
     card = preview(tab)
-    assert card.rows[0][1:8] == ("2", "A", "10", "100", "20", "100", "0.444 [0.196, 1.01]")
+    assert card.rows[0][1:4] + card.rows[0][5:] == ("2", "A", "0.444 [0.196, 1.01]", "10", "100", "20", "100")
     forest = [cell for row in card.rows for cell in row if isinstance(cell, Interval)]
     assert [each.centre < each.null for each in forest] == [True, True, False]
     assert "The numerator is “group 1”" in card.notes[0]

@@ -97,8 +97,9 @@ def show(form: Form, axes: Axes) -> Frame:
     stall = Change({"data": "rare", "metropolis": "yes", "steps": 1000}, stale, refit=True)
     form.button("rare", "Show where it stalls", stall)
     pair = _pair(form, data, private=source == "own")
-    form.section("Results", aside=True)
-    form.jump("coefficients", "All coefficients ↓")
+    if form.state.data.sheet is None:
+        form.section("Results", aside=True)
+        form.jump("coefficients", "All coefficients ↓")
     if picker := Picker.offer(form, "x1, x2, y"):
         pick_design(picker, lambda: PER_DATA | FITTED)
         return preview_frame(picker)
