@@ -12,8 +12,8 @@ from dashboard.kit.axes import Axis
 from dashboard.kit.cells import Cell, Interval, Ruler
 from dashboard.kit.words import number, rounded
 from priors.arrays import Array
-from priors.tables.choices import Choices
 from priors.tables.agreement import Z_95
+from priors.tables.choices import Choices
 from priors.tables.estimates import Effects
 from priors.tables.reading import Reading, read_rows
 from priors.tables.roles import KINDS, ROLE_WORDS

@@ -67,8 +67,9 @@ WINDOW = 4  # an estimate and its limits stand within this many columns of numbe
 
 def guess_columns(sheet: Sheet, chosen: Mapping[str, int]) -> dict[str, int]:
     """A column for each role that just one suits, of any kind of table. "ratio" is exp(estimate), if both occur."""
-    # RevMan fills the columns that an outcome does not use with zeros.
-    filled = [i for i in sheet.numeric if set(sheet.samples[i]) != {"0"}]
+    # RevMan fills the columns that an outcome does not use with zeros, and there are always several.
+    zeros = [i for i in sheet.numeric if set(sheet.samples[i]) == {"0"}]
+    filled = [i for i in sheet.numeric if i not in zeros or len(zeros) == 1]
     arms = arm_columns(sheet, filled, chosen)
     with_zeros = arm_columns(sheet, sheet.numeric, chosen) if filled != sheet.numeric else {}
     if {with_zeros.get("events1"), with_zeros.get("events2")} & set(filled):  # one arm may have no events at all

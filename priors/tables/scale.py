@@ -69,5 +69,3 @@ def _centred_on_logs(interval: Interval) -> bool | None:
         for one, other in ((logs, plain), (plain, logs))
     )
     return True if for_logs > 2 * for_plain else False if for_plain > 2 * for_logs else None
-
-

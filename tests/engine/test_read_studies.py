@@ -78,6 +78,11 @@ def test_rows_are_left_out_or_kept_only_as_asked():
             read(sample(start), drop_incomplete=True)
 
 
+def test_a_column_of_zeros_is_still_data():
+    assert read("y,se\n0,1\n0,1\n0,1").y.tolist() == [0, 0, 0]
+    assert read("ai,n1i,ci,n2i\n0,10,2,10\n0,20,3,20").columns["events1"].tolist() == [0, 0]
+
+
 def test_labels():
     assert read(sample("16")).labels == ["1", "2", "3"]
     assert read("trial,author,year,y,se\n1,Li,1990,1,2\n2,Li,1995,3,4\n3,Wu,1999,9,1").labels[1] == "Li 1995"
