@@ -23,6 +23,7 @@ WHOLE = {"n", "size", "total_count"}
 CHANCES = {"p", "prob", "probs", "theta"}
 ENDS = {"lower": -0.4, "low": -0.4, "min": -0.4, "upper": 3.1, "high": 3.1, "max": 3.1}
 SPECIAL = {
+    "dnbinom": {"mu": 0.6},
     "Beta": {"mu": 0.3, "sigma": 0.2},
     "BetaProportion": {"mean": 0.3},
     "beta_proportion": {"mu": 0.3},
@@ -53,9 +54,10 @@ def calls(library):
             keywords = [f"{key.rstrip('_')}={value}" for key, value in given.items()]
             positions = [str(value) for value in given.values()]
             if library not in ("Stan", "JAGS"):
-                found.append(f"{name}({', '.join(keywords)})")
-            if library == "SciPy" and getattr(form.family, "discrete", False):
-                found[-1] = found[-1].replace(", scale=1", "")
+                free = [each for each in keywords if each.partition("=")[0] not in form.fixed]
+                found.append(f"{name}({', '.join(free)})")
+            if library == "SciPy" and form.family.discrete:  # which has no scale
+                found.append(f"{name}({', '.join(positions[:-1])})")
             elif form.positional == len(given):
                 count = min(len(given), 2) if library in ("PyMC", "NumPyro") else len(given)
                 found.append(f"{name}({', '.join(positions[:count] + keywords[count:])})")
@@ -112,7 +114,7 @@ def test_r(tmp_path):
 def test_jags(tmp_path):
     laws = {call: law_of(call, "JAGS") for call in calls("JAGS")}
     at = [call.replace("(", f"({float(law.ppf(0.7))!r}, ", 1) for call, law in laws.items()]
-    lines = "\n".join(f"density[{i}] <- {call}" for i, call in enumerate(at, 1))
+    lines = "\n".join(f"density[{i}] <- exp(logdensity.{call[1:]})" for i, call in enumerate(at, 1))
     (tmp_path / "model.bug").write_text(f"model {{\n{lines}\n}}")
     (tmp_path / "script").write_text('load mix\nmodel in "model.bug"\ncompile\ninitialize\ndata to "out.R"\nexit\n')
     run("jags", "script", cwd=tmp_path)
