@@ -9,8 +9,8 @@ from scipy import special
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
 from ..distribution import Moments
 from ..errors import InputError
+from ..fitting.concentration import fit_concentration
 from ..joint import JointLaw
-from ..numerics.roots import all_roots
 from ..numerics.special import log_dirichlet_at_mean, log_power
 from ..parameters import NON_NEGATIVE, POSITIVE, Parameter
 from ..scalar import Scalar
@@ -71,22 +71,9 @@ class Dirichlet(JointLaw):
                 f"Dirichlet: the interval must be a part of 0 to 1, and mass between 0 and 1; got {interval}, {mass}"
             )
         unit = shares.marginal(component)
-
-        def held(log_total: Array) -> Array:
-            return Beta(unit.a * np.exp(log_total), unit.b * np.exp(log_total)).probability(low, high)
-
-        grid = np.linspace(-20, 30, 151)
-        totals = np.exp(all_roots(lambda t: (held(t) - mass) / min(mass, 1 - mass), grid))
-        if totals.size == 1:
-            return cls(totals[0] * shares.alpha)
-        if totals.size:
-            found = " and ".join(f"{total:.6g}" for total in totals)
-            raise InputError(f"Dirichlet: the belief is met by more than one concentration: {found}")
-        masses = held(grid)
-        raise InputError(
-            f"Dirichlet: with mean {unit.a:g}, the mass between {low:g} and {high:g} can be from "
-            f"{masses.min():.3g} to {masses.max():.3g}, but not {mass:g}"
-        )
+        subject = f"Dirichlet: with mean {unit.a:g}"
+        total = fit_concentration(subject, lambda total: Beta(unit.a * total, unit.b * total), low, high, mass)
+        return cls(total * shares.alpha)
 
     @property
     def support(self) -> Simplex:

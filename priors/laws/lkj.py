@@ -51,7 +51,7 @@ class LKJ(JointLaw):
         "A prior for a correlation matrix. At η = 1 every valid matrix is as likely as any other, and a larger η "
         "favours weak correlations. So does a larger matrix, since few valid ones hold many strong correlations."
     )
-    eta = Parameter("η", POSITIVE, (0.5, 50.0), 2.0, "pull towards no correlation", log=True)
+    eta = Parameter("η", POSITIVE, (0.5, 50.0), 2.0, "pull towards zero", log=True)
     size = Parameter("K", ROWS, (2, 10), 3, "number of variables")
     spellings = Spellings(
         pymc=Program(IN_PYMC),

@@ -23,8 +23,6 @@ READERS: dict[str, Callable[[Findings], None]] = {
     "priors": partial(python.read, library="priors"),
 }
 LIBRARIES = tuple(READERS)
-#: Tried when the text shows no sign of its library. R and brms would only repeat rethinking and Stan.
-CANDIDATES = [library for library in LIBRARIES if library not in ("R", "brms")]
 BY_ANY_NAME = {library.casefold(): library for library in LIBRARIES} | {"bugs": "JAGS", "nimble": "JAGS"}
 MOST_LINES_SHOWN = 10
 
@@ -67,7 +65,7 @@ def read_model(text: str, library: str | None = None) -> Reading:
         raise InputError(f"read_priors: the text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}")
     text = cleaned(text)
     if library is None:
-        return _agreed([_read(text, candidate) for candidate in likely_libraries(text) or CANDIDATES])
+        return _agreed([_read(text, candidate) for candidate in likely_libraries(text)])
     if not isinstance(library, str) or library.casefold() not in BY_ANY_NAME:
         raise InputError(f"read_priors: library must be one of {', '.join(LIBRARIES)}, got {library!r}")
     return _read(text, BY_ANY_NAME[library.casefold()])
@@ -81,7 +79,7 @@ def _read(text: str, library: str) -> Reading:
 
 def _agreed(readings: list[Reading]) -> Reading:
     """The fullest reading, if no other finds anything else."""
-    best = max(readings, key=lambda reading: (len(reading), _insight(reading)))
+    best = max(readings, key=lambda reading: (len(reading), sum(bool(line.name) for line in reading.unread)))
     found = {(prior.line, prior.law) for prior in best.priors}
     rivals = [reading for reading in readings if reading]
     disputed = [prior for reading in rivals for prior in reading.priors if (prior.line, prior.law) not in found]
@@ -90,13 +88,6 @@ def _agreed(readings: list[Reading]) -> Reading:
     if (not best and len(readings) > 1) or sum(len(reading) == len(best) for reading in rivals) > 1:
         best.library = ""
     return best
-
-
-def _insight(reading: Reading) -> int:
-    """How much it made of the lines that it could not read: a library that knows their laws has better reasons."""
-    return sum(
-        line.reason.startswith(("It depends", "It is about", "Its ")) * 2 + bool(line.name) for line in reading.unread
-    )
 
 
 def _question(readings: list[Reading], disputed: Prior) -> AmbiguousLibrary:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
@@ -54,8 +54,7 @@ def read(findings: Findings) -> None:
 
 def _read_rows(rows: list[Row], scope: Scope, size: int | None, findings: Findings) -> None:
     by_place = {row.place: row for row in rows}
-    effects = Counter(row["group"] for row in rows if row["class"] == "sd" and row["coef"])
-    correlated = {effects[row["group"]] for row in rows if row["class"] in ("cor", "L") and row["group"]}
+    sizes = _matrix_sizes(rows)
     for row in rows:
         with findings.attempt(Entry(row.line, row.source, row.name, row.role)) as entry:
             family = [row, *(by_place[place] for place in row.parents() if place in by_place)]
@@ -66,15 +65,27 @@ def _read_rows(rows: list[Row], scope: Scope, size: int | None, findings: Findin
                 prior = f"uniform({lower}, {upper})" if lower and upper else ""
             if not prior:
                 raise InputError(FLAT)
+            scope.spend(len(prior + lower + upper) // 2)  # many rows may inherit one long text
             call = Call.of(expression(tokenize(prior, STAN)))
             if call.name == "constant":
                 raise InputError("It fixes the parameter, which then has no distribution")
-            sizes = {effects[row["group"]]} if row["group"] else correlated
-            known_size = min(sizes) if row.role == "cor" and len(sizes) == 1 and min(sizes) > 1 else size
             usual = CLASS_BOUNDS.get(row["class"].rstrip("0123456789"), UNBOUNDED)
             bounds = _bound(lower, usual[0], scope), _bound(upper, usual[1], scope)
-            laws = stan_laws(call, scope, entry.notes, known_size)
+            laws = stan_laws(call, scope, entry.notes, sizes.get(row["group"], size) if row.role == "cor" else size)
             findings.add(entry, [confined(law, bounds, scope) for law in laws])
+
+
+def _matrix_sizes(rows: list[Row]) -> dict[str, int]:
+    """A whole table lists the effects of each group. Where they are all in one formula, they are one matrix."""
+    formulas = defaultdict(list)
+    for row in rows:
+        if row["class"] == "sd" and row["coef"]:
+            formulas[row["group"]].append((row["resp"], row["dpar"], row["nlpar"]))
+    groups = {row["group"] for row in rows if row.role == "cor" and row["group"]}
+    sizes = {group: len(formulas[group]) for group in groups if len(set(formulas[group])) == 1 < len(formulas[group])}
+    if len(sizes) == len(groups) and len(set(sizes.values())) == 1:
+        sizes[""] = min(sizes.values())
+    return sizes
 
 
 def _bound(text: str, usual: float, scope: Scope) -> float:
@@ -92,6 +103,8 @@ def _called_rows(tokens: Tokens, name: str, scope: Scope, findings: Findings) ->
                 scope.spend(20 * math.prod(map(len, choices.values())))
                 for cells in product(*choices.values()):
                     yield Row(entry.line, entry.source, {"class": "b"} | dict(zip(choices, cells, strict=True)), name)
+    if tokens[0].text.endswith("$prior"):
+        findings.refuse(findings.entry(tokens), "It edits a table that is not here. Paste what R prints of the result")
     for i, token in enumerate(tokens[:-1]):
         if token.text in FUNCTIONS and tokens[i + 1].text == "(" and tokens[i + 1].kind == "mark":
             findings.refuse(findings.entry(tokens[i:]), "It has a bracket that is never closed")

@@ -134,7 +134,9 @@ class Scope:
                 return NAMED[name]
             case ast.Attribute(ast.Name(module), name) if module in MODULES and name in NAMED | NAMED_CALLS:
                 return (NAMED | NAMED_CALLS)[name]
-            case ast.BinOp(ast.List() as entries, ast.Mult(), times) if self.first_index == 0:  # Python's [1] * 3
+            case ast.BinOp(ast.List() as entries, ast.Mult(), times) | ast.BinOp(
+                times, ast.Mult(), ast.List() as entries
+            ) if self.first_index == 0:  # Python's [1] * 3
                 return self._repeated(self._value(entries, known), times)
             case ast.BinOp(ast.List(first), ast.Add(), ast.List(second)) if self.first_index == 0:
                 return self._joined(first + second, known)
@@ -184,6 +186,11 @@ class Scope:
     def _element(self, node: ast.Subscript) -> Value:
         if isinstance(node.slice, ast.Constant) and self.meaning(spelt(node)):
             return self._named(spelt(node), node)
+        if isinstance(table := self.meaning(spelt(node.value)), ast.Dict):
+            self.spend(len(table.keys))
+            entries = {spelt(key): entry for key, entry in zip(table.keys, table.values, strict=True) if key}
+            if isinstance(node.slice, ast.Constant) and spelt(node.slice) in entries:
+                return self._value(entries[spelt(node.slice)], {})
         vector = entries_of(self._value(node.value, {}))
         self.spend(len(vector) // 20)
         if isinstance(node.slice, ast.Slice) and (node.slice.lower or node.slice.upper):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from ..distribution import Distribution
 from ..errors import InputError
 from ..scalar import Scalar
-from .limits import MOST_PRIORS, PastLimit
+from .limits import MOST_PRIORS, MOST_UNREAD, PastLimit
 from .tokens import Token
 
 AnyLaw: TypeAlias = Distribution | Scalar
@@ -98,6 +98,8 @@ class Findings:
             self.priors.append(Prior(element, law, entry.line, _short(entry.source), entry.role, " ".join(entry.notes)))
 
     def refuse(self, entry: Entry, reason: str) -> None:
+        if len(self.unread) == MOST_UNREAD:
+            raise PastLimit(f"read_priors: the text has more than {MOST_UNREAD:,} lines that give no prior")
         self.unread.append(Unread(_short(entry.name), entry.line, _short(entry.source), f"{_short(reason)}."))
 
     def reading(self, library: str) -> Reading:

@@ -4,6 +4,7 @@ from ..errors import InputError
 
 MOST_CHARACTERS = 100_000
 MOST_PRIORS = 500
+MOST_UNREAD = 1000
 #: Of brackets within brackets.
 MOST_DEPTH = 40
 #: Operations on numbers, in the whole text.

@@ -14,7 +14,7 @@ COMMENT = re.compile(r"(?:#|//).*")
 #: A Stan or JAGS program that an R or Python script holds in a string.
 QUOTED_MODEL = re.compile(
     r"""(?:^|[-=(,])\s{0,200}[rf]?("{3}|'{3}|"|')"""
-    r"((?:\s++|(?:#|//)[^\n]{0,300}+){0,80}+(?:functions|data|parameters|model|transformed data)\s*\{.*?)(?:\1|\Z)",
+    r"((?:\s++|(?:#|//)[^\n]{0,300}+){0,40}+(?:functions|data|parameters|model|transformed data)\s*\{.*?)(?:\1|\Z)",
     re.DOTALL,
 )
 HEADER = r"\bprior[\s|]+class[\s|]+coef\b"
@@ -26,7 +26,7 @@ SIGNS = {
     "NumPyro": [r"\b(?:dist|distributions)\.[A-Z]|\bsample\(\s*f?[\"']"],
     "JAGS": [BUGS_LAW, r"\bmodel\s*\{|\bnimbleCode\b|\)\s*[TI]\s*\("],
     "rethinking": [r"\b(?:alist|quap|ulam|map2stan)\s*\(|_draws <- function\(n\)"],
-    "Stan": [r"\b(?:parameters|quantities)\s*\{|\btarget\s*\+=|<\s*(?:lower|upper)\s*=\s*[^\s>]+.{0,80}>\s*[\w\[]"],
+    "Stan": [r"\b(?:parameters|quantities)\s*\{|\btarget\s*\+=|<\s*(?:lower|upper)\s*=[^>\n]{1,80}>"],
 }
 #: These count only if none of those is there, since a model's script often has them too.
 WEAKER_SIGNS = {
@@ -35,12 +35,16 @@ WEAKER_SIGNS = {
     "JAGS": [BUGS_LAW, r"\bfor\s*\(|\bpow\s*\("],
     "Stan": [rf"(?!{BUGS_LAW})~\s*[a-z_0-9]+\s*\(.{{0,200}};"],
 }
+#: For text with no sign at all, each with the library whose names it uses.
+CANDIDATES = {name: name for name in ("Stan", "PyMC", "NumPyro", "SciPy", "JAGS", "priors")} | {"rethinking": "R"}
 
 
 def cleaned(text: str) -> str:
     text = re.sub(r"\r\n?", "\n", text).translate(PLAIN)
     if re.search(r"^> ", text, re.MULTILINE):  # R's console, which goes on with a plus
         text = re.sub(r"^\+ ", "  ", text, flags=re.MULTILINE)
+    if quoted := re.fullmatch(r"""(\s*+)["'`]([^"'`]++)["'`]\s*+""", text):
+        return quoted[1] + quoted[2]
     return FENCE_OR_PROMPT.sub("", text)
 
 
@@ -54,7 +58,11 @@ def likely_libraries(text: str) -> list[str]:
     # A law that only one of these two has settles which it is.
     used = set(re.findall(r"~\s*(d\w+)\s*\(", code))
     only = {"JAGS": forms("JAGS").keys() - forms("R"), "rethinking": forms("R").keys() - forms("JAGS")}
-    return [library for library in only if used & only[library]]
+    if settled := [library for library in only if used & only[library]]:
+        return settled
+    called = set(re.findall(r"\b(\w++)(?:\.\w++)?\s*\(", code))
+    called |= {f"d{name[1:]}" for name in called if name.startswith("r")}  # R's samplers
+    return [library for library, spelt in CANDIDATES.items() if called & forms(spelt).keys()] or ["Stan"]
 
 
 def unquoted(text: str, keep_script: bool) -> str:

@@ -45,6 +45,8 @@ class Script:
         self.laws = PythonLaws(library, self.scope)
         renamed = re.findall(rf"\b(?:{MODULES[library]}) +as +(\w+)", findings.text)
         self.modules = {*MODULES[library].split("|"), *renamed}
+        #: The library's own name for each thing that is imported from it.
+        self.imported: dict[str, str] = {}
 
     def read(self) -> None:
         statements = []
@@ -93,8 +95,16 @@ class Script:
                     self.scope.assign(name, None)
             if len(line) > 2 and line[1].text == "~":
                 line = [line[0], line[1]._replace(text="="), *line[2:]]
-            if line and line[0].text not in ("import", "from", "@", "%", "!"):
+            if line and line[0].text == "from":
+                self._note_import(line)
+            elif line and line[0].text not in ("import", "@", "%", "!"):
                 yield line
+
+    def _note_import(self, line: Tokens) -> None:
+        source, _, listed = partition(line, "import")
+        if listed and source[-1].text in self.modules:
+            parts = split(listed[0].inside or listed)
+            self.imported |= {part[-1].text: part[0].text for part in parts if part}
 
     def _note_assignment(self, statement: ast.stmt) -> None:
         pairs: list[tuple[ast.expr, ast.expr]]
@@ -114,6 +124,8 @@ class Script:
                 pairs.append((ast.Tuple([node.target]), node.iter))
             elif isinstance(node, ast.arg):
                 self.scope.assign(node.arg, None)
+            elif isinstance(node, ast.Name):
+                node.id = self.imported.get(node.id, node.id)
         for left, right in pairs:
             for node in ast.walk(left):
                 if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
@@ -167,13 +179,11 @@ class Script:
 
     def _is_unknown_law(self, node: ast.Call) -> bool:
         function, module = head(node)
-        if module not in self.modules or function in NOT_RANDOM:
+        if not (module in self.modules if module else function in self.imported.values()) or function in NOT_RANDOM:
             return False
         if self.library == "PyMC":
             return function[:1].isupper() and (called(node) == "dist" or self.laws.is_named(node))
-        if self.library == "SciPy":  # its tests and summaries take data, and its laws take numbers
-            return called(node) in METHODS or all(isinstance(each, ast.Constant) for each in node.args)
-        return self.library == "NumPyro" and function[:1].isupper()
+        return self.library == "SciPy" or function[:1].isupper()
 
     def _name(self, node: ast.expr | None, otherwise: str) -> str:
         return str(node.value) if isinstance(node, ast.Constant) else otherwise or _label(node)

@@ -27,6 +27,8 @@ TRUNCATIONS |= {"LeftTruncatedDistribution", "RightTruncatedDistribution"}
 MIXTURES = {"Mixture", "mixture", "MixtureGeneral", "MixtureSameFamily", "NormalMixture"}
 FLATS = {"Flat": UNBOUNDED, "HalfFlat": (0.0, math.inf)}
 CONSTRAINTS = {"real": UNBOUNDED, "positive": (0.0, math.inf), "unit_interval": (0.0, 1.0)}
+#: Where a law is tried for symmetry.
+TAILS = (0.01, 0.1, 0.3)
 ORDERED = "This is the law of each element before they are put in order."
 
 
@@ -63,7 +65,7 @@ class PythonLaws:
         match node.args:
             case [ast.Constant(first), *_]:
                 return isinstance(first, str)
-            case [ast.Name(name), *_]:
+            case [ast.Name(name), *_] if head(node)[1]:  # a bare Normal(mu, 1) is mathematics
                 return not isinstance(meaning := self.scope.meaning(name), ast.Constant) or isinstance(
                     meaning.value, str
                 )
@@ -168,6 +170,6 @@ class PythonLaws:
     def _folded(self, law: AnyLaw) -> AnyLaw:
         """|X| is X given X ≥ 0, if X is symmetric about 0."""
         spend_on([law], self.scope)
-        if not isinstance(law, Scalar) or not np.allclose(law.ppf([0.1, 0.3]), -law.isf([0.1, 0.3]), 1e-12, 0):
+        if not isinstance(law, Scalar) or law.discrete or not np.allclose(law.ppf(TAILS), -law.isf(TAILS), 1e-12, 0):
             raise InputError("Priors can fold only a law that is symmetric about 0")
         return confined(law, (0.0, math.inf), self.scope)

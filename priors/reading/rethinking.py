@@ -33,7 +33,8 @@ class Model(NamedTuple):
 def read(findings: Findings) -> None:
     tokens = tokenize(findings.text, R)
     script = list(statements(tokens, ";,"))
-    lists = [list(statements(group.inside, ";,")) for name, group in calls(tokens) if name.text == "alist"]
+    groups = [group.inside for name, group in calls(tokens) if name.text in ("alist", "list")]
+    lists = [list(statements(inside, ";,")) for inside in groups if partition(inside, "~")[1]]
     scope = constants_of(tokens, [*script, *(each for model in lists for each in model)])
     if not lists and not any(partition(each.tokens, "~")[1] for each in script):
         r.read(script, scope, findings)

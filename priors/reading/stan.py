@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ..errors import InputError
 from ..laws.uniform import Uniform
-from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, scales_of
+from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, scales_of, single
 from .findings import FLAT, LIKELIHOOD, AnyLaw, Entry, Findings
 from .forms import forms
 from .stan_declarations import TYPES, Declaration, declarations
@@ -20,6 +20,8 @@ ASSIGNMENTS = ("=", "<-", "+=", "-=", "*=", "/=")
 #: Statements that have no bearing on a prior.
 ASIDES = {"print", "reject", "fatal_error", "return", "break", "continue"}
 RESHAPES = {"to_vector", "to_row_vector", "to_array_1d"}
+#: The laws that are flat on these types, at a parameter of 1.
+FLAT_JOINT = {"simplex": "dirichlet", "corr_matrix": "lkj_corr"}
 DENSITY = re.compile(r".+_lu?p[dm]f")
 
 
@@ -73,7 +75,9 @@ class Program:
         if sign not in ASSIGNMENTS or not target or target[0].kind != "name" or target[0].text in ("target", "lprior"):
             return False
         self._assign(target, value if sign in ("=", "<-") else None, value)
-        return not any(DENSITY.fullmatch(name) for name in names_in(value))
+        return not (_is_law(value) and not statement.heads) and not any(
+            DENSITY.fullmatch(name) for name in names_in(value)
+        )
 
     def _assign(self, target: Tokens, constant: Tokens | None, value: Tokens) -> None:
         self.scope.assign_tokens(target, constant)
@@ -84,12 +88,12 @@ class Program:
         left, sign, right = partition(tokens, "~", *ASSIGNMENTS)
         if tokens[0].text in TYPES | {"<"}:  # a declaration and a prior in one
             left, sign, right = partition(partition(tokens, ">")[2] or tokens[1:], "~")
-        if sign == "~" and left:
+        if left and (sign == "~" or (_is_law(right) and not statement.heads)):
             self.covered |= names_in(left)
             self._read_sampling(left, right, statement, entry)
         elif sign == "+=" and compact(left) in ("target", "lprior"):  # brms gathers its priors in lprior
             self._read_increment(right, statement, entry)
-        elif is_call(tokens) and tokens[0].text in forms("Stan"):
+        elif _is_law(tokens):
             self.findings.add(entry, stan_laws(Call.of(expression(tokens)), self.scope, entry.notes))
         elif is_call(tokens) and DENSITY.fullmatch(tokens[0].text):
             self._read_increment(tokens, statement, entry)
@@ -180,7 +184,13 @@ class Program:
     def _implied(self, declaration: Declaration, entry: Entry, whole: bool) -> AnyLaw:
         if not whole:
             raise InputError("It is declared, and the text gives it no distribution")
-        entry.notes.append("No line gives it a density, so it is flat between its bounds.")
+        entry.notes.append("No line gives it a density, so it is flat on the values that it can take.")
+        if name := FLAT_JOINT.get(declaration.type):
+            return single(stan_laws(Call(name, [ast.Constant(1)], {}), self.scope, entry.notes, self._size(entry)))
         with suppress(InputError):
             return Uniform(*declaration.bounds(self.scope))
         raise InputError(FLAT)
+
+
+def _is_law(tokens: Tokens) -> bool:
+    return is_call(tokens) and tokens[0].text in forms("Stan")

@@ -71,6 +71,7 @@ def test_huge_arithmetic_costs_only_its_line(library, scale, reason):
         ("a ~ normal(0, " + "(" * 5000, "nested more than 40 deep"),
         ("".join(f"a{i} ~ normal(0, 1);" for i in range(501)), "more than 500 priors"),
         ("v = rep_vector(2.0, 1000);" + "a ~ normal(0, v + v + v + v);" * 9, "more than 20,000 steps"),
+        ("a ~ b\n" * 1001, "more than 1,000 lines that give no prior"),
         (b"a ~ normal(0, 1);", "must be a string"),
     ],
     ids=lambda text: text[:12],

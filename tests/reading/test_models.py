@@ -82,7 +82,7 @@ EXPECTED = {
         """{"p": Beta(2, 5), "rate": Gamma(3, 2), "width": Uniform(1, 4), "moved": TruncatedNormal(2, 1, 2),
         "half": HalfCauchy(2), "cut": TruncatedNormal(10, 2, 8, 14), "mu": Normal(0, 10),
         "sigma": Exponential(0.25)}""",
-        {"shifted": "loc is 2"},
+        {"shifted": "loc is 2", "": "no law for ttest_ind"},
     ),
 }
 
@@ -124,6 +124,12 @@ def test_a_whole_model(file, ending):
         ("nimbleCode({ s ~ T(dnorm(0, sd = 3), 0, ) })", "{'s': HalfNormal(3)}"),
         ("mu <- rnorm(1e4, 178, 20)\ncurve(dunif(x, 0, 50))", "{'mu': Normal(178, 20), 'x': Uniform(0, 50)}"),
         (">>> stats.norm.rvs(0, 2, size=10)", "{'x': Normal(0, 2)}"),
+        ('"normal(0, 1)"', "{'x': Normal(0, 1)}"),
+        ("slope = normal(0, 2.5)", "{'slope': Normal(0, 2.5)}"),
+        ("parameters { simplex[2] w; corr_matrix[3] R; } model {}", "{'w': Dirichlet([1, 1]), 'R': LKJ(1, 3)}"),
+        ("f <- list(a ~ dnorm(0, 3), b ~ dcauchy(0, 1))", "{'a': Normal(0, 3), 'b': Cauchy(0, 1)}"),
+        ("from scipy.stats import (beta as B)\nh = {'a': 2, 'b': 3}\np = B(h['a'], h['b'])", "{'p': Beta(2, 3)}"),
+        ('pm.Dirichlet("w", 3 * [2])', "{'w': Dirichlet([2, 2, 2])}"),
         ("stats.expon(0, 2)", "{'x': Exponential(0.5)}"),
         ('a = pm.Normal("a")\na = pm.Normal("a", 1)', "{'a': Normal(0, 1), 'a (2)': Normal(1, 1)}"),
     ],
@@ -204,12 +210,26 @@ def test_a_line_that_gives_no_prior_is_named_and_the_rest_are_read(line, reason)
         's = [1, 2]\ns[0] = 5\npm.Normal("a", 0, s[0])',
         "s <- 0.5\nalist(a ~ dnorm(0, s), c(r, s) ~ dexp(k))",
         "s <- 1\nfor (s in 2:3) quap(alist(a ~ dnorm(0, s)))",
+        "a ~ Normal(s, 1)",
         "model { a ~ dnorm(0, s)\n s <- r\n r <- s }",
     ],
 )
 def test_a_name_with_two_meanings_is_no_constant(text):
     with pytest.raises(InputError, match=r"found no prior.*\n.*depends on s"):
         read_priors(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'from pymc import Gumbel\nGumbel("a", 0, 1)',
+        "from scipy.stats import gumbel_r\ngumbel_r(a, b)",
+        'numpyro.sample("a", my.Law(0, 1))',
+        'p <- get_prior(f, d) + prior(horseshoe(1))\np$prior[2] <- "normal(0, 1)"',
+    ],
+)
+def test_no_prior_is_passed_over_in_silence(text):
+    assert read_model(text).unread[-1].line == len(text.splitlines())
 
 
 def test_what_is_assumed_is_said():
