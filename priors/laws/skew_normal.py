@@ -1,5 +1,6 @@
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,8 @@ from ..supports import REAL_LINE
 #: From this α|z|, the forms with Owen's T cancel, and Gauss-Laguerre quadrature has converged.
 STEEP = 2.5
 NODES, WEIGHTS = np.polynomial.laguerre.laggauss(24)
+OUTLINE = np.linspace(-10, 10, 400)  # log odds
+MANY = 50  # quantiles, from which an outline pays
 
 
 class SkewNormal(SolvedLaw):
@@ -70,13 +73,26 @@ class SkewNormal(SolvedLaw):
         return _mass_below(-z if upper else z, (self.alpha >= 0) != upper, _thin_tail(np.abs(z), np.abs(self.alpha)))
 
     def _guess(self, logit: Array) -> Array:
+        if self.batch_shape or logit.size < MANY:
+            return self._rough_quantile(logit)
+        guess = np.interp(logit, *self._outline, left=np.nan, right=np.nan)
+        return self._fill(guess, np.isnan(guess), SkewNormal._rough_quantile, logit)
+
+    @cached_property
+    def _outline(self) -> tuple[Array, Array]:
+        """Log odds and their quantiles, so close together that two of Newton's steps are enough from there."""
+        x = self._rough_quantile(OUTLINE)
+        _, cdf, sf = self._evaluate(x)
+        return np.log(cdf / sf), x
+
+    def _rough_quantile(self, logit: Array) -> Array:
         # Mirrored, so that the smaller tail is the lower one. On each side of 0 it is roughly half of a Normal.
         side = np.copysign(1, -logit)
         alpha = side * self.alpha
         mass = special.expit(-np.abs(logit))
         at_zero = np.arctan2(1, alpha) / np.pi
         below = special.ndtri(mass / (2 * at_zero)) / np.hypot(1, np.maximum(alpha, 0))
-        above = ROOT_2 * special.erfinv((mass - at_zero) / (1 - at_zero))
+        above = ROOT_2 * special.erfinv(np.maximum(mass - at_zero, 0) / (1 - at_zero))  # slow outside its domain
         return self.mu + self.sigma * side * np.where(mass < at_zero, below, above)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
