@@ -2,58 +2,18 @@
 
 import ast
 import decimal
-import operator
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import TypeAlias
 
 from ..errors import InputError
+from .functions import ARITHMETIC, CASTS, FILLS, FUNCTIONS, MODULES, NAMED, NAMED_CALLS, OPERATORS, REPEATS, SYNONYMS
 from .limits import MOST_ENTRIES, MOST_STEPS, PastLimit
 from .syntax import called, expression, identifier, spelt
 from .tokens import Tokens
 
 Value: TypeAlias = Decimal | tuple[Decimal, ...]
-#: Exponents reach far past a float's, and stop well short of 9**9**9.
-ARITHMETIC = decimal.Context(prec=60, Emax=9999, Emin=-9999)
-INFINITY = Decimal("inf")
-PI = Decimal("3.141592653589793238462643383279502884197169399375105820974944")
-NAMED = {"pi": PI, "inf": INFINITY, "Inf": INFINITY, "infty": INFINITY}
-NAMED_CALLS = {"pi": PI, "e": ARITHMETIC.exp(1), "positive_infinity": INFINITY, "negative_infinity": -INFINITY}
-MODULES = {"np", "numpy", "jnp", "math", "pt", "tt", "torch"}
-OPERATORS: dict[type[ast.AST], Callable[..., Decimal]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Pow: operator.pow,
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-}
-FUNCTIONS: dict[str, Callable[..., Decimal]] = {
-    "pow": operator.pow,
-    "abs": abs,
-    "logit": lambda p: (p / (1 - p)).ln(),
-    "inv_logit": lambda x: 1 / (1 + (-x).exp()),
-    "sqrt": lambda x: x.sqrt(),
-    "exp": lambda x: x.exp(),
-    "log": lambda x, base=None: x.ln() if base is None else x.ln() / base.ln(),
-    "log2": lambda x: x.ln() / Decimal(2).ln(),
-    "log10": lambda x: x.log10(),
-    "log1p": lambda x: (1 + x).ln(),
-    "log1m": lambda x: (1 - x).ln(),
-    "square": lambda x: x * x,
-    "inv": lambda x: 1 / x,
-    "inv_sqrt": lambda x: 1 / x.sqrt(),
-    "inv_square": lambda x: 1 / (x * x),
-}
-SYNONYMS = {"power": "pow", "fabs": "abs", "qlogis": "logit"} | dict.fromkeys(
-    ["ilogit", "invlogit", "expit", "plogis"], "inv_logit"
-)
-#: These change only the type of their first argument.
-CASTS = {"array", "asarray", "as_tensor", "as_tensor_variable", "tensor", "float", "float64", "to_vector"}
-FILLS = {"zeros": 0, "zeros_vector": 0, "ones": 1, "ones_vector": 1}
-REPEATS = {"rep", "repeat", "rep_vector", "rep_row_vector", "rep_array"}
 
 
 class NotFixed(InputError):

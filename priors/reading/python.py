@@ -1,26 +1,20 @@
-"""The statements of a Python script, in which PyMC, NumPyro, SciPy or Priors itself names some priors."""
+"""Where a Python script names its priors, for PyMC, NumPyro, SciPy or Priors itself."""
 
 import ast
-import keyword
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..laws.uniform import Uniform
 from .calls import Call, confined
-from .constants import Scope
 from .findings import FLAT, LIKELIHOOD, AnyLaw, Entry, Findings
 from .patterns import recognise, squeezed
 from .python_laws import METHODS, PythonLaws, head
-from .syntax import called, python_statements, spelt
-from .tokens import PYTHON, Token, Tokens, names_in, partition, split, tokenize
+from .python_source import Source
+from .syntax import called, spelt
 
 #: PyMC's classes that take a name and are no distribution.
 NOT_RANDOM = {"Deterministic", "Data", "MutableData", "ConstantData", "Model", "Minibatch"}
-COMPOUND = {"with", "if", "elif", "else", "for", "while", "try", "except", "finally", "def", "class", "async"}
-KINDS_OF_LAW = {"rv_continuous", "truncate", "mixture"}
-MODULES = {"PyMC": "pm|pymc|pymc3|pmx", "NumPyro": "dist|distributions", "SciPy": "stats", "priors": "priors"}
 
 
 class Site(NamedTuple):
@@ -41,22 +35,13 @@ class Script:
     def __init__(self, findings: Findings, library: str) -> None:
         self.findings = findings
         self.library = library
-        self.scope = Scope(first_index=0)
+        self.source = Source(findings, library)
+        self.scope = self.source.scope
         self.laws = PythonLaws(library, self.scope)
-        renamed = re.findall(rf"\b(?:{MODULES[library]}) +as +(\w+)", findings.text)
-        self.modules = {*MODULES[library].split("|"), *renamed}
-        #: The library's own name for each thing that is imported from it.
-        self.imported: dict[str, str] = {}
 
     def read(self) -> None:
-        statements = []
-        for tokens in self._lines():
-            with self.findings.attempt(self.findings.entry(tokens)):
-                for statement in python_statements(tokens):
-                    self._note_assignment(statement)
-                    statements.append((tokens, statement))
         parsed = []
-        for tokens, statement in statements:
+        for tokens, statement in self.source.statements:
             with self.findings.attempt(self.findings.entry(tokens)):
                 parsed += [(tokens, site) for site in self._sites(statement, "")]
         factors = {}
@@ -75,63 +60,6 @@ class Script:
                 self.findings.add(entry, laws, first_index=0)
         for entry, _ in factors.values():
             self.findings.refuse(entry, "It multiplies a prior by another density")
-
-    def _lines(self) -> Iterator[Tokens]:
-        """Simple statements, whatever their indentation. What defines a kind of law for SciPy is passed over."""
-        text = self.findings.text
-        skipped_below = None
-        for line in _logical_lines(tokenize(text, PYTHON)):
-            first = line[0]
-            column = first.start - text.rfind("\n", 0, first.start)
-            if skipped_below is not None and column > skipped_below:
-                continue
-            if self.library == "SciPy" and first.text in ("class", "def") and names_in(line[:3]) & KINDS_OF_LAW:
-                skipped_below = column
-                continue
-            skipped_below = None
-            if first.text in COMPOUND:
-                opening, _, line = partition(line, ":")
-                for name in _bound_names(opening):
-                    self.scope.assign(name, None)
-            if len(line) > 2 and line[1].text == "~":
-                line = [line[0], line[1]._replace(text="="), *line[2:]]
-            if line and line[0].text == "from":
-                self._note_import(line)
-            elif line and line[0].text not in ("import", "@", "%", "!"):
-                yield line
-
-    def _note_import(self, line: Tokens) -> None:
-        source, _, listed = partition(line, "import")
-        if listed and source[-1].text in self.modules:
-            parts = split(listed[0].inside or listed)
-            self.imported |= {part[-1].text: part[0].text for part in parts if part}
-
-    def _note_assignment(self, statement: ast.stmt) -> None:
-        pairs: list[tuple[ast.expr, ast.expr]]
-        match statement:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
-                pairs = list(zip(targets, values, strict=True))
-            case ast.Assign(targets, value):
-                pairs = [(target, value) for target in targets]
-            case ast.AnnAssign(target, _, ast.expr() as value):
-                pairs = [(target, value)]
-            case ast.AugAssign(target, _, value):
-                pairs = [(ast.Tuple([target]), value)]
-            case _:
-                pairs = []
-        for node in ast.walk(statement):
-            if isinstance(node, ast.comprehension):
-                pairs.append((ast.Tuple([node.target]), node.iter))
-            elif isinstance(node, ast.arg):
-                self.scope.assign(node.arg, None)
-            elif isinstance(node, ast.Name):
-                node.id = self.imported.get(node.id, node.id)
-        for left, right in pairs:
-            for node in ast.walk(left):
-                if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-                    self.scope.assign(node.id, right if node is left else None)
-                elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name):
-                    self.scope.assign(node.value.id, None)
 
     def _sites(self, node: ast.AST, name: str) -> Iterator[Site]:
         """`name` is that of the variable, key or keyword which the node is given to."""
@@ -179,7 +107,7 @@ class Script:
 
     def _is_unknown_law(self, node: ast.Call) -> bool:
         function, module = head(node)
-        if not (module in self.modules if module else function in self.imported.values()) or function in NOT_RANDOM:
+        if not self.source.is_of_library(function, module) or function in NOT_RANDOM:
             return False
         if self.library == "PyMC":
             return function[:1].isupper() and (called(node) == "dist" or self.laws.is_named(node))
@@ -210,27 +138,6 @@ class Script:
         if not bounds[1] - bounds[0] < float("inf"):
             raise InputError(FLAT)
         return [Uniform(*bounds)]
-
-
-def _logical_lines(tokens: Tokens) -> Iterator[Tokens]:
-    line: list[Token] = []
-    for token in tokens:
-        if line and (token.line > line[-1].last_line or token.text == ";"):
-            yield line
-            line = []
-        if token.text != ";":
-            line.append(token)
-    if line:
-        yield line
-
-
-def _bound_names(opening: Tokens) -> set[str]:
-    """The arguments of a `def`, and the variables of a `for`."""
-    if opening[0].text == "for":
-        return names_in(partition(opening, "in")[0]) - set(keyword.kwlist)
-    if opening[0].text == "def" and len(opening) > 2:
-        return {part[0].text for part in split(opening[2].inside) if part}
-    return set()
 
 
 def _label(node: ast.expr | None) -> str:

@@ -44,7 +44,8 @@ class Program:
         self.found: list[tuple[Entry, str, list[AnyLaw]]] = []
 
     def read(self) -> None:
-        every = [each for each in statements(tokenize(self.findings.text, STAN)) if each.heads[:1] != ("functions",)]
+        tokens = tokenize(self.findings.text, STAN)
+        every = [each for each in statements(tokens) if each.heads[:1] != ("functions",)]
         for statement in [each for each in every if not self._defines(each)]:
             if statement.heads[:1] not in [("generatedquantities",), ("transformeddata",)]:
                 with self.findings.attempt(self.findings.entry(statement.tokens)) as entry:
@@ -56,7 +57,7 @@ class Program:
             if entry.name in self.scales and laws[0].support[0] < 0:
                 entry.notes.append("Another line takes it as a scale. With <lower=0> it would be a half law.")
             self.findings.add(entry, laws)
-        self._read_declarations(whole=any(each.heads[:1] == ("model",) for each in every) or bool(self.covered))
+        self._read_declarations(whole=any(token.text == "model" for token in tokens) or bool(self.covered))
 
     def _defines(self, statement: Statement) -> bool:
         """Notes a declaration or an assignment, and says whether that is all there is to it."""
