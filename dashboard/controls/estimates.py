@@ -23,13 +23,14 @@ from priors.tables.studies import MEASURES, meaning_of
 NAMES = {role: role for role in ROLE_WORDS} | {"se": "standard-error", "lower": "lower-end", "upper": "upper-end"}
 KIND_LABELS = {
     "estimates": "Estimates",
-    "counts": "Counts, two groups",
+    "counts": "Two-by-two counts",
     "means": "Means and SDs",
     "correlations": "Correlations",
     "proportions": "Proportions",
 }
 SCALES = {"yes": "Ratios: take logs", "no": "Differences or logs"}
 LEVELS = {f"{level:g}": f"{100 * level:g}%" for level in (0.8, 0.89, 0.9, 0.95, 0.975, 0.99)}
+LONGEST_HEADING = 12  # past which the role's own name leaves more room
 #: What depends on the kind of table, or on its outcome.
 PER_KIND = (*(name for role, name in NAMES.items() if role != "label"), "measure", "ratios", "level")
 
@@ -69,13 +70,13 @@ def pick_estimates(picker: Picker, forget: Callable[[], Collection[str]]) -> Non
 
 def _controls(picker: Picker, reading: Reading) -> None:
     kind, effects = KINDS[reading.kind], reading.effects
-    picker.choice("kind", "The table has", KIND_LABELS, reading.kind, PER_KIND)
+    picker.choice("kind", "Kind", KIND_LABELS, reading.kind, PER_KIND)
     measures = {key: MEASURES[key][0].upper() + MEASURES[key][1:] for key in kind.measures}
     measure = effects.measure if effects else None
     if reading.kind == "estimates":
         picker.choice("measure", "Measure", {NONE: "(other, or unknown)"} | measures, measure or NONE)
         scale = NONE if effects is None else "yes" if effects.ratios else "no"
-        picker.choice("ratios", "Estimates are", {NONE: "(work it out)"} | SCALES, scale)
+        picker.choice("ratios", "They are", {NONE: "(work it out)"} | SCALES, scale)
     elif len(measures) > 1:
         picker.choice("measure", "Measure", measures, measure or "")
     if effects and effects.level and not effects.values.keys() & {"se", "variance"}:
@@ -112,8 +113,12 @@ def _as_read(preview: Preview, reading: Reading, effects: Effects) -> list[tuple
     for role, values in effects.values.items():
         column = reading.columns[role]
         pairs = zip(values[rows].tolist(), preview.texts(column), strict=True)
+        name = reading.sheet.names[column]
         columns.append(
-            (short(reading.sheet.names[column]), [text if math.isnan(x) else _plain(x) for x, text in pairs])
+            (
+                name if len(name) <= LONGEST_HEADING else _label(role),
+                [text if math.isnan(x) else _plain(x) for x, text in pairs],
+            )
         )
     y, se = effects.y.values[rows], effects.se.values[rows]
     axis = _axis(y, se, effects.log_ratio)

@@ -59,10 +59,15 @@ def main():
     for name, job in (("read_studies", read_studies), ("read_table", read_table), ("pandas.read_csv", with_pandas)):
         print_row(name, *(milliseconds(job, data) for data in files))
     files = [wide, table(50_000, 84, "{:.0f}"), table(50_000, 23, label="😀 {}")]
-    print_head("Peak memory over file size, near 10 MB", "Decimals", "Single digits", "Emoji in labels")
+    print_head("Peak memory over file size, at 50,000 rows", "Decimals", "Single digits", "Emoji in labels")
     for name, job in (("read_studies", read_studies), ("read_table", read_table)):
         print_row(name, *(peak(job, data) for data in files))
-    print_row("A regression's design", peak(as_regression, wide), "", peak(as_regression, files[2]))
+    print_row(
+        "A regression's design",
+        peak(as_regression, wide),
+        peak(as_regression, table(50_000, 48, "{:.0f}")),
+        peak(as_regression, files[2]),
+    )
 
 
 if __name__ == "__main__":
