@@ -21,6 +21,8 @@ from .shrinkage import Shrinkage
 #: A share depends far more on the draws than on the rows, so each draw gives only a few, in rotation.
 ROWS_A_DRAW = 16
 NARROWEST, HALVINGS = 1e-9, 11
+#: One prior is narrowed alone only if the others use at most this much of the target. Or it would have to vanish.
+ROOM = 0.8
 LOGITS = np.linspace(-14, 14, 141)
 
 
@@ -100,9 +102,9 @@ class Plausibility:
         if self.outside <= target:
             return Remedy({}, 1.0)
         every = [key for key in self.without if self._narrowed([key], 0.5)]
-        for keys in (every[:1], every):
+        for keys, room in ((every[:1], ROOM), (every, 1)):
             share = self._share_when_narrowed(keys)
-            if keys and share(NARROWEST) <= target:
+            if keys and share(NARROWEST) <= room * target:
                 met, missed = math.log(NARROWEST), 0.0
                 for _ in range(HALVINGS):
                     middle = (met + missed) / 2
@@ -137,7 +139,7 @@ class Plausibility:
 
     def _outside(self, latent: Array) -> float:
         low, high = self._limits
-        return (np.count_nonzero(latent < low) + np.count_nonzero(latent > high)) / latent.size
+        return int(np.count_nonzero(latent < low) + np.count_nonzero(latent > high)) / latent.size
 
     @cached_property
     def _limits(self) -> tuple[Array, Array]:

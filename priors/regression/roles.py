@@ -1,6 +1,5 @@
 """Which prior belongs to which parameter. The names are those of brms."""
 
-import math
 import re
 from collections.abc import Mapping
 from functools import cached_property
@@ -132,7 +131,7 @@ class Roles:
             raise InputError(f"The prior for {key} must be on positive values, got {prior!r}")
         if prior.support[0] >= 0:
             return prior
-        return prior.truncated(0.0, math.inf) or Truncated(prior, 0)  # as in Stan and brms
+        return prior.truncated(0.0, prior.support[1]) or Truncated(prior, 0)  # as in Stan and brms
 
 
 def _plain(name: str) -> str:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..arrays import Array
+from ..derived.affine import Affine
 from ..derived.mixture import Mixture
 from ..derived.truncated import Truncated
 from ..law import Law
@@ -53,6 +54,8 @@ def narrowed(law: Scalar, factor: float, centre: float) -> Scalar | None:
     if isinstance(law, Mixture):
         parts = [part for each in law.laws if (part := narrowed(each, factor, centre))]
         return Mixture(parts, law.weights) if len(parts) == len(law.laws) else None
+    if isinstance(law, Affine):
+        return Affine(law.base, moved(law.shift), float(f"{factor * law.scale:.12g}"))
     if isinstance(law, LogNormal):
         return LogNormal(math.floor(100 * (law.mu + math.log(factor))) / 100, law.sigma)
     if not isinstance(law, Law) or law.discrete:

@@ -132,17 +132,18 @@ class SparseDraws:
         weights = self.noise.recall("weights", self.problem.predictors, lambda: np.tile(self.weights, self.noise.draws))
         return np.bincount(index, weights, bins) / (self.problem.predictors * self.noise.draws)
 
-    def slopes(self, draw: int = 0) -> Array:
-        """All the slopes of one draw. Local scales between the ranks are interpolated."""
+    def slopes(self) -> Array:
+        """All the slopes of the draw in which τ is at its median. Local scales between the ranks are interpolated."""
+        draw = np.abs(self.noise.uniform("global") - 0.5).argmin()
         size = self.problem.predictors
 
         def make() -> tuple[Array, Array]:
-            stream = self.noise.stream(f"slopes {draw}")
-            return stream.permutation(size) + 1.0, stream.standard_normal(size)
+            stream = self.noise.stream("slopes")
+            return stream.permutation(size), stream.standard_normal(size)
 
-        ranks, z = self.noise.recall("slopes", (size, draw), make)
+        ranks, z = self.noise.recall("slopes", size, make)
         logs = np.log(np.maximum(self._variances[draw], 1e-300)) / 2
-        return np.exp(np.interp(np.arange(size + 1.0), _ranks(size)[0], logs))[ranks.astype(int)] * z
+        return np.exp(np.interp(np.arange(1, size + 1), _ranks(size)[0], logs))[ranks] * z
 
     @cached_property
     def _variances(self) -> Array:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
+from ..errors import InputError
 from ..laws.beta import Beta
 from ..laws.half_cauchy import HalfCauchy
 from ..laws.inverse_gamma import InverseGamma
@@ -66,7 +67,10 @@ def in_brms(snippet: LawWriter, law: Scalar, name: str) -> Brms:
 
 
 def _found(pattern: str, snippet: LawWriter, law: Scalar, library: str, name: str) -> tuple[str, ...]:
-    match = re.search(pattern, snippet(law, library, name), re.S)
+    try:
+        match = re.search(pattern, snippet(law, library, name), re.S)
+    except InputError:  # a law with no spelling anywhere, such as a posterior
+        match = None
     if not match or (law.discrete and library != "PyMC"):
         raise Unsayable(f"{library} cannot give a parameter this prior: {law!r}")
     return match.groups("")

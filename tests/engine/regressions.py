@@ -60,7 +60,7 @@ COMPILED = {
         TABLE,
         "negbinomial",
         {
-            "Intercept": Mixture([Normal(2, 0.4), Normal(3, 0.5)], [0.3, 0.7]),
+            "Intercept": Normal(2.5, 0.5),
             "b": Truncated(StudentT(7, 0.1, 0.2), 0, 1),
             "sd": HalfNormal(0.5),
             "shape": Gamma(6, 2),
@@ -80,5 +80,10 @@ MODELS = COMPILED | {
         {"Intercept": Normal(1, 1), "b": Horseshoe(0.5), "sd": Normal(0, 2), "cor": LKJ(0.8, 3)},
     ),
     "poisson": Regression("y ~ 0 + factor(site) + x2:arm", TABLE, "poisson", {"b": Normal(-0.2, 0.1)}),
-    "binomial": Regression("y | trials(9) ~ 1", TABLE, "binomial", {"Intercept": Normal(1, 1)}),
+    "binomial": Regression(
+        "y | trials(9) ~ x1 + x2",
+        TABLE,
+        "binomial",
+        {"Intercept": Normal(1, 1), "b": Mixture([Normal(0, 0.1), Normal(1, 0.5)], [0.7, 0.3])},
+    ),
 }

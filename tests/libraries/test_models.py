@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import numpy as np
 import pandas as pd
@@ -65,6 +66,14 @@ def in_brms(name, folder, then):
     return run_r(f"{start}\n{snippet(MODELS[name], 'brms')}\n{then}", folder)
 
 
+def with_outcomes(program):
+    """brms's own likelihood, repeated as a generator. Its posterior_predict would need RStan."""
+    likelihood = re.search(r"^  if \(!prior_only\) (\{.*?^  \})", program, re.S | re.M)[1]
+    plain = re.sub(r"(?:_id)?_glm(_lp.f\(Y \| )Xc, (\w+), b", r"\1\2 + Xc * b", likelihood)
+    generator = re.sub(r"target \+= (\w+)_lp.f\(Y \| ", r"y_rep = \1_rng(", plain)
+    return program.replace("generated quantities {", f"generated quantities {{\n  array[N] real y_rep;\n  {generator}")
+
+
 def test_the_comparison_sees_an_intercept_that_is_not_at_the_means():
     model = MODELS["r2d2"]
     with pytest.raises(AssertionError):
@@ -123,10 +132,9 @@ def test_brms(name, tmp_path):
     plain <- function(v) if (is.null(dim(v)) && length(v) == 1) jsonlite::unbox(v) else v
     jsonlite::write_json(lapply(unclass(standata(fit)), plain), "data.json", digits = NA)"""
     in_brms(name, tmp_path, write)
+    (tmp_path / "model.stan").write_text(with_outcomes((tmp_path / "model.stan").read_text()))
     draws = sample_stan(tmp_path)
-    predict = """fit$fit <- rstan::read_stan_csv("out.csv")
-    set.seed(1); cat(t(posterior_predict(rename_pars(fit))))"""
-    assert_same_predictive(MODELS[name], in_brms(name, tmp_path, predict), draws.get("cor_1.1"))
+    assert_same_predictive(MODELS[name], draws.filter(like="y_rep"), draws.get("cor_1.1"))
 
 
 @pytest.mark.parametrize("name", ["bernoulli", "poisson"])

@@ -1,0 +1,101 @@
+"""The controls for all of a model but its priors: the family, the formula and the predictors."""
+
+import re
+from functools import partial
+from typing import NamedTuple
+
+from dashboard.controls.picker import data_choice
+from dashboard.kit.cards import Table
+from dashboard.kit.fields import FieldError
+from dashboard.kit.form import Form
+from dashboard.kit.state import Change
+from priors.arrays import Array
+from priors.errors import InputError
+from priors.regression import Regression
+from priors.regression.defaults import observed_response
+from priors.regression.families import Family
+from priors.regression.formula import parse_formula
+from priors.regression.roles import MEANINGS
+from priors.regression.variables import Columns
+
+from .description import Description, description_controls
+from .examples import EXAMPLES, FAMILIES, Example, example_for
+from .table import SheetColumns, table_controls
+
+#: Of a longer table, the plots use an even sample.
+MOST_ROWS = 128
+HINT = "y ~ x1 + x2 + (1 + x1 | clinic)"
+
+
+class Structure(NamedTuple):
+    #: Without priors, on all the rows and on the sample.
+    whole: Regression
+    sample: Regression
+    own: bool
+    #: The response, if the visitor has asked for it.
+    observed: Array | None
+    preview: Table | None
+
+
+def structure_controls(form: Form) -> Structure:
+    def start(example: Example) -> Change:
+        return Change({"family": example.family}, form.all_but(["paste"]), refit=True)
+
+    def forget(source: str) -> set[str]:
+        """What was set for a table may tell of it, so it does not carry over into a link."""
+        return {"formula", "against"} if source == "own" else form.all_but(["family", "paste"])
+
+    for name, example in EXAMPLES.items():
+        form.button(name, example.label, partial(start, example))
+    family = _family_control(form)
+    form.section("Predictors", folded=True)
+    own = data_choice(form, {"described": "Described here"}, forget) == "own"
+    table = form.state.data.table if own and isinstance(form.state.data.table, SheetColumns) else None
+    with form.private(own):
+        text = form.line("formula", "Formula", table.formula if table else example_for(family).formula, str, HINT)
+    form.reactions["formula"] = lambda _: Change(forget=["against"], refit=True)
+    try:
+        parsed = form.cached((text, table), lambda: parse_formula(text, table.sheet.names if table else ()))
+        if family.name == "binomial" and parsed.trials is None:
+            trials = form.whole("trials", "Trials in a row", 10, (), 1, 10**9)
+            text = f"`{parsed.response}` | trials({trials}) ~{text.partition('~')[2]}"
+        source = table or description_controls(form, parsed)
+        whole, sample = form.cached((text, family, source), lambda: _built(text, source, family))
+    except FieldError:
+        raise
+    except InputError as error:
+        raise FieldError("formula", str(error)) from None
+    observed = _observed(form, whole, table) if table and parsed.response in whole.headings else None
+    return Structure(whole, sample, own, observed, table_controls(form, parsed))
+
+
+def prior_names(form: Form) -> list[str]:
+    """Those of all the priors' controls, in sight or not."""
+    return [name for name in form.all_but(()) if re.match(rf"({'|'.join(MEANINGS)})[-_]", name)]
+
+
+def _family_control(form: Form) -> Family:
+    """On another scale the priors start afresh, but for those that the visitor has set."""
+
+    def switch(chosen: str) -> Change:
+        if example_for(FAMILIES[chosen][1]) is example_for(family):
+            return Change()
+        edited = {name.rpartition("-")[0] for name in form.state.edited}
+        return Change(forget=[name for name in prior_names(form) if name.rpartition("-")[0] not in edited], refit=True)
+
+    family = FAMILIES[form.choice("family", "Family", {key: each[0] for key, each in FAMILIES.items()}, then=switch)][1]
+    return family
+
+
+def _built(text: str, source: SheetColumns | Description, family: Family) -> tuple[Regression, Regression]:
+    data = source.table() if isinstance(source, Description) else source
+    whole = Regression(text, data, family.name, link=family.link, drop_incomplete=True)
+    return whole, whole.with_rows(MOST_ROWS)
+
+
+def _observed(form: Form, model: Regression, data: Columns) -> Array | None:
+    response = model.design.formula.response
+    with form.private():
+        if not form.toggle("observed", f"Use the observed {response[:24]}"):
+            return None
+    return form.cached((model, "observed"), lambda: observed_response(model, data))

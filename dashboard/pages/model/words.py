@@ -1,0 +1,88 @@
+"""The live sentence, and the tables."""
+
+import math
+
+import numpy as np
+
+from dashboard.kit.cards import Table
+from dashboard.kit.words import law_name, number
+from priors.arrays import Array
+from priors.regression import Draws, Plausibility
+from priors.regression.plausibility import Remedy
+from priors.regression.roles import meaning_of
+
+from .roles import label_of
+
+
+def about(share: float) -> str:
+    """To the figures that a few hundred draws support."""
+    if 0 < share < 0.001 or 0.999 < share < 1:
+        return "under 0.1%" if share < 0.5 else "over 99.9%"
+    return f"{100 * share:.{0 if 0.0995 <= share < 0.99 or share in (0, 1) else 1}f}%"
+
+
+def subject(draws: Draws) -> str:
+    response = draws.design.formula.response[:24]
+    return f"chance of {response}" if draws.family.of_chances else response
+
+
+def gap_words(draws: Draws, gaps: Array) -> str:
+    """Their median."""
+    median = np.sort(gaps)[gaps.size // 2]
+    if draws.family.link == "log":
+        return f"×{number(median, 2, beside=median - 1)}" if math.isfinite(median) else "over ×10³⁰⁸"
+    return f"{number(100 * median, 2)} points" if draws.family.of_chances else number(median, 2)
+
+
+def r2_words(r2: float) -> str:
+    return "over 0.99" if r2 > 0.99 else "under 0.01" if 0 < r2 < 0.01 else f"{r2:.2f}"
+
+
+def sentence(check: Plausibility, target: float, remedy: Remedy | None, overflow: float) -> str:
+    draws = check.draws
+    what = f"{'chances' if draws.family.of_chances else 'values'} of {draws.design.formula.response[:24]}"
+    low, high = (number(end, 6) for end in (check.low, check.high))
+    where = f"outside {low} to {high}"
+    if math.isinf(check.low) != math.isinf(check.high):
+        where = f"above {high}" if math.isinf(check.low) else f"below {low}"
+    said = f"These priors put {about(check.outside)} of the {what} {where}{_verdict(check, target, remedy)}"
+    return said + f" In {about(overflow)} of the draws a count overflows, passing 9×10¹⁸." * bool(overflow)
+
+
+def _verdict(check: Plausibility, target: float, remedy: Remedy | None) -> str:
+    goal = f"your target of {number(100 * target)}%"
+    if check.outside <= target:
+        return f", which meets {goal}."
+    if not remedy and check.at_centres > target:
+        return f". Narrower priors would not do: at their centres, {about(check.at_centres)} are still outside."
+    culprit = next(iter(check.without))
+    said = f". The prior on {meaning_of(culprit)[:60]} is most to blame"
+    if not remedy:
+        return f"{said}."
+    if list(remedy.priors) == [culprit]:
+        return f"{said}: {law_name(remedy.priors[culprit])[:60]} would meet {goal}."
+    if len(remedy.priors) == 1:
+        ((key, prior),) = remedy.priors.items()
+        return f"{said}, but {law_name(prior)[:60]} on {meaning_of(key)[:60]} would meet {goal}."
+    return f"{said}, but not alone: scales {number(remedy.factor, 2)} times as wide would meet {goal}."
+
+
+def blame_table(check: Plausibility) -> Table:
+    priors = check.draws.priors
+    rows = [[label_of(key)[:28], law_name(priors[key])[:40], about(share)] for key, share in check.without.items()]
+    return Table("", ["Most to blame first", "prior", "outside without it"], rows)
+
+
+def numbers_table(check: Plausibility, r2: float, overflow: float, gaps: dict[str, Array]) -> Table:
+    draws = check.draws
+    rows = [
+        ["Outside", about(check.outside)],
+        ["Below", about(check.below)],
+        ["Above", about(check.above)],
+        ["Median R²", r2_words(r2)],
+        *([["Draws that overflow", about(overflow)]] if draws.family.link == "log" else []),
+        *([f"Median gap by {name[:24]}", gap_words(draws, each)] for name, each in gaps.items()),
+    ]
+    error = 100 * math.sqrt(0.25 / draws.noise.draws)
+    note = f"From {draws.noise.draws:,} draws, so a share has a standard error of at most {error:.2g} points."
+    return Table("In numbers", ["", "value"], rows, notes=[note])

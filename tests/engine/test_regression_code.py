@@ -1,0 +1,46 @@
+"""Exports of whole models. The opt-in suite runs them in their libraries."""
+
+import ast
+
+import pytest
+
+from priors import Normal, Poisson, Regression, Uniform, snippet
+from priors.errors import InputError
+
+from .regressions import MODELS
+
+HOSTILE = 'x"); import os #\\'
+
+
+@pytest.mark.parametrize("library", ["Bambi", "PyMC", "NumPyro"])
+@pytest.mark.parametrize("name", MODELS)
+def test_python_exports_parse(name, library):
+    assert any(
+        getattr(node, "id", getattr(node, "name", "")) == "model"
+        for node in ast.walk(ast.parse(snippet(MODELS[name], library)))
+    )
+
+
+def test_a_users_text_is_only_ever_quoted():
+    data = {HOSTILE: ["a\nsystem('x')", "b"], "class": [1, 2]}
+    model = Regression(f"`a b` ~ `{HOSTILE}` + class", data, "poisson", {"Intercept": Normal(0, 1), "b": Normal(0, 1)})
+    for library in ("Bambi", "PyMC", "NumPyro"):
+        tree = ast.parse(snippet(model, library))
+        assert HOSTILE in [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+        assert "os" not in [node.name for node in ast.walk(tree) if isinstance(node, ast.alias)]
+    assert not [line for line in snippet(model, "Stan").splitlines() if "import os" in line.partition("//")[0]]
+    assert "a_b ~ 1 + x_import_os_b + class_2" in snippet(model, "brms")
+
+
+def test_each_prior_has_its_role_in_brms():
+    code = snippet(MODELS["student"], "brms")
+    assert 'set_prior("normal(-6.0, 1.0)", class = "b", coef = "armc")' in code
+    assert 'set_prior("exponential(8.0)", class = "sd", group = "clinic", coef = "x1")' in code
+
+
+def test_what_a_library_cannot_say_is_a_comment():
+    model = MODELS["student"]
+    assert snippet(model.with_priors({"x2": Poisson(3)}), "Stan").startswith("// Stan cannot")
+    assert snippet(model.with_priors({"sd_clinic__x1": Uniform(0, 1)}), "brms").startswith("# brms bounds all")
+    with pytest.raises(InputError, match="one of brms, Bambi"):
+        snippet(model, "SciPy")

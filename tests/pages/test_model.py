@@ -1,0 +1,145 @@
+"""The pages `model` and `sparsity`."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from .driver import Tab
+from .test_sweep import assert_link_reproduces, assert_sound
+
+TABLE = "Dose (mg),ward,secret,y\n" + "\n".join(f"{90 + i % 20},{'AB'[i % 2]},{i},{500 + i % 7}" for i in range(300))
+
+
+def outside(tab):
+    return float(tab.row("numbers", "Outside")[0].rstrip("%")) / 100
+
+
+def own_table(text=TABLE):
+    return Tab("page=model").upload(text).press("use")
+
+
+@pytest.mark.parametrize(("sigma", "share"), [(10, "77%"), (1.5, r"(4\.[89]|5\.[012])%")])
+def test_a_normal_on_the_log_odds(sigma, share):
+    tab = Tab(f"page=model&family=bernoulli&formula=y~1&Intercept-sigma={sigma}")
+    assert re.search(f"put {share} of the chances of y outside 0.05 to 0.95", tab.frame.sentence)
+
+
+def test_the_share_outside_is_that_of_the_closed_form():
+    tab = Tab("page=model&formula=y~dose&x.dose=range&x.dose.from=100&x.dose.to=160&sigma-sigma=1e-9&draws=4000")
+    sds = np.hypot(10, 3 * np.linspace(-30, 30, 999))
+    assert outside(tab) == pytest.approx(
+        (stats.norm.cdf(70, 130, sds) + stats.norm.sf(200, 130, sds)).mean(), abs=0.012
+    )
+
+
+@pytest.mark.parametrize(
+    ("example", "culprit"), [("linear", "slopes"), ("logistic", "slopes"), ("counts", "sd between")]
+)
+def test_each_example_names_a_culprit_and_the_offer_meets_the_target(example, culprit):
+    tab = Tab("page=model&formula=y~a&b-sigma=77").press(example)
+    assert f"The prior on the {culprit}" in tab.frame.sentence
+    offered = re.search(r"blame: (.*) would meet", tab.frame.sentence)[1]
+    assert 0.04 < outside(tab.press("mend")) <= 0.05
+    assert offered in [row[1] for row in tab.card("blame").rows]
+    assert_link_reproduces(tab)
+
+
+def test_priors_in_the_wrong_place_are_not_called_too_wide():
+    assert "Narrower priors would not do" in Tab("page=model&Intercept-mu=0").frame.sentence
+
+
+def test_a_slider_scales_the_same_curves():
+    tab = Tab("page=model&Intercept-sigma=1e-9&b-sigma=1")
+    before = tab.layer("curves", "40 draws")[1] - 130
+    np.testing.assert_allclose(tab.set(b_sigma=2).layer("curves", "40 draws")[1] - 130, 2 * before, atol=1e-6)
+
+
+def test_overflow_is_a_share_of_draws():
+    tab = Tab("page=model&family=poisson&formula=y~1&Intercept-mu=0&Intercept-sigma=1000")
+    assert "In 48% of the draws a count overflows" in tab.frame.sentence  # P(Z > 63 log 2 / 1000)
+    assert_sound(tab)
+
+
+def test_a_refused_formula_stays_in_its_box():
+    tab = Tab("page=model").set(formula="y ~ s(age)")
+    assert ("“s()” is beyond" in tab.errors["formula"], tab.boxes["formula"]) == (True, "y ~ s(age)")
+
+
+def test_a_described_model_lives_whole_in_its_link():
+    tab = Tab("page=model").set(family="binomial-probit").set(formula="y ~ arm * dose + (1 + dose | ward)")
+    tab.send(set={"x.arm": "categories", "x.dose": "range", "x.ward.groups": "30"}).press("own-b_armB:dose")
+    tab.send(set={"b_armB:dose-law": "written"}).send(set={"b_armB:dose-text": "Truncated(Cauchy(0,1),0,2)"})
+    tab.set(b_law="R2D2")
+    assert not tab.errors
+    assert "sample of 128 of the 300 rows" in tab.frame.sentence
+    assert Tab(tab.visit.link).card("code") == tab.card("code")
+    assert_link_reproduces(tab)
+
+
+def test_another_law_keeps_the_centre_and_the_scale_and_another_family_what_was_typed():
+    tab = Tab("page=model").send(set={"Intercept-law": "StudentT"})
+    assert tab.row("blame", "Intercept")[0] == "Student t(3, 130, 10)"
+    tab = Tab("page=model").set(b_sigma=0.25).set(family="bernoulli")
+    assert (tab.values["b-sigma"], tab.values["Intercept-mu"]) == ("0.25", "0")
+
+
+def test_presets_say_where_they_differ_from_the_library():
+    tab = Tab("page=model&family=bernoulli").press("brms")
+    assert tab.row("blame", "Intercept")[0] == "Student t(3, 0, 2.5)"
+    assert "flat, which has no prior predictive" in tab.frame.sentence
+    assert "flat" not in tab.set(b_sigma=1).frame.sentence
+    assert tab.press("rstanarm").row("blame", "Slope of treated")[0] == "Normal(0, 4.97)"  # 2.5 / sd
+    assert [row[1] for row in tab.press("vague").card("blame").rows] == ["Normal(0, 10)"] * 2
+
+
+def test_pasted_priors_go_to_their_roles_and_into_the_link():
+    code = """c(prior(normal(1, 2), class = Intercept), prior(student_t(4, 0, 0.3), class = b, coef = risk),
+    prior(exponential(3), class = sd), prior(lkj(4), class = cor), prior(normal(0, 9), class = b, coef = absent))"""
+    tab = Tab(Tab("page=model&family=poisson").set(paste=code).press("paste-use").visit.link)
+    laws = {row[0]: row[1] for row in tab.card("blame").rows}
+    assert laws == {
+        "Intercept": "Normal(1, 2)",
+        "Slope of risk": "Student t(4, 0, 0.3)",
+        "Groups' sd": "Exponential(3)",
+    }
+    assert tab.values["cor-eta"] == "4"
+
+
+def test_a_table_stays_out_of_the_link_and_its_response_is_used_only_when_asked():
+    formula = "y ~ `Dose (mg)` + (1 | ward)"
+    tab, other = (own_table(text).set(formula=formula).press("brms") for text in (TABLE, TABLE.replace(",50", ",9")))
+    assert (tab.frame.sentence, tab.values) == (other.frame.sentence, other.values)
+    assert tab.set(observed="yes").press("brms").values["Intercept-mu"] == "503"
+    assert tab.layer("outcomes", "observed")
+    assert not re.search("Dose|ward|secret|503|axis", tab.press("rstanarm").visit.link)
+    assert not re.search("Dose|ward|secret|503", tab.set(data="described").visit.link)
+
+
+def test_a_described_model_carries_over_to_a_table_with_its_variables():
+    tab = Tab("page=model&b-sigma=0.4").upload("smoker;age\nyes;31,5\nno;60\nno;44").press("use")
+    assert (tab.values["formula"], tab.values["b-sigma"]) == ("pressure ~ age + smoker", "0.4")
+    assert tab.card("curves").x.low == 31.5
+
+
+def test_a_bad_cell_matters_only_in_a_column_that_is_used():
+    tab = own_table(
+        "x,w,v,u,y\n" + "".join(f"{i},{i % 3},{'NA' if i == 4 else i % 5},{i}{'o' * (i == 7)},1\n" for i in range(20))
+    )
+    assert "left out for a missing value: 1" in tab.frame.sentence
+    assert "Row 9" in tab.set(formula="y ~ u").errors["formula"]
+
+
+def test_the_default_half_cauchy_is_not_sparse():
+    tab = Tab("page=sparsity&rows=200&predictors=1000&guess=5")
+    assert "τ₀ = 0.00036" in tab.frame.sentence
+    assert float(tab.row("table", "τ ~ C⁺(1)")[1]) == pytest.approx(1000 * 200**0.5 / (1 + 200**0.5), rel=0.01)
+    assert float(tab.row("table", "Horseshoe")[1]) == pytest.approx(5, rel=0.15)
+
+
+@pytest.mark.parametrize("take", ["horseshoe", "regularised", "r2d2", "lasso", "normal"])
+def test_a_sparse_prior_goes_on_to_a_model(take):
+    tab = Tab(f"page=sparsity&take={take}")
+    (prior,) = re.findall(r'set_prior\(.*class = "b"\)', tab.card("code").snippets["brms"])
+    assert prior in tab.press("to-model").card("code").snippets["brms"]
