@@ -1,0 +1,171 @@
+"""Experts' judgements from a table: a row for each expert, a column for each, or a row for each judgement."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from ..errors import InputError
+from ..tables.headings import plain
+from ..tables.limits import check_size
+from ..tables.reader import read_sheet
+from ..tables.sheet import Sheet
+from .experts import Expert, check_count
+from .judgements import MOST_JUDGEMENTS, Judgement
+
+MOST_ROWS = 5000
+#: Headings, in the form that `plain` gives.
+NAME = "(expert|participant|student|judge|panell?ist)s?( name| id| no| number)?|name|id|who|initials"
+WEIGHT = "weights?|w|wt"
+CHANCE = "(cumulative )?(probabilit(y|ies)|probs?|chance)|p|quantile|percentile|per ?cent|level"
+VALUE = "values?|vals?|x|answer|judge?ment|estimate"
+NAMED_CHANCES = {
+    "median|m|q ?2|second quartile": 0.5,
+    "(lower|first|1st) quartile|lq|q ?1": 0.25,
+    "(upper|third|3rd) quartile|uq|q ?3": 0.75,
+    "(lower|first|1st) tertile|t ?1": 1 / 3,
+    "(upper|second|2nd) tertile|t ?2": 2 / 3,
+}
+#: Such as 25%, 0.25, q25, P2.5 and 95th percentile. R turns a heading 25% into X25.
+NUMBERED = re.compile(
+    r"(?:[qpx]|quantile|percentile)?[ _]?(?P<number>\d*[.,]?\d+)\.? ?(?P<percent>%|st|nd|rd|th)?"
+    r" ?(?:percentile|centile|quantile|point)?(?: ?\(.*\))?"
+)
+HINT = "Head each column of answers with its chance, such as 25%, median and 75%"
+
+
+def read_judgements(source: bytes | str | PathLike[str]) -> list[Expert]:
+    """From a file's bytes or its path. Judgements that contradict each other are kept, and empty cells passed over."""
+    if not isinstance(source, bytes):
+        check_size(Path(source).stat().st_size)
+        source = Path(source).read_bytes()
+    sheet = read_sheet(source)
+    if len(sheet) > MOST_ROWS:
+        raise InputError(f"The table has {len(sheet):,} rows, and the limit for judgements is {MOST_ROWS:,}")
+    sheet = _headed(sheet)
+    if sheet.named(CHANCE) and sheet.named(VALUE):
+        return _by_judgement(sheet)
+    labels = sheet.texts(0)[:MOST_JUDGEMENTS]
+    if any(_chance(heading) for heading in sheet.headings if not heading.isdigit()) or not any(map(_chance, labels)):
+        return _by_row(sheet)
+    if all(map(_chance, sheet.headings[1:])) and not sheet.named(CHANCE):  # numbered experts, and columns 25, 50, 75
+        return _by_row(sheet)
+    return _by_column(sheet)
+
+
+def _headed(sheet: Sheet) -> Sheet:
+    """Headings such as 25% and 0.5 are numbers, so the reader takes their row for data."""
+    if sheet.has_header:
+        return sheet
+    corner, *others = headings = [sheet.texts(i)[0] for i in range(len(sheet.names))]
+    announced = re.fullmatch(f"{NAME}|{CHANCE}|{WEIGHT}|", plain(corner))
+    if len(sheet) < 2 or not (announced or any(_chance(cell) and not cell[-1].isdigit() for cell in others)):
+        raise InputError(f"The table has no header. {HINT}, and the column of names with “expert”")
+    return replace(sheet.rows_at(range(1, len(sheet))), headings=headings)
+
+
+def _chance(label: str) -> float | None:
+    """A number below 1 is a probability, unless it is marked as per cent."""
+    for pattern, chance in NAMED_CHANCES.items():
+        if re.fullmatch(pattern, plain(label)):
+            return chance
+    if not (match := NUMBERED.fullmatch(" ".join(label[:80].casefold().split()))):
+        return None
+    number = float(match["number"].replace(",", "."))
+    chance = float(f"{number / 100:.12g}") if match["percent"] or number >= 1 else number
+    return chance if 0 < chance < 1 else None
+
+
+def _chances(labels: Sequence[str]) -> list[float | None]:
+    """Beside probabilities such as 0.25, a bare 1 is certainty, and not 1%."""
+    chances = [_chance(label) for label in labels]
+    if any(re.match(r"0?[.,]\d+$", label) for label in labels):
+        return [
+            None if re.fullmatch(r"1([.,]0*)?", label) else each for label, each in zip(labels, chances, strict=True)
+        ]
+    return chances
+
+
+def _by_row(sheet: Sheet) -> list[Expert]:
+    check_count(len(sheet))
+    chances = {i: chance for i, chance in enumerate(_chances(sheet.headings)) if chance}
+    if not chances:
+        raise InputError(f"No column's heading gives a chance. {HINT}")
+    names = _names(sheet, taken=[*chances, *sheet.named(WEIGHT)])
+    columns = [sheet.numbers(i).tolist() for i in chances]
+    return [
+        _expert(name, zip(chances.values(), values, strict=True), weight)
+        for name, weight, *values in zip(names, _weights(sheet), *columns, strict=True)
+    ]
+
+
+def _by_column(sheet: Sheet) -> list[Expert]:
+    check_count(len(sheet.names) - 1)
+    labels = sheet.texts(0)
+    weighted = [row for row, label in enumerate(labels) if re.fullmatch(WEIGHT, plain(label))][:1]
+    chances = _chances_in(sheet, 0, [row for row in range(len(sheet)) if row not in weighted])
+    experts = []
+    for i, name in enumerate(sheet.names[1:], 1):
+        values = sheet.numbers(i).tolist()
+        weight = values[weighted[0]] if weighted else 1.0
+        experts.append(_expert(name, ((chance, values[row]) for row, chance in chances.items()), weight))
+    return experts
+
+
+def _by_judgement(sheet: Sheet) -> list[Expert]:
+    chance_column, value_column = sheet.named(CHANCE)[0], sheet.named(VALUE)[0]
+    names = _names(sheet, taken=[chance_column, value_column, *sheet.named(WEIGHT)], numbered=False)
+    check_count(len(set(names)))
+    chances = _chances_in(sheet, chance_column, range(len(sheet)))
+    values = sheet.numbers(value_column).tolist()
+    weights = _weights(sheet)
+    experts = []
+    for name in dict.fromkeys(names):
+        rows = [row for row, each in enumerate(names) if each == name]
+        given = {weights[row] for row in rows if not math.isnan(weights[row])}
+        if len(given) > 1:
+            raise InputError(f"{name[:40]} has more than one weight")
+        experts.append(_expert(name, ((chances[row], values[row]) for row in rows), min(given, default=math.nan)))
+    return experts
+
+
+def _chances_in(sheet: Sheet, column: int, rows: Iterable[int]) -> dict[int, float]:
+    labels = sheet.texts(column)
+    found = _chances(labels)
+    chances = {}
+    for row in rows:
+        if not (chance := found[row]):
+            reason = f"“{labels[row][:40]}” is not a chance between 0 and 1, such as 25% or 0.25"
+            raise InputError(f"Row {sheet.row_numbers[row]}, {sheet.about(column, reason)}")
+        chances[row] = chance
+    return chances
+
+
+def _names(sheet: Sheet, taken: list[int], numbered: bool = True) -> list[str]:
+    """Any other column of numbers is refused, since it may be a judgement under a heading that was not understood."""
+    others = [i for i in range(len(sheet.names)) if i not in taken]
+    named = sheet.named(NAME) or [i for i in others if i not in sheet.numeric]
+    for i in others:
+        if i in sheet.numeric and i not in named and (i or sheet.headings[i]):
+            raise InputError(f"It is not clear what the column “{sheet.names[i][:40]}” holds. {HINT}, or delete it")
+    names = sheet.texts(named[0]) if named else [""] * len(sheet)
+    if numbered:
+        return [name or f"Expert {row}" for row, name in enumerate(names, 1)]
+    for row, name in enumerate(names):  # a name may be written only on its first row
+        names[row] = name or (names[row - 1] if row else "Expert 1")
+    return names
+
+
+def _weights(sheet: Sheet) -> list[float]:
+    return [*map(float, sheet.numbers(found[0]))] if (found := sheet.named(WEIGHT)) else [1.0] * len(sheet)
+
+
+def _expert(name: str, pairs: Iterable[tuple[float, float]], weight: float) -> Expert:
+    quantiles = tuple(sorted(Judgement(chance, value) for chance, value in pairs if not math.isnan(value)))
+    if len({judgement.probability for judgement in quantiles}) < len(quantiles):
+        raise InputError(f"{name[:40]} has two answers for the same chance")
+    if not 0 <= weight < math.inf:
+        raise InputError(f"{name[:40]} needs a weight of 0 or more, or else delete all the weights")
+    return Expert(name, quantiles, weight=weight)
