@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ..derived.affine import Affine
 from ..derived.mixture import Mixture
 from ..derived.truncated import Truncated
 from ..distribution import Distribution
@@ -13,7 +14,8 @@ from ..regression import Regression
 from ..regression_code import write_model
 from ..scalar import Scalar
 from . import brms, numpyro, pymc, r, scipy, stan
-from .composite import CannotWrite, Spelt, simplest
+from .composite import CannotWrite, simplest
+from .nested import spelt_whole_or_in_pieces
 from .template import fill
 
 
@@ -61,7 +63,7 @@ def snippet(law: Distribution | Scalar | Regression, library: str, name: str = "
     # Only other libraries need a law under another name.
     form = law if library.casefold() == "priors" else simplest(law)
     try:
-        spelt = form if isinstance(form, Distribution) else Spelt(form, library.casefold())
+        spelt = form if isinstance(form, Distribution) else spelt_whole_or_in_pieces(form, library.casefold())
     except CannotWrite as reason:
         return f"{comment} Priors cannot write this {type(law).__name__} for {library}: {reason}."
     code = writers[library.casefold()](spelt, name)
@@ -69,6 +71,6 @@ def snippet(law: Distribution | Scalar | Regression, library: str, name: str = "
 
 
 def _is_single(law: object) -> bool:
-    if isinstance(law, Truncated | Mixture):
+    if isinstance(law, Truncated | Mixture | Affine):
         return len(law.elements()) == 1
     return isinstance(law, Distribution) and not law.batch_shape

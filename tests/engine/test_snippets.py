@@ -54,10 +54,7 @@ def test_a_truncation_or_a_mixture_runs_or_says_why_not(law):
 @pytest.mark.parametrize(
     ("law", "library", "reason"),
     [
-        (Mixture([Normal(0, 1), Normal(2, 1)], [1, 1]), "brms", "a single law"),
-        (Mixture([Normal(0, 1), Gamma(2, 1)], [1, 1]), "Stan", "different ones"),
-        (Mixture([HalfNormal(1), Gamma(2, 1)], [1, 1]), "Stan", "no normalised density for a Half-Normal"),
-        (Truncated(HalfStudentT(1, 3), upper=2), "PyMC", "no CDF"),
+        (Mixture([Normal(0, 1), Gamma(2, 1)], [1, 1]), "NumPyro", "different ones"),
         (Truncated(Gamma(2, 1), 50), "R", "by rejection"),
         (Truncated(Gamma(2, 1), 50), "brms", "too small"),
     ],

@@ -23,7 +23,7 @@ def codes(law, roles):
             code = snippet(law, library, "theta", role)
         except InputError:  # the law does not suit the role
             continue
-        if "\n" in code:
+        if "\n" in code and not ("_pieces" in code or "logaddexp" in code):  # a sum of pieces is not read back
             yield library, code
 
 
