@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -10,10 +11,11 @@ from pathlib import Path
 from ..errors import InputError
 from ..tables.headings import plain
 from ..tables.limits import check_size
+from ..tables.pools import labelled_summaries
 from ..tables.reader import read_sheet
 from ..tables.sheet import Sheet
 from .experts import Expert, check_count
-from .judgements import MOST_JUDGEMENTS, Judgement
+from .judgements import Judgement
 
 MOST_ROWS = 5000
 #: Headings, in the form that `plain` gives.
@@ -30,7 +32,7 @@ NAMED_CHANCES = {
 }
 #: Such as 25%, 0.25, q25, P2.5 and 95th percentile. R turns a heading 25% into X25.
 NUMBERED = re.compile(
-    r"(?:[qpx]|quantile|percentile)?[ _]?(?P<number>\d*[.,]?\d+)\.? ?(?P<percent>%|st|nd|rd|th)?"
+    r"(?:[qpx]|quantile|percentile)?[ _]?(?P<number>\d*[.,]?\d+(?:e[-+]?\d+)?)\.? ?(?P<percent>%|st|nd|rd|th)?"
     r" ?(?:percentile|centile|quantile|point)?(?: ?\(.*\))?"
 )
 HINT = "Head each column of answers with its chance, such as 25%, median and 75%"
@@ -45,14 +47,18 @@ def read_judgements(source: bytes | str | PathLike[str]) -> list[Expert]:
     if len(sheet) > MOST_ROWS:
         raise InputError(f"The table has {len(sheet):,} rows, and the limit for judgements is {MOST_ROWS:,}")
     sheet = _headed(sheet)
-    if sheet.named(CHANCE) and sheet.named(VALUE):
-        return _by_judgement(sheet)
-    labels = sheet.texts(0)[:MOST_JUDGEMENTS]
-    if any(_chance(heading) for heading in sheet.headings if not heading.isdigit()) or not any(map(_chance, labels)):
-        return _by_row(sheet)
-    if all(map(_chance, sheet.headings[1:])) and not sheet.named(CHANCE):  # numbered experts, and columns 25, 50, 75
-        return _by_row(sheet)
-    return _by_column(sheet)
+    experts = _experts_of(sheet)
+    for i in labelled_summaries([expert.name for expert in experts]):
+        raise InputError(f"“{experts[i].name[:40]}” looks like a summary of the experts. Delete it or rename it")
+    return experts
+
+
+def _experts_of(sheet: Sheet) -> list[Expert]:
+    if labelled := sheet.named(CHANCE):
+        return _by_judgement(sheet) if sheet.named(VALUE) else _by_column(sheet, labelled[0])
+    # Experts may be numbered, so a heading such as 25 is a chance only if the first column is not headed as chances.
+    chances_down = any(map(_chance, sheet.texts(0))) and not sheet.named(NAME)
+    return _by_column(sheet, 0) if chances_down and not any(map(_chance, sheet.headings)) else _by_row(sheet)
 
 
 def _headed(sheet: Sheet) -> Sheet:
@@ -101,23 +107,25 @@ def _by_row(sheet: Sheet) -> list[Expert]:
     ]
 
 
-def _by_column(sheet: Sheet) -> list[Expert]:
+def _by_column(sheet: Sheet, labelled: int) -> list[Expert]:
     check_count(len(sheet.names) - 1)
-    labels = sheet.texts(0)
+    labels = sheet.texts(labelled)
     weighted = [row for row, label in enumerate(labels) if re.fullmatch(WEIGHT, plain(label))][:1]
-    chances = _chances_in(sheet, 0, [row for row in range(len(sheet)) if row not in weighted])
+    chances = _chances_in(sheet, labelled, [row for row in range(len(sheet)) if row not in weighted])
     experts = []
-    for i, name in enumerate(sheet.names[1:], 1):
+    for i in (i for i in range(len(sheet.names)) if i != labelled and (i in sheet.numeric or not sheet.samples[i])):
         values = sheet.numbers(i).tolist()
         weight = values[weighted[0]] if weighted else 1.0
-        experts.append(_expert(name, ((chance, values[row]) for row, chance in chances.items()), weight))
+        experts.append(_expert(sheet.names[i], ((chance, values[row]) for row, chance in chances.items()), weight))
     return experts
 
 
 def _by_judgement(sheet: Sheet) -> list[Expert]:
     chance_column, value_column = sheet.named(CHANCE)[0], sheet.named(VALUE)[0]
     names = _names(sheet, taken=[chance_column, value_column, *sheet.named(WEIGHT)], numbered=False)
-    check_count(len(set(names)))
+    spellings: dict[str, str] = {}
+    names = [spellings.setdefault(_gist(name), name) for name in names]
+    check_count(len(spellings))
     chances = _chances_in(sheet, chance_column, range(len(sheet)))
     values = sheet.numbers(value_column).tolist()
     weights = _weights(sheet)
@@ -129,6 +137,11 @@ def _by_judgement(sheet: Sheet) -> list[Expert]:
             raise InputError(f"{name[:40]} has more than one weight")
         experts.append(_expert(name, ((chances[row], values[row]) for row in rows), min(given, default=math.nan)))
     return experts
+
+
+def _gist(name: str) -> str:
+    """The same however it is typed: in another letter case, or with other spaces or full stops."""
+    return re.sub(r"[\s.]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _chances_in(sheet: Sheet, column: int, rows: Iterable[int]) -> dict[int, float]:

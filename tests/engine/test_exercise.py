@@ -73,8 +73,9 @@ def test_a_fault_is_named(old, new, words):
         "expert,0.25,0.5,0.75,weight\nA,25,30.5,40,2\nB,10,20,35,1",
         "who,q25,P50,75th percentile,w\nA,25,30.5,40,2\nB,10,20,35,1",
         "probability,A,B\n0.25,25,10\n0.5,30.5,20\n0.75,40,35\nweight,2,1",
+        "A,probability,B,note\n25,2.5E-01,10,low\n30.5,0.5,20,mid\n40,0.75,35,high\n2,weight,1,",
         ",A,B\n25%,25,10\nmedian,30.5,20\n75%,40,35\nWeight,2,1",
-        "expert,chance,value,weight\nA,25%,25,2\n,50%,30.5,\n,75%,40,\nB,75%,35,1\nB,25%,10,1\nB,50%,20,1",
+        "expert,chance,value,weight\nA,25%,25,2\n,50%,30.5,\n,75%,40,\nB,75%,35,1\nb.,25%,10,1\nB,50%,20,1",
     ],
 )
 def test_every_layout_gives_the_same_experts(table):
@@ -103,6 +104,7 @@ def test_a_chance_of_1_is_not_taken_for_1_per_cent_among_probabilities():
         ("A,25,30,40\nB,10,20,35", "no header"),
         ("expert,low,median,high\nA,1,2,3", "column “low”"),
         ("expert,25%,median,75%\nA,1,2x,3\nB,1,2,3", "Row 2, column “median”"),
+        ("expert,25%,75%\nA,1,3\nB,3,5\nMean,2,4", "“Mean” looks like a summary"),
         ("expert,50%,median\nA,1,2", "two answers for the same chance"),
         ("expert,25%,median,weight\nA,1,2,\nB,1,2,1", "A needs a weight"),
         ("expert,25%,median\n" + "A,1,2\n" * 101, "limit is 100"),
