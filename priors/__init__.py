@@ -8,6 +8,7 @@ from .derived.affine import Affine as Affine
 from .derived.mixture import Mixture as Mixture
 from .derived.power import Power as Power
 from .derived.scale_mixture import ScaleMixture as ScaleMixture
+from .derived.scales import scale as scale
 from .derived.transformed import Transformed as Transformed
 from .derived.truncated import Truncated as Truncated
 from .display import notebook

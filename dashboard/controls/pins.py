@@ -38,10 +38,10 @@ def pin_controls(form: Form, current: Distribution | Scalar, scale: Scale | None
     label = "Pin this curve" if len(pinned) < MOST_PINS else f"{MOST_PINS} pinned: remove one first"
     pin_button(form, "pin", label, write_pin(current, scale))
     pins = []
-    free = [color for color in CYCLE if color != ink_of(current).color]
+    free = list(CYCLE)
     for slot, (summary, name) in pinned.items():
         form.button(f"un{slot}", f"✕ {name}", Change(forget=[slot]))
-        # A pin keeps its family's ink while that colour is free. Only the current curve is solid.
+        # A pin keeps its family's ink unless an earlier pin has that colour, whatever the current law. Only the current curve is solid.
         color, dash = ink_of(summary.law)
         if color not in free or dash == "solid":
             color = color if color in free else free[-1]

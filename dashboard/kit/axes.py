@@ -79,7 +79,11 @@ class Axes:
             margin = (stop - start) * room * (0.5 if log else 2 if held and (low < held[0] or high > held[1]) else 1)
             step = round_step((stop - start) / 12)
             ends = math.floor((start - margin) / step) * step, math.ceil((stop + margin) / step) * step
-            first, last = (rounded(10 ** min(max(end, -300), 300), 3) if log else rounded(end, 15) for end in ends)
+            if log:
+                digits = 3 + max(math.ceil(-math.log10(stop - start)), 0)  # more where the span is narrow
+                first, last = (rounded(10 ** min(max(end, -300), 300), digits) for end in ends)
+            else:
+                first, last = (rounded(end, 15) for end in ends)
             span = float(max(first, within[0]) if low else 0.0), float(min(last, within[1]) if high else 0.0)
         if span[1] - span[0] <= 1e-13 * max(map(abs, span)):
             raise InputError(TOO_EXTREME)

@@ -163,14 +163,16 @@ def _triangle(law: Dirichlet, prior: Dirichlet | None, draws: Array, names: list
     # On an edge or in a corner draws pile up, and need the larger dot to be seen.
     piled = draws.min(1) < 1e-3
     across, up = (draws @ CORNERS).T
+    before = prior.mean() @ CORNERS if prior else np.empty(0)
+    now = law.mean() @ CORNERS
     tips = [dict(zip(names, draws[which].T, strict=True)) for which in (~piled, piled)]
     layers = [
         *shaded_levels(x, y, law.logpdf(shares), levels, Ink(TEAL), "density", 0.17),
         strokes([(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1])], Ink(GUIDE.color)),
         dots(across[~piled], up[~piled], TEXT, "draws", 3.5, 0.55, tips[0]),
         dots(across[piled], up[piled], TEXT, "on an edge", 8, 0.3, tips[1]),
-        dots(*np.reshape(prior.mean() @ CORNERS if prior else [], (2, -1)), Ink(GUIDE.color), "prior mean", 12),
-        dots(*law.mean() @ CORNERS, Ink(ROSE), "posterior mean" if prior else "mean", 12),
+        dots(before[:1], before[1:], Ink(GUIDE.color), "prior mean", 12),
+        dots(now[0], now[1], Ink(ROSE), "posterior mean" if prior else "mean", 12),
     ]
     for name, share, (left, top, align) in zip(names, (draws > 0.995).mean(0), CORNER_LABELS, strict=True):
         layers.append(labels(left, top, [f"{name} ≈ 1: {share:.0%}" if share > 0.05 else f"{name} = 1"], TEXT, align))
@@ -182,7 +184,7 @@ def _triangle(law: Dirichlet, prior: Dirichlet | None, draws: Array, names: list
 def _marginals(axes: Axes, names: list[str], law: Dirichlet, prior: Dirichlet | None, draws: Array) -> dict[str, Chart]:
     """All to one height, so that they can be compared."""
     shares = [law.marginal(i) for i in range(3)]
-    drawn = [_share(shares[i], prior and prior.marginal(i), draws[:, i], Ink(CYCLE[i])) for i in range(3)]
+    drawn = [_share(shares[i], prior.marginal(i) if prior else None, draws[:, i], Ink(CYCLE[i])) for i in range(3)]
     tallest = max(peak for _, peak in drawn)
     charts = {}
     for i, (name, share, (layers, _)) in enumerate(zip(names, shares, drawn, strict=True), start=1):

@@ -15,6 +15,7 @@ export function formula(latex, style = "inline") {
     const picture = tex2svg(style === "display" ? `\\displaystyle ${latex}` : latex)
     for (const link of picture.querySelectorAll("a")) link.replaceWith(...link.childNodes) // \href could run a script
     picture.setAttribute("preserveAspectRatio", "xMinYMid")
+    picture.ariaHidden = true // the LaTeX is its label
     node.replaceChildren(picture)
   })
   return node

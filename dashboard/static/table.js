@@ -35,7 +35,7 @@ export class Table {
     this.notes.replaceChildren(...notes.map((text) => element("p", {}, text)))
     this.#fill(this.head, [head], [], (j, cell) => cell ? ["th", "col"] : ["td"])
     head.forEach((_, j) => this.head.rows[0].cells[j].classList.toggle("over-prose", rows.at(-1)?.[j]?.kind === "Prose"))
-    this.#fill(this.body, rows, inks, (j) => j ? ["td"] : ["th", "row"])
+    this.#fill(this.body, rows, inks, (j, cell) => j || !cell ? ["td"] : ["th", "row"])
   }
 
   /** In place, so that a control in a cell keeps the focus, and the table its scroll. */

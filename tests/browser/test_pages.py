@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from dashboard.pages import PAGES
@@ -37,7 +38,8 @@ def test_a_slider_changes_the_plotted_data(visit, name):
         page.locator("input[type=range]:visible").first.press("ArrowRight")
     settled(page)
     assert page.evaluate(PLOTTED) != before
-    expect(page.locator("#formulas svg").first).to_be_attached(timeout=20_000)
+    expect(page.locator("#key svg")).to_be_in_viewport(timeout=20_000)
+    assert [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]] == []
 
 
 def test_every_page_is_one_click_away_and_leaves_nothing_behind(visit):

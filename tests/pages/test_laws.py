@@ -42,7 +42,7 @@ def test_bounds_may_be_infinite_or_far_out_but_not_crossed():
     tab = Tab("page=laws&lower=-inf&upper=inf&detail=yes")
     assert tab.row("moments", "exact") == ["0", "1", "0", "0"]
     assert tab.set(lower=1000).row("moments", "exact")[0] == "1000.001"
-    assert "lower must be below upper" in tab.set(upper=3).errors["upper"]
+    assert "The lower bound must be below the upper bound" in tab.set(upper=3).errors["upper"]
     assert tab.values["upper"] == "inf"
 
 
@@ -73,3 +73,14 @@ def test_log_axes():
     chart = Tab("page=laws&law=GIG&logx=yes&logy=yes").card("density")
     assert_array_equal([chart.x.log, chart.y.log, chart.x.low > 0, chart.y.low > 0], True)
     assert not Tab("page=laws&law=Normal&logx=yes").card("density").x.log
+
+
+def test_a_pin_keeps_its_ink_when_the_family_changes():
+    tab = Tab("page=laws&law=Gamma").press("pin")
+    inks = [tab.set(law=family).card("summary").inks[1] for family in ("Gamma", "Normal", "HalfCauchy")]
+    assert len(set(inks)) == 1
+
+
+def test_a_very_narrow_law_can_be_drawn_on_a_log_axis():
+    tab = Tab("page=laws&law=LogNormal&mu=1&sigma=1e-6&logx=yes")
+    assert (tab.visit.notice, tab.card("density").x.high / tab.card("density").x.low < 1.001) == ("", True)

@@ -39,7 +39,7 @@ def test_every_page_has_a_sample():
         ("axis.z=0,1", "no such axis"),
         ("pin1=exec(1)", "a pin is a law"),
         ("pin1=GIG(1,0,1)", "a = 0 needs p < 0"),
-        ("upper=-5", "lower must be below upper"),
+        ("upper=-5", "The lower bound must be below the upper bound"),
         ("lesson=9", "has 6 steps"),
     ],
 )

@@ -19,7 +19,7 @@ from .driver import Tab
 SHARE_AGAIN, STEPS = (1, 600) if os.environ.get("PRIORS_THOROUGH") else (0.1, 120)
 #: The refusals that sliders and buttons alone may meet, by control: rules between controls, and unmet beliefs.
 CLASHES = {
-    "(.*-)?(lower|upper)": "lower bound must be below the upper|negative values",
+    "(.*-)?(lower|upper)": "lower bound must be below the upper|negative values|has no mass",
     "from|to": "must not end before",
     "(.*-)?(p|a|b)": "needs p [<>] 0",
     "half-.*|exponential|uniform|inverse-gamma.*|remove-prior.|data": "at least one prior",

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.sharedctypes import RawArray
 from typing import Any
 
@@ -22,7 +23,7 @@ class _Door:
     """A listening socket, which this process attends only while it is not ahead."""
 
     def __init__(self, listener: socket.socket, accept: Callable[..., None]) -> None:
-        self._open = lambda: netutil.add_accept_handler(listener, accept)
+        self._open = partial(netutil.add_accept_handler, listener, accept)
         self._close: Callable[[], None] | None = self._open()
 
     def shut(self) -> None:

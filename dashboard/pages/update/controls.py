@@ -102,7 +102,7 @@ def prior_controls(form: Form, kind: Kind) -> Scalar:
     where = f"where {kind.model.subject} lies"
     low, high = np.clip(np.array(law.support), *kind.model.space)
     if not low < high:
-        raise InputError(f"This prior has no mass {where}: once it is cut there, lower must be below upper")
+        raise InputError(f"This prior has no mass {where}")
     cut = law.truncated(low, high) or Truncated(law, low, high)
     form.note("cut", f"Cut to {where}: {law_name(cut)}.")
     return cut
