@@ -6,6 +6,7 @@ from functools import partial
 
 from ..errors import InputError
 from . import brms, jags, python, rethinking, stan
+from .captioned import read_captioned
 from .findings import Findings
 from .findings import Prior as Prior
 from .findings import Reading as Reading
@@ -63,12 +64,11 @@ def read_model(text: str, library: str | None = None) -> Reading:
         raise InputError(f"read_priors: text must be a string, got {type(text).__name__}")
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"read_priors: the text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}")
-    text = cleaned(text)
-    if library is None:
-        return _agreed([_read(text, candidate) for candidate in likely_libraries(text)])
-    if not isinstance(library, str) or library.casefold() not in BY_ANY_NAME:
+    if library is not None and str(library).casefold() not in BY_ANY_NAME:
         raise InputError(f"read_priors: library must be one of {', '.join(LIBRARIES)}, got {library!r}")
-    return _read(text, BY_ANY_NAME[library.casefold()])
+    text = cleaned(text)
+    candidates = [BY_ANY_NAME[library.casefold()]] if library else likely_libraries(text)
+    return read_captioned(text) or _agreed([_read(text, candidate) for candidate in candidates])
 
 
 def _read(text: str, library: str) -> Reading:

@@ -12,6 +12,7 @@ from .patterns import recognise, squeezed
 from .python_laws import METHODS, PythonLaws, head
 from .python_source import Source
 from .syntax import called, spelt
+from .tokens import names_in
 
 #: PyMC's classes that take a name and are no distribution.
 NOT_RANDOM = {"Deterministic", "Data", "MutableData", "ConstantData", "Model", "Minibatch"}
@@ -38,6 +39,8 @@ class Script:
         self.source = Source(findings, library)
         self.scope = self.source.scope
         self.laws = PythonLaws(library, self.scope)
+        #: The names in the terms that are added to the log density.
+        self.weighted: set[str] = set()
 
     def read(self) -> None:
         parsed = []
@@ -47,6 +50,7 @@ class Script:
         factors = {}
         for tokens, site in parsed:
             if site.is_factor:
+                self.weighted |= names_in(tokens)
                 with self.findings.attempt(self.findings.entry(tokens, site.name)) as entry:
                     name, laws = self._factor(site.node, entry)
                     factors[name] = (entry, laws)
@@ -132,9 +136,13 @@ class Script:
             raise InputError(LIKELIHOOD)
         bounds = self.laws.flat_bounds(site.node)
         if bounds is None:
+            if site.name in self.weighted:
+                entry.notes.append("Another term of the log density also depends on it.")
             return self.laws.of(site.node, entry.notes)
         if site.name in factors:
             return [confined(law, bounds, self.scope) for law in factors.pop(site.name)[1]]
+        if site.name in self.weighted:
+            raise InputError("Its prior is a term of the log density that Priors cannot read")
         if not bounds[1] - bounds[0] < float("inf"):
             raise InputError(FLAT)
         return [Uniform(*bounds)]

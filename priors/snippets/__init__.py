@@ -14,8 +14,8 @@ from ..regression import Regression
 from ..regression_code import write_model
 from ..scalar import Scalar
 from . import brms, numpyro, pymc, r, scipy, stan
-from .composite import CannotWrite, simplest
-from .nested import spelt_whole_or_in_pieces
+from .composite import CannotWrite, caption, simplest
+from .nested import Pieced, spelt_whole_or_in_pieces
 from .template import fill
 
 
@@ -67,6 +67,8 @@ def snippet(law: Distribution | Scalar | Regression, library: str, name: str = "
     except CannotWrite as reason:
         return f"{comment} Priors cannot write this {type(law).__name__} for {library}: {reason}."
     code = writers[library.casefold()](spelt, name)
+    if isinstance(spelt, Pieced) and (words := caption(law, name)):
+        return f"{comment} {words}\n{code}"
     return code or f"{comment} {library} has no {spelt.title} law that Priors can write code for."
 
 

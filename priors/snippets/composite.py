@@ -75,6 +75,14 @@ def _priors(law: Scalar | Distribution) -> tuple[str, set[str]]:
     return _filled(f"{type(law).__name__}({arguments})", family), {type(law).__name__}
 
 
+def caption(law: Scalar | Distribution, name: str) -> str:
+    """For code that does not show which law it is. Empty unless the law is made of built-in families."""
+    try:
+        return f"In Priors, {name} is {_priors(law)[0]}"
+    except CannotWrite:
+        return ""
+
+
 def _family(law: Scalar | Distribution) -> Distribution:
     if not isinstance(law, Distribution):
         raise CannotWrite(f"a {type(law).__name__} cannot be a part of it there")

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from priors import FAMILIES, LAWS, LKJ, read_priors, snippet
+from priors import FAMILIES, LAWS, LKJ, Gamma, Mixture, Truncated, read_priors, snippet
 from priors.errors import InputError
+from priors.reading import read_model
 from priors.snippets import LIBRARIES, brms
 
 from ..engine.cases import AT_ENDS, DISTINCT, typical_values
@@ -23,7 +24,7 @@ def codes(law, roles):
             code = snippet(law, library, "theta", role)
         except InputError:  # the law does not suit the role
             continue
-        if "\n" in code and not ("_pieces" in code or "logaddexp" in code):  # a sum of pieces is not read back
+        if "\n" in code:
             yield library, code
 
 
@@ -51,3 +52,13 @@ def test_at_the_ends_of_the_sliders():
     for law in AT_ENDS:
         for library, code in codes(law, []):
             assert_same(read_priors(code, library)["theta"], law)
+
+
+@pytest.mark.parametrize("library", ["Stan", "brms", "NumPyro"])
+def test_a_caption_is_not_believed_once_the_code_below_it_is_edited(library):
+    law = Mixture([Truncated(Gamma(2, 3), 1, 4), Truncated(Gamma(5, 3), 1, 4)], [0.3, 0.7])
+    caption, code = snippet(law, library).split("\n", 1)
+    assert read_priors(f"{caption}\n{code}") == {"tau": law}
+    reading = read_model(f"{caption}\n{code.replace('5.0', '6.0')}")
+    assert not reading
+    assert reading.unread
