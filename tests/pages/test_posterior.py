@@ -165,6 +165,11 @@ def test_five_priors_each_with_its_own_law_and_parameters():
     assert len(tab.set(focus="prior1").press("remove-prior1").card("answers").rows) == 1
 
 
+def test_an_added_prior_follows_the_data_in_all_but_what_was_typed():
+    tab = Tab("page=posterior").press("add").set(prior1_sigma=2).set(data="crins")
+    assert (tab.values["prior1-mu"], tab.values["prior1-sigma"]) == ("-0.7", "2")
+
+
 def test_a_published_prior_serves_only_its_own_measure():
     assert "published" not in str(Tab("page=posterior&prior1=tau").controls).replace("a published prior", "")
     tab = Tab("page=posterior&data=crins").press("add-published")

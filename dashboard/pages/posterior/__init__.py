@@ -135,7 +135,7 @@ def show(form: Form, axes: Axes) -> Frame:
         extras=extras,
         formulas=FORMULAS,
         story=STORY,
-        projected=Grid(["groups tau"], "5fr 3fr"),
+        projected=Grid(["groups tau"], "7fr 3fr"),
     )
 
 
@@ -153,7 +153,9 @@ def _starting_scale(studies: Studies, own: bool) -> float:
 def _stale(form: Form, source: str, next_source: str, start: float) -> list[str]:
     """What was set for one table stays for the next if the visitor set it, unless it would then go into a link."""
     texts = form.state.texts
-    stale = [name for name in ("mu-prior", "mu-mean", "mu-sd") if name not in form.state.edited]
+    numbers = (name for name, control in form.controls.items() if control["kind"] == "number")
+    defaults = ["mu-prior", "mu-mean", "mu-sd", *(name for name in numbers if name.startswith(ADDED))]
+    stale = [name for name in defaults if name not in form.state.edited]
     if texts.get("scale") in (None, to_text(start)):
         stale.append("scale")
     if texts.get(texts.get("focus", "")) == PUBLISHED:  # it may be set aside

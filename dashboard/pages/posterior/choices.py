@@ -9,7 +9,7 @@ from dashboard.controls.common import epsilon_control
 from dashboard.controls.prior import any_law_controls
 from dashboard.kit.fields import LARGEST, SMALLEST
 from dashboard.kit.form import Form, refit
-from dashboard.kit.palette import CYCLE, PURPLE, ROSE, TEXT, Ink, ink_of
+from dashboard.kit.palette import BLUE, GOLD, GREEN, GREY, ORANGE, PURPLE, ROSE, TEXT, Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.stops import log_stops
 from dashboard.kit.words import law_name, rounded
@@ -41,6 +41,7 @@ COMMON = {
 }
 OPENING = ("half-normal", "half-cauchy", "uniform")
 INKS = {"uniform": TEXT, "inverse-gamma-1": Ink(PURPLE, "dashed")}
+SPARE_COLORS = PURPLE, GOLD, ROSE, ORANGE, BLUE, GREY, GREEN  # green last, as it is close to many laws' teal
 #: The controls that say what each added prior is. One is on show while its control has a value.
 ADDED = tuple(f"prior{n}" for n in range(1, 6))
 PUBLISHED = "published"
@@ -167,7 +168,7 @@ def _published(form: Form, key: str, source: Source) -> Prior:
 def _distinct(prior: Prior, others: list[Prior]) -> Prior:
     """With a colour and a name that none of the others has."""
     taken = {other.ink.color for other in others}
-    color = next((each for each in (prior.ink.color, *CYCLE) if each not in taken), prior.ink.color)
+    color = next((each for each in (prior.ink.color, *SPARE_COLORS) if each not in taken), prior.ink.color)
     name = prior.name
     if any(other.name == name for other in others):
         name += f" no. {ADDED.index(prior.key) + 1}"

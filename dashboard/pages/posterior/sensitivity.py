@@ -135,4 +135,4 @@ def _pooled_axis(analysis: Analysis) -> Axis:
     span = np.array([min(ends) - 0.1 * margin, max(ends) + 0.1 * margin])
     low, high = units.kind.shown(span.clip(-600, 600) if units.kind is RATIO else span).tolist()
     log = units.kind is RATIO and high > 200 * low  # with less, a log axis has too few ticks
-    return Axis("μ" if len(units.name) > 12 else f"pooled {units.name}", low, high, log)
+    return Axis("μ" if len(units.name) > 12 else units.name, low, high, log)
