@@ -162,7 +162,7 @@ def _published(form: Form, key: str, source: Source) -> Prior:
     settings = "; ".join(f"{setting}: {option}" for setting, option in chosen.items())
     form.note(f"{key}-note", f"{source.citation}, for {settings}.")
     name = f"{source.author} prior"
-    return Prior(key, name, name, Ink(ROSE), law, f"{source.citation}; {settings}")
+    return Prior(key, name, name, Ink(ROSE), law, f"{source.citation} ({settings})")
 
 
 def _distinct(prior: Prior, others: list[Prior]) -> Prior:

@@ -2,6 +2,8 @@
 
 from importlib.metadata import version
 
+import numpy as np
+
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Code, Report, Table
 from dashboard.kit.words import number, to_text
@@ -41,6 +43,7 @@ def report(analysis: Analysis, shrunken: bool, log: bool, scale_from_data: bool)
                 sensitivity_chart(analysis, stretch, found, verdict),
                 varied,
             ],
+            "Each effect": _effects(analysis),
             "Data as read": [*left_out, _data(analysis)],
             "Code": [_code(analysis)],
         },
@@ -59,7 +62,7 @@ def _methods(analysis: Analysis, scale_from_data: bool) -> str:
         f"The heterogeneity prior was {_described(main)}, under which {meaning(analysis.form, units, main)}.",
     ]
     if others := [_described(prior) for prior in analysis.priors if prior != main]:
-        said.append(f"To test sensitivity, we also used {'; '.join(others)}.")
+        said.append(f"To test sensitivity, we also used {'; and '.join(others)}.")
     if scale_from_data:
         said.append("The priors' common scale was not chosen beforehand, but taken from the spread of the estimates.")
     said += [
@@ -95,18 +98,25 @@ def _results(analysis: Analysis) -> list[str]:
 
 
 def _data(analysis: Analysis) -> Table:
-    studies, units, question = analysis.studies, analysis.units, analysis.question
+    studies, units = analysis.studies, analysis.units
     head = [units.member.capitalize(), *(studies.headings.get(role, role) for role in studies.columns)]
     columns = [studies.labels, *([to_text(value) for value in column] for column in studies.columns.values())]
-    head += [f"y, {units.analysed_name}", "Its standard error", f"Estimate [{question.level}]"]
-    columns += [[number(value, 6) for value in column] for column in (studies.y, studies.se)]
-    columns.append([units.spell_interval(each) for each in confidence_intervals(studies, question.mass).T])
-    if answer := analysis.answers.get(analysis.main.key):
-        effects = answer.tau.law.shrunken(question.mass, shortest=question.shortest)
-        head += [f"Shrunken [{question.level}]", "Weight"]
-        columns.append([units.spell_interval(each) for each in zip(*effects, strict=True)])
-        columns.append([f"{weight:.1%}" for weight in answer.tau.law.weights()])
+    head += [f"y, {units.analysed_name}", "Its standard error"]
+    columns += [[number(value, 6, studies.se.min()) for value in column] for column in (studies.y, studies.se)]
     return Table("", head, list(zip(*columns, strict=True)))
+
+
+def _effects(analysis: Analysis) -> list[Table]:
+    studies, units, question = analysis.studies, analysis.units, analysis.question
+    if not (answer := analysis.answers.get(analysis.main.key)):
+        return []
+    posterior = answer.tau.law
+    head = [units.member.capitalize(), f"Estimate [{question.level}]", f"Shrunken [{question.level}]", "Weight"]
+    observed = confidence_intervals(studies, question.mass)
+    shrunken = np.array(posterior.shrunken(question.mass, shortest=question.shortest))
+    intervals = (map(units.spell_interval, each.T.tolist()) for each in (observed, shrunken))
+    weights = (f"{weight:.1%}" for weight in posterior.weights())
+    return [Table(f"Under {analysis.main.name}", head, list(zip(studies.labels, *intervals, weights, strict=True)))]
 
 
 def _code(analysis: Analysis) -> Code:
