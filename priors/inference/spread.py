@@ -11,16 +11,16 @@ from ..errors import InputError
 from ..scalar import Scalar
 from .intervals import MASS
 from .normal_mixtures import NormalMixtures
-from .rules import NEGLIGIBLE
 
 EDGES = np.arange(-10.0, 11, 2)  # of panels in log τ, about a size of interest
 LARGEST_LOG = 650.0
+NEGLIGIBLE = 1e-24  # a node's probability
 
 
 class PriorSpread:
     """θ - μ under a prior on τ. It is `ScaleMixture(Power(prior, 2))` on one rule, which is several times as fast.
 
-    `mass` of the effects lie `within` so far of μ. The density holds from a thousandth of `size` to 1,000 times it.
+    `mass` of the effects lie `within` so far of μ. The density is for drawing, within a factor of 1,000 of `size`.
     """
 
     def __init__(self, prior: Scalar, mass: float = 0.95, size: float = 1.0) -> None:
