@@ -25,7 +25,7 @@ from .search import Found, Search
 EXACT = 1e-18  # a loss below this is rounding
 ALIKE = 1e-8  # losses that differ by a smaller share are the same, to a search
 #: A density that steps up by more than this share, where mass is put back, looks odd.
-VISIBLE_STEP = 0.1
+VISIBLE_STEP = 0.02
 NEGLIGIBLE = 1e-13  # a mass past a bound that changes no loss when it is cut off
 
 

@@ -110,7 +110,7 @@ def test_the_bounds_and_the_number_of_chances_decide_the_families():
 def test_a_density_with_a_visible_step_is_not_preferred():
     fits = elicit({0.25: 20, 0.5: 35, 0.75: 90}, 0, 100)
     assert fits[0].law.pdf(90.01) > 2 * fits[0].law.pdf(89.99)
-    assert preferred(fits).law.pdf(90.01) == pytest.approx(preferred(fits).law.pdf(89.99), rel=0.1)
+    assert preferred(fits).law.pdf(90.01) == pytest.approx(preferred(fits).law.pdf(89.99), rel=0.03)
 
 
 def test_chips_give_chances_at_the_edges_but_not_0_or_1():

@@ -107,8 +107,8 @@ def several_experts(
     density.append(curve(pooled.x, pooled.pdf, TEXT, "pool", 3))
     cdf.append(curve(pooled.x, 100 * pooled.cdf, TEXT, "pool", 3))
     return {
-        "density": Chart("Each expert, and the pool", x, _plain(y), density),
-        "cdf": Chart("Their answers, and the curves through them", x, CHANCE, cdf),
+        "pool": Chart("Each expert, and the pool", x, _plain(y), density),
+        "pool-cdf": Chart("Their answers, and the curves through them", x, CHANCE, cdf),
     }
 
 

@@ -128,7 +128,7 @@ class Group:
             x = value_axis(axes, self.question, [member.span for member in self.pool.members])
             cards |= self.charts(axes, x, self.pool)
         cards["experts"] = self._table(x)
-        areas = ["experts density", "left-out cdf" if self.faults else "experts cdf"]
+        areas = ["experts pool", "left-out pool-cdf" if self.faults else "experts pool-cdf"]
         if not self.pool:
             sentence = "There is no pool yet: it needs an expert with a curve, and with a weight above 0."
             return Frame(sentence, cards, Grid(["experts left-out" if self.faults else "experts ."]))
@@ -165,7 +165,7 @@ class Group:
             cells = self._interval(member.interval, x) if member and x else ["", "" if member else "left out"]
             rows.append([_short(expert.name), Slot(_weight_name(expert)), *cells])
             inks.append(colors.get(expert.name))
-        return Table("The experts, side by side", ["", "weight", ruler, "middle (90% sure)"], rows, inks)
+        return Table("The experts, side by side", ["", "weight", ruler, "middle (90%)"], rows, inks)
 
     def _interval(self, values: list[float], x: Axis) -> list[Cell]:
         assert self.pool
