@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -19,7 +18,7 @@ PRIORS_SERVE = (sys.executable, "-c", "from priors.cli import main; main()", "se
 CHROMIUM = os.environ.get("PRIORS_CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
-#: The path of a Firefox, to run the tests in that instead.
+#: The path of a Firefox, to run the tests in that instead. Firefox 153 needs Playwright 1.60 for it.
 FIREFOX = os.environ.get("PRIORS_FIREFOX")
 FLAGS = [
     "--disable-background-networking",
@@ -65,10 +64,7 @@ def _wait_for(address, process):
 
 def launch(playwright):
     if FIREFOX:
-        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
-        unemulated = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-        browser.new_page = partial(browser.new_page, **unemulated)  # a stock Firefox cannot emulate those
-        return browser
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
     return playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
 
