@@ -27,7 +27,7 @@ def websocket(address, origin, **more):
     headers = {"Origin": origin, "Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
     with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
         connection.request("GET", "/dashboard")
-        token = re.search(r'"token":\s*"([^"]+)"', connection.getresponse().read().decode())[1]
+        token = re.search(r'data-token="([^"]+)"', connection.getresponse().read().decode())[1]
         headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Protocol": f"bokeh, {token}", **more}
         connection.request("GET", "/dashboard/ws", headers=headers)
         with connection.getresponse() as response:

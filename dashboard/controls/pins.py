@@ -41,7 +41,7 @@ def pin_controls(form: Form, current: Distribution | Scalar, scale: Scale | None
     free = list(CYCLE)
     for slot, (summary, name) in pinned.items():
         form.button(f"un{slot}", f"✕ {name}", Change(forget=[slot]))
-        # A pin keeps its family's ink unless an earlier pin has that colour, whatever the current law. Only the current curve is solid.
+        # A pin has its family's ink, unless an earlier one took it. Only the current curve is solid.
         color, dash = ink_of(summary.law)
         if color not in free or dash == "solid":
             color = color if color in free else free[-1]

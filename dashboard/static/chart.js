@@ -48,7 +48,7 @@ export class Chart {
       this.figure = await Figure.mount(view.get(`figure/${name}`), this.canvas, (event) => this.#heard(event))
       this.restyle()
     }
-    const fresh = (remount || spec !== before) && await this.figure.setLayers(spec.layers)
+    const fresh = (remount || spec !== before) && this.figure.setLayers(spec.layers)
     this.figure.setAxes(spec)
     spec.layers.forEach(({kind, columns, text}, i) => {
       const keys = columns.map((column) => `data/${name}/${i}/${column}`)

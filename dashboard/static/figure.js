@@ -41,7 +41,7 @@ export class Figure {
   }
 
   /** Give it a renderer for each layer. Returns whether they are new, and so have yet to be given their data. */
-  async setLayers(layers) {
+  setLayers(layers) {
     const kinds = (list) => JSON.stringify(list.map(({kind, tips}) => [kind, tips]))
     const fresh = kinds(layers) !== kinds(this.layers)
     this.layers = layers
@@ -55,7 +55,6 @@ export class Figure {
       this.#paint(renderers)
       this.plot.renderers = renderers
       if (hovers.length || this.plot.toolbar.tools !== this.tools) this.plot.toolbar.tools = [...this.tools, ...hovers]
-      await this.view.ready
     } else this.#paint()
     return fresh
   }
@@ -106,9 +105,9 @@ export class Figure {
   async toBlob(format) {
     for (let round = 0, height; round < 8 && height !== this.view.frame.bbox.height; round++) {
       height = round ? this.view.frame.bbox.height : NaN
-      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))
       this.view.invalidate_layout()
-      await this.view.ready
+      // Not `view.ready`, which never settles once Bokeh has dropped a late paint.
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame)
     }
     return this.view.export(format).to_blob()
   }

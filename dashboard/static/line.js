@@ -1,64 +1,64 @@
-// The line to the server. It notices when that goes quiet, and then opens a new one.
+// The line to the server. It notices when that goes quiet, and then opens a new one. See line.py.
+import {$} from "dom.js"
+
 const PING_AFTER = 1000, DEAD_AFTER = 3500, RETRY_AFTER = 1500 // milliseconds of silence
 const SLOWEST_UPLOAD = 100 // bytes a millisecond. A ping has to wait behind a file
 const LONGEST_CONNECTING = 10_000
+const PREAMBLE = 16 // bytes
 
-function decoded({head, numbers, ...rest}) {
-  if (!head) return rest
-  const {arrays, ...reply} = JSON.parse(head)
-  let offset = 0
+function decoded(buffer) {
+  const preamble = new DataView(buffer), size = preamble.getUint32(8, true)
+  const {arrays = {}, ...reply} = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, PREAMBLE, size)))
+  let offset = PREAMBLE + size
   for (const [key, length] of Object.entries(arrays)) {
-    reply.changed[key] = length ? new Float64Array(numbers, offset, length) : new Float64Array()
+    reply.changed[key] = new Float64Array(buffer, offset, length)
     offset += 8 * length
   }
-  return {...reply, ...rest}
+  return {...reply, took: preamble.getFloat64(0, true)}
 }
 
 export class Line {
   static mathjax = () => `static/js/bokeh-mathjax.min.js?v=${Bokeh.version}`
 
-  #channel
+  isOpen = false
+  #socket
   #timers = []
   #owed = 0
 
   /** `opened` is called for each new connection, `heard` for each reply, and `lost` when there is none. */
   constructor({opened, heard, lost}) {
-    Object.assign(this, {heard, lost})
-    addEventListener("priors-ready", ({detail: channel}) => {
-      this.#channel = channel
-      this.#owed = 0
-      this.#quiet()
-      channel.on("msg:custom", (reply) => channel === this.#channel && this.#receive(reply))
-      // The figures' documents have no title of their own.
-      Bokeh.documents.findLast((each) => each.title() === "Priors")
-        .on_event("connection_lost", () => channel === this.#channel && this.#drop())
-      opened()
-    })
-    // The clock starts once the scripts are in, since a slow download is no dead line.
-    addEventListener("load", () => this.#channel || this.#awaitConnection())
-  }
-
-  get isOpen() {
-    return Boolean(this.#channel)
+    Object.assign(this, {opened, heard, lost})
+    this.#connect($("#line").dataset.token)
   }
 
   send(message) {
-    this.#channel.send_msg(message)
+    this.#socket.send(JSON.stringify(message))
     if (!this.#owed++) this.#listen((message.piece?.length ?? 0) / SLOWEST_UPLOAD)
   }
 
+  #connect(token) {
+    const socket = this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}${location.pathname}/ws`, ["bokeh", token])
+    socket.binaryType = "arraybuffer"
+    socket.onmessage = ({data}) => socket === this.#socket && this.#receive(decoded(data))
+    socket.onclose = () => socket === this.#socket && this.#drop(this.isOpen ? 0 : RETRY_AFTER)
+    this.#timers = [setTimeout(this.lost, DEAD_AFTER), setTimeout(() => this.#drop(0), LONGEST_CONNECTING)]
+  }
+
   #receive(reply) {
-    if (!reply.pong) this.#owed--
+    if (reply.ready) this.#owed = 0
+    else if (!reply.pong) this.#owed--
     if (this.#owed) this.#listen()
     else this.#quiet()
-    if (!reply.pong) this.heard(decoded(reply))
+    this.isOpen = true
+    if (reply.ready) this.opened()
+    else if (!reply.pong) this.heard(reply)
   }
 
   #listen(grace = 0) {
     this.#quiet()
     this.#timers = [
-      setTimeout(() => this.#channel.send_msg({ping: true}), PING_AFTER),
-      setTimeout(() => this.#drop(), DEAD_AFTER + grace),
+      setTimeout(() => this.#socket.send('{"ping": true}'), PING_AFTER),
+      setTimeout(() => this.#drop(0), DEAD_AFTER + grace),
     ]
   }
 
@@ -66,27 +66,23 @@ export class Line {
     this.#timers.forEach(clearTimeout)
   }
 
-  #awaitConnection() {
-    this.#timers = [setTimeout(this.lost, DEAD_AFTER), setTimeout(() => this.#drop(), LONGEST_CONNECTING)]
-  }
-
-  #drop() {
-    this.#channel = null
+  #drop(pause) {
+    const socket = this.#socket
+    this.#socket = null
+    this.isOpen = false
+    socket.close()
     this.#quiet()
     this.lost()
-    this.#reconnect()
+    setTimeout(() => this.#reconnect(), pause)
   }
 
-  /** Fetch the page again, and run the part of it that starts a session. */
+  /** A token lasts only minutes, so the page is fetched again for a new one. */
   async #reconnect() {
     try {
       const response = await fetch(location.pathname, {cache: "no-store", signal: AbortSignal.timeout(LONGEST_CONNECTING)})
-      const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("#line").innerHTML
-      if (this.#channel) return
-      document.querySelector("#line").replaceChildren(document.createRange().createContextualFragment(fresh))
-      this.#awaitConnection()
+      this.#connect(new DOMParser().parseFromString(await response.text(), "text/html").querySelector("#line").dataset.token)
     } catch {
-      if (!this.#channel) this.#timers = [setTimeout(() => this.#reconnect(), RETRY_AFTER)]
+      setTimeout(() => this.#reconnect(), RETRY_AFTER)
     }
   }
 }

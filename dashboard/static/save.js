@@ -13,7 +13,7 @@ async function picture({figure: json, spec, data, caption}, format) {
   const figure = await Figure.mount(json, holder)
   try {
     figure.restyle(holder)
-    await figure.setLayers(spec.layers)
+    figure.setLayers(spec.layers)
     figure.setAxes(spec)
     figure.describe(spec.title, caption)
     spec.layers.forEach(({kind, text}, i) => {

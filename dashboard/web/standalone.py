@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from bokeh.core.templates import MACROS, get_env
+from bokeh.core.templates import get_env
 from bokeh.util.paths import static_path
 
 from dashboard.kit.words import to_text
@@ -134,5 +134,4 @@ def _shell() -> str:
         _packed(name, (static_path() / f"js/{name}.min.js").read_bytes()) for name in ("bokeh", "bokeh-mathjax")
     )
     template = get_env().from_string((TEMPLATES / "index.html").read_text("utf-8"))
-    line = "".join(libraries) + "<!-- recording -->"
-    return template.render(SHELL, scripts=scripts, macros=MACROS, plot_script=line, standalone=True)
+    return template.render(SHELL, scripts=scripts, standalone="".join(libraries) + "<!-- recording -->")

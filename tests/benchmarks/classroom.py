@@ -45,7 +45,7 @@ async def slide(student, slider, rng):
         await asyncio.sleep((due := start + i / 2) - time.perf_counter())
         reply = await student.ask({"set": {name: str(stops[stop])}})
         waits.append(time.perf_counter() - due)
-        errors += '\\"errors\\"' in reply
+        errors += '"errors"' in reply or '"fault"' in reply
     return waits, errors
 
 

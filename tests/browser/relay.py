@@ -20,11 +20,10 @@ def delayed(address, round_trip=0.1):
 
     async def join(reader, writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", int(address.rpartition(":")[2]))
-        try:
+        with suppress(asyncio.CancelledError):  # when the relay stops
             await asyncio.gather(_carry(reader, far_writer, round_trip / 2), _carry(far_reader, writer, round_trip / 2))
-        finally:
-            writer.close()
-            far_writer.close()
+        writer.close()
+        far_writer.close()
 
     async def serve():
         relay = await asyncio.start_server(join, "127.0.0.1", 0)

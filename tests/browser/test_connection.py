@@ -71,7 +71,7 @@ def test_on_a_slow_network_moves_overlap_and_the_drag_ends_on_its_last_value(vis
             const [slider, send] = [document.querySelectorAll('[type=range]')[2], WebSocket.prototype.send]
             let owed = 0, most = 0
             WebSocket.prototype.send = function (frame) {
-                this.counted ??= !this.addEventListener('message', ({data}) => owed -= /"took"/.test(data))
+                this.counted ??= !this.addEventListener('message', ({data}) => owed--)
                 if (/"set"/.test(frame)) most = Math.max(most, ++owed)
                 send.call(this, frame)
             }

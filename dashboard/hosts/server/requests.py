@@ -2,16 +2,14 @@
 
 from typing import Any
 from urllib.parse import urlsplit
-from weakref import WeakSet
 
 from bokeh.server.tornado import BokehTornado
 from bokeh.server.util import check_allowlist, create_hosts_allowlist
-from bokeh.server.views.ws import WSHandler
 from bokeh.settings import settings
 from tornado.httputil import HTTPServerRequest
 from tornado.web import RedirectHandler, RequestHandler
 
-from .balance import count_visitors
+from .line import Line
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -27,7 +25,7 @@ class UnknownHost(RequestHandler):
 
 
 def route_requests(app: str) -> None:
-    """Refuse names that were not admitted, and send near misses on to the app with their query.
+    """Refuse names that were not admitted, send near misses on with their query, and take the app's socket.
 
     Any site can point a name of its own at this machine. Its pages are then their own origin, which Tornado trusts.
     """
@@ -37,6 +35,9 @@ def route_requests(app: str) -> None:
         if not _is_admitted(request.host, server):
             return server.get_handler_delegate(request, UnknownHost)
         path = request.path.removeprefix(server.prefix)
+        if path == f"/{app}/ws":
+            context = {"application_context": server.applications[f"/{app}"], "bokeh_websocket_path": path}
+            return server.get_handler_delegate(request, Line, context)
         # The addresses are relative, so that they hold behind a proxy that adds a prefix.
         if path == f"/{app}/" or (path == "/" and server.app_paths == {f"/{app}"}):
             target = {"url": app if path == "/" else f"../{app}", "permanent": False}
@@ -44,28 +45,6 @@ def route_requests(app: str) -> None:
         return plain(server, request, **options)
 
     BokehTornado.find_handler = find_handler  # type: ignore[method-assign, assignment]
-
-
-def watch_sockets() -> None:
-    """Count them, and let them send without delay.
-
-    Bokeh writes a message in pieces. In a drag, Nagle's algorithm would hold the rest of each for 40 ms.
-    """
-    plain_open, plain_close = WSHandler.open, WSHandler.on_close
-    counted = WeakSet[WSHandler]()
-
-    def on_open(handler: WSHandler, *args: Any, **kwargs: Any) -> Any:
-        handler.set_nodelay(True)
-        counted.add(handler)
-        count_visitors(1)
-        return plain_open(handler, *args, **kwargs)
-
-    def on_close(handler: WSHandler) -> None:
-        if handler in counted:
-            count_visitors(-1)
-        plain_close(handler)
-
-    WSHandler.open, WSHandler.on_close = on_open, on_close  # type: ignore[method-assign, assignment]
 
 
 def _is_admitted(host: str, server: BokehTornado) -> bool:

@@ -16,7 +16,7 @@ from priors.errors import InputError
 from . import shell as shell  # loaded now, and not by the first visitor
 from .balance import share_visitors
 from .lanes import SWITCH_INTERVAL
-from .requests import route_requests, watch_sockets
+from .requests import route_requests
 
 
 def prepare() -> None:
@@ -28,7 +28,6 @@ def prepare() -> None:
     except InputError as error:
         sys.exit(f"priors: {error}")
     route_requests("dashboard")
-    watch_sockets()
     share_visitors()
     sys.setswitchinterval(SWITCH_INTERVAL)
 
