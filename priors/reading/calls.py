@@ -23,8 +23,8 @@ from .syntax import called, spelt, variable_name
 
 Bounds: TypeAlias = tuple[float, float]
 UNBOUNDED = (-math.inf, math.inf)
-#: What a law counts as, in steps of arithmetic. The others may need an integral or a search.
-FAMILY_STEPS, COMPOSITE_STEPS = 5, 100
+#: What a law counts as, in steps of arithmetic. To cut or mix one may take an integral or, for counts, a long sum.
+FAMILY_STEPS, COMPOSITE_STEPS, DISCRETE_STEPS = 5, 100, 500
 
 
 class Call(NamedTuple):
@@ -130,7 +130,9 @@ def mixed(laws: Sequence[AnyLaw], weights: Sequence[Decimal], scope: Scope) -> M
 
 
 def spend_on(laws: Sequence[AnyLaw], scope: Scope) -> None:
-    scope.spend(COMPOSITE_STEPS * sum(map(_count, laws)))
+    for law in laws:
+        is_discrete = isinstance(law, Scalar) and law.discrete
+        scope.spend(_count(law) * (DISCRETE_STEPS if is_discrete else COMPOSITE_STEPS))
 
 
 def single(laws: Sequence[AnyLaw]) -> AnyLaw:

@@ -18,7 +18,7 @@ QUOTED_MODEL = re.compile(
     re.DOTALL,
 )
 HEADER = r"\bprior[\s|]+class[\s|]+coef\b"
-BUGS_LAW = r"~\s*(?:T\(\s*)?d(?!irichlet)[a-z.]+\s*\("
+BUGS_LAW = r"~\s*(?:T\(\s*)?d(?!irichlet)[a-z0-9.]+\s*\("
 #: A library is a candidate if the text has all of these.
 SIGNS = {
     "brms": [r"\b(?:set_prior|prior|prior_|prior_string)\(\s*(?:[\"'~]|\w+\s*[(=])|" + HEADER],

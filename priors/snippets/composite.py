@@ -138,12 +138,14 @@ def _scipy_program(law: Truncated | Mixture) -> Program:
 
 def _pymc(law: Scalar | Distribution, needs_cdf: bool = False) -> str:
     def unnamed(part: Scalar | Distribution) -> str:
-        return "pm." + _pymc(part, needs_cdf or isinstance(law, Truncated)).replace('("${name}", ', ".dist(", 1)
+        return "pm." + _pymc(part, isinstance(law, Truncated)).replace('("${name}", ', ".dist(", 1)
 
     if isinstance(law, Truncated):
         arguments = [unnamed(simplest(law.law)), *finite_bounds(law.support, "lower", "upper")]
         return f'Truncated("${{name}}", {", ".join(arguments)})'
     if isinstance(law, Mixture):
+        if needs_cdf:
+            raise CannotWrite("it cannot truncate a mixture")
         parts, weights = zip(*_weighted(law), strict=True)
         return f'Mixture("${{name}}", w={list(weights)}, comp_dists=[{", ".join(map(unnamed, parts))}])'
     family = _family(law)

@@ -41,8 +41,8 @@ COMPOSITES = [
 
 
 def written_for(library, laws):
-    """Those for which `snippet` gives code, and not a line to say that it cannot."""
-    return [law for law in laws if "\n" in snippet(law, library)]
+    """Those for which `snippet` gives code in the library's own terms. test_nested.py runs the sums of pieces."""
+    return [law for law in laws if "\n" in (code := snippet(law, library)) and "In Priors," not in code]
 
 
 def points_in(law):

@@ -4,8 +4,6 @@ Opt-in: docs/choosing-a-prior.md gives the set-up. rethinking and NIMBLE are in 
 spellings are left out.
 """
 
-import re
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -111,16 +109,16 @@ def test_r(tmp_path):
         assert_allclose(density, law.pdf(law.ppf(0.7)), rtol=1e-9, err_msg=call)
 
 
-def test_jags(tmp_path):
-    laws = {call: law_of(call, "JAGS") for call in calls("JAGS")}
-    at = [call.replace("(", f"({float(law.ppf(0.7))!r}, ", 1) for call, law in laws.items()]
-    lines = "\n".join(f"density[{i}] <- exp(logdensity.{call[1:]})" for i, call in enumerate(at, 1))
-    (tmp_path / "model.bug").write_text(f"model {{\n{lines}\n}}")
-    (tmp_path / "script").write_text('load mix\nmodel in "model.bug"\ncompile\ninitialize\ndata to "out.R"\nexit\n')
+@pytest.mark.parametrize("call", [*calls("JAGS"), "dt(0, pow(2.5, -2), 1) T(0, )", "dnorm(1, 1 / 3^2) T(, 2)"])
+def test_jags(call, tmp_path):
+    """The deviance of one observation is -2 times its log density. JAGS prints six digits."""
+    law = law_of(call, "JAGS")
+    (tmp_path / "model.bug").write_text(f"model {{\nx ~ {call}\nfree ~ dnorm(0, 1)\n}}")
+    (tmp_path / "data.R").write_text(f"x <- {float(law.ppf(0.7))!r}\n")
+    steps = "load mix|load dic|model in model.bug|data in data.R|compile|initialize|monitor deviance|update 1|coda *"
+    (tmp_path / "script").write_text(steps.replace("|", "\n") + "\nexit\n")
     run("jags", "script", cwd=tmp_path)
-    found = re.search(r"c\((.*?)\)", (tmp_path / "out.R").read_text(), re.S)[1].split(",")
-    for (call, law), density in zip(laws.items(), found, strict=True):
-        assert_allclose(float(density), law.pdf(law.ppf(0.7)), rtol=1e-5, err_msg=call)  # JAGS prints six digits
+    assert_allclose(np.loadtxt(tmp_path / "CODAchain1.txt")[1], -2 * law.logpdf(law.ppf(0.7)), rtol=1e-5)
 
 
 def test_stan(tmp_path):
