@@ -30,6 +30,8 @@ from .words import blank_or_text, to_text
 
 T = TypeVar("T")
 J = TypeVar("J", bound=Job)
+#: From the values that a page has, those to set on it.
+Arrival = Callable[[Mapping[str, str]], Mapping[str, str]]
 
 
 class Button(NamedTuple):
@@ -52,7 +54,7 @@ class Form:
         self.buttons: dict[str, Button] = {}
         self.uploads: dict[str, Callable[[bytes], Change]] = {}
         self.reports: dict[str, Callable[[], Report | TextFile]] = {}
-        self.links: dict[str, tuple[str, Mapping[str, str]]] = {}
+        self.links: dict[str, tuple[str, Arrival]] = {}
         self.player: Callable[[], Change] | None = None
         self.jobs: dict[str, Work] = {}
         self.cache: dict[Hashable, object] = {}
@@ -210,10 +212,10 @@ class Form:
         self._add("report", name, label)
         self.reports[name] = make
 
-    def link(self, name: str, label: str, page: str, texts: Mapping[str, str]) -> None:
+    def link(self, name: str, label: str, page: str, texts: Mapping[str, str] | Arrival) -> None:
         """A button that opens another page, and sets these of its controls."""
         self._add("link", name, label)
-        self.links[name] = page, texts
+        self.links[name] = page, texts if callable(texts) else lambda _: texts
 
     def share(self, name: str, label: str, texts: Mapping[str, str]) -> None:
         """A button that copies a link to this page, with these values alone."""

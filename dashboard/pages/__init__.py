@@ -7,7 +7,7 @@ from dashboard.kit.cards import Page
 #: As the navigation has them.
 MODULES = {
     "Explore": ("tails", "laws", "gig", "polya_gamma", "dirichlet", "mixtures"),
-    "Choose a prior": ("update", "model", "sparsity", "posterior"),
+    "Choose a prior": ("update", "elicit", "model", "sparsity", "posterior"),
     "Compute": ("gibbs", "checks"),
 }
 GROUPS: dict[str, list[Page]] = {

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from dashboard.controls.common import code_card, epsilon_control
+from dashboard.controls.onward import onward_links
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
 from dashboard.kit.fields import PER_CENT
@@ -56,6 +57,7 @@ def show(form: Form, axes: Axes) -> Frame:
     chosen = {type(law).__name__: law for law in halves}
     form.section("Take it away", aside=True)
     taken = chosen[form.choice("take", "Prior", {name: law.title for name, law in chosen.items()}, "HalfStudentT")]
+    onward_links(form, taken, "tails")
     cards: dict[str, Card] = {**_charts(axes, priors, t), "table": _table(priors, t)}
     return Frame(
         _sentence(priors, t),

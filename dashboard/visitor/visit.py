@@ -1,10 +1,10 @@
 """One browser tab: which page is open, and what each message from it does. Nothing here needs a browser."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from dashboard.kit.cards import TextFile
+from dashboard.kit.form import Arrival
 from dashboard.pages import PAGES
 from priors.errors import InputError
 
@@ -140,10 +140,10 @@ class Visit:
         self.notice = ""
         self._lock()
 
-    def _follow(self, page: str, texts: Mapping[str, str]) -> None:
+    def _follow(self, page: str, arrival: Arrival) -> None:
         """As if the visitor had set them there, so the rest of that page stays."""
         self._go_to(page)
-        self._update(Set(texts))
+        self._update(Set(arrival(self.picture.form.texts)))
 
     def _start_lesson(self, name: str) -> None:
         try:

@@ -7,6 +7,7 @@ import numpy as np
 
 from dashboard.controls.beliefs import Believed, joint_belief, law_belief
 from dashboard.controls.common import code_card, draw_controls, seed_control
+from dashboard.controls.onward import onward_links
 from dashboard.controls.pins import pin_controls
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Card, Frame, Grid, Page
@@ -81,6 +82,7 @@ def show(form: Form, axes: Axes) -> Frame:
         tables |= {"moments": moments_table(facts, scene.draws), "quantiles": quantiles_table(facts, scene.draws)}
     if pasted:
         cards = {"pasted": pasted, **cards}
+    onward_links(form, whole, "laws")
 
     return Frame(
         facts.sentence(law_title(whole), symbol, f"the {symbol}" if scale else symbol, draws),

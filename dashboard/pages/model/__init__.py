@@ -3,6 +3,7 @@
 import numpy as np
 
 from dashboard.controls.common import seed_control
+from dashboard.controls.prior import law_texts
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Code, Frame, Grid, Page
 from dashboard.kit.fields import PER_CENT, FieldError
@@ -15,12 +16,13 @@ from priors.regression import Noise, Plausibility, Regression
 from priors.regression.plausibility import Remedy
 from priors.regression.shrinkage import Shrinkage
 from priors.regression_code import WRITERS
+from priors.scalar import Scalar
 from priors.snippets import snippet
 
 from .charts import body_of, curves_chart, groups_chart, outcomes_chart, r2_chart
 from .examples import EXAMPLES, Example, example_for
 from .presets import PRESETS, paste_controls, preset_controls
-from .roles import RoleControls, texts_of
+from .roles import RoleControls, label_of, texts_of
 from .structure import Structure, structure_controls
 from .words import blame_table, numbers_table, sentence, subject
 
@@ -78,6 +80,9 @@ def show(form: Form, axes: Axes) -> Frame:
         cards["groups"] = groups_chart(axes, draws, gaps)
     form.section("Take it away", aside=True)
     form.jump("code", "Code for this model ↓")
+    for key, prior in roles.priors.items():
+        if isinstance(prior, Scalar):
+            form.link(f"look-{key}", f"Look at: {label_of(key)[:24]}", "laws", law_texts(prior))
     code = form.cached((structure.whole, *roles.priors.items()), lambda: _code(model))
     _put_first(form, roles.main, example)
     return Frame(

@@ -7,6 +7,7 @@ import numpy as np
 
 from dashboard.controls.common import code_card
 from dashboard.controls.estimates import pick_estimates
+from dashboard.controls.onward import onward_links
 from dashboard.controls.picker import Picker, data_choice
 from dashboard.controls.preview import preview_frame
 from dashboard.kit.axes import Axes
@@ -127,6 +128,7 @@ def show(form: Form, axes: Axes) -> Frame:
         "predictive": predictive_chart(form, axes, units, priors),
     }
     if isinstance(main.law, Law | Truncated | Mixture):
+        onward_links(form, main.law, "posterior")
         extras |= code_card(form, main.law, "tau", "sd")
     return Frame(
         sentence(analysis),

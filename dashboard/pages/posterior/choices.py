@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dashboard.controls.common import epsilon_control
+from dashboard.controls.onward import ADDED
 from dashboard.controls.prior import any_law_controls
 from dashboard.kit.fields import LARGEST, SMALLEST
 from dashboard.kit.form import Form, refit
@@ -42,8 +43,6 @@ COMMON = {
 OPENING = ("half-normal", "half-cauchy", "uniform")
 INKS = {"uniform": TEXT, "inverse-gamma-1": Ink(PURPLE, "dashed")}
 SPARE_COLORS = PURPLE, GOLD, ROSE, ORANGE, BLUE, GREY, GREEN  # green last, as it is close to many laws' teal
-#: The controls that say what each added prior is. One is on show while its control has a value.
-ADDED = tuple(f"prior{n}" for n in range(1, 6))
 PUBLISHED = "published"
 #: Those that are positive, or can be made so.
 FAMILIES = {name: each for name, each in LAWS.items() if each.example().support[0] >= 0 or hasattr(each, "lower")}

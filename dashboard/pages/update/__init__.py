@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from dashboard.controls.common import code_card
+from dashboard.controls.onward import onward_links
 from dashboard.controls.pins import Pin, pin_controls
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page, Table
@@ -54,6 +55,7 @@ def show(form: Form, axes: Axes) -> Frame:
     current = Pin(summary, Ink(ink_of(law).color, "dashed"), law_name(law))
     priors = [current, *(pin for pin in pins if pin not in unsuited and pin.summary.law != law)]
     frame = _after(form, axes, kind, evidence, priors, zoom) if evidence else _before(axes, kind, priors)
+    onward_links(form, law, "update")
     return replace(frame, extras=code_card(form, law, "theta"), formulas=[kind.formula, BAYES], story=STORY)
 
 

@@ -1,0 +1,35 @@
+"""A prior travels between pages in one click, and the rest of each page stays."""
+
+import pytest
+
+from .driver import Tab
+
+
+@pytest.mark.parametrize(
+    ("page", "prefix", "kept"),
+    [
+        ("laws", "", {"pin1": "Gamma(2,1)"}),
+        ("update", "", {"pin1": "Gamma(2,1)"}),
+        ("model", "sigma-", {"b-sigma": "7"}),
+        ("posterior", "prior1-", {"scale": "9"}),
+    ],
+)
+def test_a_half_t_arrives_whole(page, prefix, kept):
+    tab = Tab(f"page={page}").send(set=kept).send(page="tails").set(nu=4, sigma=2.5).press(f"to-{page}")
+    arrived = {f"{prefix}law": "HalfStudentT", f"{prefix}nu": "4", f"{prefix}sigma": "2.5"}
+    assert (tab.visit.page, tab.errors) == (page, {})
+    assert (arrived | kept).items() <= tab.values.items()
+
+
+def test_it_takes_the_role_that_the_model_there_has():
+    def sent(family):
+        return Tab(f"page=model&family={family}").send(page="tails").press("to-model").values
+
+    assert (sent("poisson")["sd-law"], sent("bernoulli")["family"]) == ("HalfStudentT", "bernoulli")
+
+
+def test_a_truncation_makes_the_round_trip():
+    tab = Tab("page=laws&law=Logistic&mu=1&scale=2&truncate=yes&min=-1&max=4")
+    before = tab.row("summary", "this prior")
+    tab.press("to-update").press("to-model").press("look-b")
+    assert (tab.visit.page, tab.row("summary", "this prior")) == ("laws", before)
