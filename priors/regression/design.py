@@ -14,7 +14,7 @@ from ..errors import InputError
 from .formula import Effects, Formula, Term
 from .variables import Columns, Variable, level_name, nearest, read_variable
 
-MOST_COLUMNS, MOST_CELLS, MOST_EFFECTS, MOST_GROUPS = 20_000, 50_000_000, 30, 10
+MOST_COLUMNS, MOST_EFFECTS, MOST_GROUPS = 20_000, 30, 10
 CURVE_POINTS = 31
 
 
@@ -100,10 +100,12 @@ class Design:
         return grid, x - self.means
 
 
-def build_design(formula: Formula, data: Columns, drop_incomplete: bool = False) -> Design:
+def build_design(formula: Formula, data: Columns, drop_incomplete: bool, most_cells: int) -> Design:
     variables, rows, incomplete = _complete_rows(formula, data, drop_incomplete)
     variables |= {name: variables[name].as_category() for name in formula.factors & variables.keys()}
     columns = tuple(column for column in _columns(formula.terms, variables, MOST_COLUMNS) if column.factors)
+    if rows * len(columns) > most_cells:
+        raise InputError(f"{rows:,} rows of {len(columns):,} slopes are more than {most_cells:,} cells")
     x = _matrix(columns, variables, rows)
     means = x.mean(0) if () in formula.terms else np.zeros(len(columns))
     if len(formula.groups) > MOST_GROUPS:
@@ -172,8 +174,6 @@ def _factor(values: Array, level: int | None) -> Array:
 
 
 def _matrix(columns: Sequence[Column], variables: Mapping[str, Variable], rows: int) -> Array:
-    if rows * len(columns) > MOST_CELLS:
-        raise InputError(f"{rows:,} rows of {len(columns):,} coefficients are more than {MOST_CELLS:,} cells")
     matrix = np.ones((len(columns), rows))
     for values, column in zip(matrix, columns, strict=True):
         for name, level in column.factors:

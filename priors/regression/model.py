@@ -20,6 +20,7 @@ class Regression:
 
     `priors` are named for a class (Intercept, b, sd, cor, sigma, nu, shape) or for one parameter (x1, sd_clinic__x1).
     `Intercept` is the linear predictor at the predictors' means. Group terms use the predictors as given.
+    `most_cells` bounds rows × slopes, and so the memory that a slip such as a column of names can take.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class Regression:
         priors: Mapping[str, Prior] | None = None,
         link: str | None = None,
         drop_incomplete: bool = False,
+        most_cells: int = 200_000_000,
     ) -> None:
         if not hasattr(data, "keys"):
             raise InputError(f"Regression: data must be columns by name, or a DataFrame; got {type(data).__name__}")
@@ -42,7 +44,7 @@ class Regression:
             raise InputError("A binomial model needs its trials, as in y | trials(n) ~ x")
         if self.family.name != "binomial" and parsed.trials is not None:
             raise InputError("Only a binomial model has trials()")
-        self.design = build_design(parsed, data, drop_incomplete)
+        self.design = build_design(parsed, data, drop_incomplete, most_cells)
         self.roles = Roles(self.design, self.family)
         self._priors = None if priors is None else self.roles.assign(priors)
 

@@ -1,9 +1,8 @@
 """How much of a prior predictive lies outside a plausible range, which prior is to blame, and what would mend it."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -20,17 +19,10 @@ from .shrinkage import Shrinkage
 
 #: A share depends far more on the draws than on the rows, so each draw gives only a few, in rotation.
 ROWS_A_DRAW = 16
-NARROWEST, HALVINGS = 1e-9, 11
+NARROWEST, HALVINGS = 1e-15, 12
 #: One prior is narrowed alone only if the others use at most this much of the target. Or it would have to vanish.
 ROOM = 0.8
 LOGITS = np.linspace(-14, 14, 141)
-
-
-class Remedy(NamedTuple):
-    #: Those that change.
-    priors: dict[str, Prior]
-    #: About how wide they become, as a share of what they were.
-    factor: float
 
 
 class Plausibility:
@@ -86,47 +78,72 @@ class Plausibility:
 
     @cached_property
     def without(self) -> dict[str, float]:
-        """For each prior, the share that would be left outside if it had no spread. The most to blame is first."""
+        """For each prior, the share that would be left outside if it had no spread. The most to blame is first.
+
+        For ν, that is with Normal tails. It comes before σ if the tails do most of the harm.
+        """
         shares = {key: self._outside(self._without([key])) for key in self.spreads}
-        sizes = {key: np.abs(spread[:, 0]).sum() for key, spread in self.spreads.items()}
-        return dict(sorted(shares.items(), key=lambda item: (item[1], -sizes[item[0]])))
+        ranks = {key: (shares[key], -np.abs(spread[:, 0]).sum()) for key, spread in self.spreads.items()}
+        if "nu" in (own := self.draws.own):
+            normal = self.draws.family.scatter({"sigma": own["sigma"]}, self.draws.noise, ROWS_A_DRAW)
+            shares["nu"] = self._outside(self._without(["sigma"]) + normal)
+            mostly_tails = self.outside - shares["nu"] > ROOM * (self.outside - shares["sigma"]) > 0
+            ranks["nu"] = (shares["sigma"], -math.inf) if mostly_tails else (shares["nu"], 0)
+        return {key: shares[key] for key in sorted(ranks, key=ranks.__getitem__)}
 
     @cached_property
     def at_centres(self) -> float:
         """The share that would be left outside if no prior had any spread."""
         return self._outside(self.centre)
 
-    def remedy(self, target: float) -> Remedy | None:
-        """The least narrowing that leaves at most `target` outside: of the prior most to blame, or else of all."""
+    def remedy(self, target: float) -> dict[str, Prior] | None:
+        """The narrower priors that leave at most `target` outside: the one most to blame, or else the widest few."""
         target = float(MASS.check_one("Plausibility", "target", target))
         if self.outside <= target:
-            return Remedy({}, 1.0)
-        every = [key for key in self.without if self._narrowed([key], 0.5)]
-        for keys, room in ((every[:1], ROOM), (every, 1)):
-            share = self._share_when_narrowed(keys)
-            if keys and share(NARROWEST) <= room * target:
-                met, missed = math.log(NARROWEST), 0.0
-                for _ in range(HALVINGS):
-                    middle = (met + missed) / 2
-                    met, missed = (middle, missed) if share(math.exp(middle)) <= target else (met, middle)
-                return Remedy(self._narrowed(keys, math.exp(met)), math.exp(met))
-        return None
+            return {}
+        every = [key for key in self.without if self._narrowed({key: 0.5})]
+        return self._capped(every[:1], target, ROOM) or self._capped(every, target, 1)
 
-    def _share_when_narrowed(self, keys: Collection[str]) -> Callable[[float], float]:
-        if isinstance(self.draws.priors.get("b"), Shrinkage):  # whose slopes are in proportion to no one scale
-            return lambda f: Plausibility(self.draws.under(self._narrowed(keys, f)), self.low, self.high).outside
-        rest = self._without(keys)
-        spread = sum(self.spreads[key] for key in keys)
-        return lambda factor: self._outside(rest + factor * spread)
+    def _capped(self, keys: Collection[str], target: float, room: float) -> dict[str, Prior] | None:
+        """Lowers a ceiling on the typical size of what each of these priors adds, until the target is met."""
+        sizes = {
+            key: size for key in keys if (size := np.sort(np.abs(self.spreads[key][:, 0]))[len(self.rows) * 3 // 4])
+        }
+        rest = self._without(sizes)
+        # The slopes of a shrinkage prior are in proportion to no one scale, so they are drawn again.
+        redrawn = isinstance(self.draws.priors.get("b"), Shrinkage)
 
-    def _narrowed(self, keys: Collection[str], factor: float) -> dict[str, Prior]:
-        """Without those that have no scale. The shape is none: a smaller one spreads the counts more."""
+        def factors(log_ceiling: float) -> dict[str, float]:
+            return {key: min(math.exp(log_ceiling) / size, 1.0) for key, size in sizes.items()}
+
+        def share(log_ceiling: float) -> float:
+            if redrawn:
+                return Plausibility(self.draws.under(self._narrowed(factors(log_ceiling))), self.low, self.high).outside
+            return self._outside(
+                sum((factor * self.spreads[key] for key, factor in factors(log_ceiling).items()), rest)
+            )
+
+        if not sizes:
+            return None
+        missed = math.log(max(sizes.values()))
+        met = missed + math.log(NARROWEST)
+        if share(met) > room * target:
+            return None
+        for _ in range(HALVINGS):
+            middle = (met + missed) / 2
+            met, missed = (middle, missed) if share(middle) <= target else (met, middle)
+        return self._narrowed(factors(met))
+
+    def _narrowed(self, factors: Mapping[str, float]) -> dict[str, Prior]:
+        """Without those that have no scale. Nor is the shape or ν one: the smaller it is, the wider the outcomes."""
         found: dict[str, Prior | None] = {}
-        for key in keys:
+        for key, factor in factors.items():
             prior = self.draws.priors[key]
+            if factor == 1 or key in ("shape", "nu"):
+                continue
             if isinstance(prior, Shrinkage):
                 found[key] = _rounded(prior.narrowed(factor), prior.values)
-            elif isinstance(prior, Scalar) and key != "shape":
+            elif isinstance(prior, Scalar):
                 found[key] = narrowed(prior, factor, 0.0 if class_of(key) in POSITIVE_CLASSES else centre_of(prior))
         return {key: prior for key, prior in found.items() if prior}
 

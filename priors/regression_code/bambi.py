@@ -1,5 +1,7 @@
 """Bambi. It gives each term a prior of its own, so priors that tie terms together are written as PyMC functions."""
 
+import itertools
+
 from ..regression.shrinkage import Shrinkage
 from ..scalar import Scalar
 from .laws import LawWriter, indented
@@ -53,6 +55,9 @@ class Bambi(PyMC):
         *lines, product = self.unit_effects(block, "len(model.coords[dims[0]])")
         lines.append(f'pm.Deterministic("{u}", {product.partition(" = ")[2]})')
         terms = [f"{column or 1}|{block.group}" for _, _, column in block.effects]
+        for (i, first), (j, second) in itertools.combinations(enumerate(block.effects), 2):  # Bambi keeps no matrix
+            name = f"cor_{block.group}__{first.column or 'Intercept'}__{second.column}"
+            lines.append(f'pm.Deterministic("{name}", L_{block.name}[{i}] @ L_{block.name}[{j}])')
         value = f'sigma * model["{u}"][[{", ".join(map(quoted, terms))}].index(name)], dims=dims'
         self._shared_function(f"correlated_{block.name}(name, sigma, dims)", u, lines, value)
         return f'"Correlated", dist=correlated_{block.name}, noncentered=False'

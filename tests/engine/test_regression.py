@@ -227,7 +227,7 @@ def test_the_remedy_is_the_scale_of_the_closed_form():
     draws = Regression("y ~ x", {"x": [9, 11]}, priors=priors).simulate(20_000, 1)
     check = Plausibility(draws, 100 - 1.96 * 13, 100 + 1.96 * 13)
     assert next(iter(check.without)) == "b"
-    assert check.remedy(0.05).priors in ({"b": Normal(0, 12)}, {"b": Normal(0, 11)})  # 3² + 4² + 12² = 13²
+    assert check.remedy(0.05) in ({"b": Normal(0, 12)}, {"b": Normal(0, 11)})  # 3² + 4² + 12² = 13²
     assert Plausibility(draws, 0, 10).remedy(0.05) is None
 
 
@@ -246,7 +246,7 @@ def test_the_remedy_is_the_scale_of_the_closed_form():
 def test_a_remedy_meets_its_target_and_little_more(wide):
     priors = {"Intercept": Normal(0, 1), "sigma": HalfNormal(1)} | wide
     draws = Regression("y ~ x1 + x2", DATA, priors=priors).simulate(500, 1)
-    assert 0.08 < Plausibility(draws.under(Plausibility(draws, -8, 8).remedy(0.1).priors), -8, 8).outside <= 0.1
+    assert 0.08 < Plausibility(draws.under(Plausibility(draws, -8, 8).remedy(0.1)), -8, 8).outside <= 0.1
 
 
 def test_a_sample_of_rows_keeps_the_tables_centre_and_spread():
@@ -267,3 +267,10 @@ def test_defaults_are_those_that_brms_and_rstanarm_print():
     assert_allclose(scales, [71.589105, 23.775141, 138.631706, 19.020113, 28.635642], rtol=1e-7)
     probit = default_priors(Regression("y ~ x", data, "bernoulli", link="probit"), "rstanarm").priors
     assert_allclose([probit["Intercept"].sigma, probit["b_x"].sigma], [3.9894228, 1.3249096], rtol=1e-7)
+
+
+def test_heavy_tails_are_blamed_on_nu():
+    priors = {"Intercept": Normal(0, 0.1), "sigma": fixed(1), "nu": fixed(1)}
+    check = Plausibility(Regression("y ~ 1", DATA, "student", priors).simulate(500, 1), -5, 5)
+    assert check.outside == pytest.approx(2 * stats.cauchy.sf(5), abs=0.012)
+    assert list(check.without)[:2] == ["nu", "sigma"]

@@ -142,3 +142,10 @@ def test_brms_codes_the_columns_as_we_do(name, tmp_path):
     design = MODELS[name].design
     found = in_brms(name, tmp_path, "cat(sprintf('%.17g', standata(fit)$X))").reshape(-1, design.rows).T
     assert_allclose(found[:, design.intercept :], design.x + design.means, atol=1e-9)
+
+
+def test_bambi_fits_with_priors_that_tie_its_terms_together():
+    scope = {"data": table_of("bernoulli").assign(y=np.arange(24) % 2)}
+    exec(snippet(MODELS["bernoulli"], "Bambi"), scope)
+    fit = scope["model"].fit(draws=20, tune=20, chains=1, random_seed=1, progressbar=False)
+    assert {"x1", "tau", "cor_clinic__armb__armc", "armb|clinic"} <= set(fit.posterior.data_vars)

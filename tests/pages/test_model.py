@@ -47,7 +47,7 @@ def test_each_example_names_a_culprit_and_the_offer_meets_the_target(example, cu
 
 
 def test_priors_in_the_wrong_place_are_not_called_too_wide():
-    assert "Narrower priors would not do" in Tab("page=model&Intercept-mu=0").frame.sentence
+    assert "even at the priors' centres, 100% are outside" in Tab("page=model&Intercept-mu=0").frame.sentence
 
 
 def test_a_slider_scales_the_same_curves():
@@ -143,3 +143,8 @@ def test_a_sparse_prior_goes_on_to_a_model(take):
     tab = Tab(f"page=sparsity&take={take}")
     (prior,) = re.findall(r'set_prior\(.*class = "b"\)', tab.card("code").snippets["brms"])
     assert prior in tab.press("to-model").card("code").snippets["brms"]
+
+
+def test_a_model_too_large_for_a_shared_server_is_refused():
+    link = "page=model&formula=y~a*b&x.a=categories&x.b=categories&x.a.levels=26&x.b.levels=26"
+    assert "675 slopes" in Tab(link).visit.notice

@@ -13,7 +13,7 @@ from dashboard.kit.words import number
 from priors.errors import InputError
 from priors.parameters import EXTENDED_REAL
 from priors.regression import Noise, Plausibility, Regression
-from priors.regression.plausibility import Remedy
+from priors.regression.roles import Prior
 from priors.regression.shrinkage import Shrinkage
 from priors.regression_code import WRITERS
 from priors.scalar import Scalar
@@ -74,10 +74,10 @@ def show(form: Form, axes: Axes) -> Frame:
         "curves": curves_chart(axes, check, predictor, body),
         "outcomes": outcomes_chart(axes, check, body, structure.observed),
         "r2": r2_chart(axes, draws, r2),
-        "blame": structure.preview or blame_table(check),
     }
     if gaps:
         cards["groups"] = groups_chart(axes, draws, gaps)
+    cards["blame"] = structure.preview or blame_table(check)
     form.section("Take it away", aside=True)
     form.jump("code", "Code for this model ↓")
     for key, prior in roles.priors.items():
@@ -118,7 +118,7 @@ def _predictor_control(form: Form, structure: Structure) -> str | None:
         return form.choice("against", "Curves against", {name: name[:40] for name in predictors}, then=refit)
 
 
-def _remedy_button(form: Form, check: Plausibility, target: float) -> Remedy | None:
+def _remedy_button(form: Form, check: Plausibility, target: float) -> dict[str, Prior] | None:
     """Under a shrinkage prior, the remedy takes a run of simulations, so it waits for the press."""
     goal = f"{number(100 * target)}%"
     waits = isinstance(check.draws.priors.get("b"), Shrinkage)
@@ -127,7 +127,7 @@ def _remedy_button(form: Form, check: Plausibility, target: float) -> Remedy | N
     def narrow() -> Change:
         if not (found := remedy or check.remedy(target)):
             raise InputError(f"No narrowing of the scales leaves only {goal} outside")
-        return Change(texts_of(found.priors))
+        return Change(texts_of(found))
 
     form.button("mend", f"Narrow to meet {goal}", narrow, disabled=check.outside <= target or not (waits or remedy))
     return remedy

@@ -1,13 +1,13 @@
 """Curves, outcomes, R² and the gaps between groups."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Chart
-from dashboard.kit.layers import Layer, band, bars, strokes, upright
+from dashboard.kit.layers import band, bars, strokes, upright
 from dashboard.kit.palette import BLUE, GREY, ORANGE, PURPLE, TEAL, TEXT, Ink
 from dashboard.kit.words import number
 from priors.arrays import Array
@@ -15,7 +15,7 @@ from priors.regression import Draws, Plausibility
 from priors.regression.families import LARGEST_COUNT
 from priors.regression.variables import level_name
 
-from .words import about, gap_words, r2_words, subject
+from .words import gap_words, r2_words, subject
 
 CURVES, BINS, FARTHEST = 40, 40, 1e30
 INSIDE, OUTSIDE = Ink(BLUE), Ink(ORANGE)
@@ -60,34 +60,38 @@ def outcomes_chart(axes: Axes, check: Plausibility, body: tuple[float, float], o
         limits = np.maximum([np.ceil(check.low) - 0.5, np.floor(check.high) + 0.5], -0.5)
 
     def heights(values: Array, edges: Array) -> Array:
-        return np.histogram(place(values), edges)[0] / np.diff(edges)
-
-    def outline(values: Array, ink: Ink, label: str) -> Layer:
-        coarse = edges[::4] if family.of_chances else edges  # shares of a few trials would fall between fine bars
-        tops = np.concatenate([[0], heights(values, coarse).repeat(2) / values.size, [0]])
-        return strokes([(coarse.repeat(2), tops)], ink, label, width=1.8)
+        """The end bars also hold what lies beyond them."""
+        return np.histogram(place(values).clip(edges[0], edges[-1]), edges)[0] / np.diff(edges)
 
     values = check.values
     every = heights(values, edges) / values.size
     inside = heights(values[(values >= check.low) & (values <= check.high)], edges) / values.size
-    y = _height_axis(axes, "outcome-share", every, x)
+    coarse = edges[::4] if family.of_chances else edges  # shares of a few trials would fall between fine bars
+    outlines = [(heights(each, coarse) / each.size, ink, label) for each, ink, label in _beside(check, observed)]
+    y = _height_axis(axes, "outcome-share", np.concatenate([every, *(tops for tops, _, _ in outlines)]), x)
     layers = [
         bars(edges[:-1], edges[1:], 0, inside, INSIDE, "plausible", 0.5),
         bars(edges[:-1], edges[1:], inside, every, OUTSIDE, "outside", 0.6),
         *(upright(end, y) for end in place(limits)),
+        *(strokes([(coarse.repeat(2), np.pad(tops.repeat(2), 1))], ink, label, 1.8) for tops, ink, label in outlines),
     ]
-    if family.name == "bernoulli":
-        layers.append(outline(check.draws.y.mean(1), Ink(PURPLE), "share of 1s in a data set"))
-        observed = None if observed is None else observed.mean(keepdims=True)
-    elif family.name == "binomial":
-        trials = check.draws.design.trials[check.rows]
-        layers.append(outline(check.outcomes / np.maximum(trials, 1), Ink(PURPLE), "share of successes"))
-    if observed is not None:
-        layers.append(outline(observed, TEXT, "observed"))
     title = "Simulated chances and outcomes" if family.of_chances else "Simulated outcomes"
-    if (beyond := 1 - float(every @ np.diff(edges))) > 0.005:
-        title += f" ({about(beyond)} are off the axis)"
+    places = place(values)
+    if np.mean((places < edges[0]) | (places > edges[-1])) > 0.005:
+        title += "; the end bars hold all beyond"
     return Chart(title, x, y, layers, brush=("from", "to") if family.link == "identity" else None)
+
+
+def _beside(check: Plausibility, observed: Array | None) -> Iterator[tuple[Array, Ink, str]]:
+    """Outcomes to draw in outline. Where the bars are chances, these are shares."""
+    draws = check.draws
+    binary = draws.family.name == "bernoulli"
+    if binary:
+        yield draws.y.mean(1), Ink(PURPLE), "share of 1s in a data set"
+    elif draws.family.of_chances:
+        yield check.outcomes / np.maximum(draws.design.trials[check.rows], 1), Ink(PURPLE), "share of successes"
+    if observed is not None:
+        yield observed.mean(keepdims=True) if binary else observed, TEXT, "observed"
 
 
 def r2_chart(axes: Axes, draws: Draws, median: float) -> Chart:

@@ -24,6 +24,8 @@ from .table import SheetColumns, table_controls
 
 #: Of a longer table, the plots use an even sample.
 MOST_ROWS = 128
+#: So that no link or table takes much of a shared server.
+MOST_SLOPES, MOST_CELLS = 500, 5_000_000
 HINT = "y ~ x1 + x2 + (1 + x1 | clinic)"
 
 
@@ -89,7 +91,9 @@ def _family_control(form: Form) -> Family:
 
 def _built(text: str, source: SheetColumns | Description, family: Family) -> tuple[Regression, Regression]:
     data = source.table() if isinstance(source, Description) else source
-    whole = Regression(text, data, family.name, link=family.link, drop_incomplete=True)
+    whole = Regression(text, data, family.name, link=family.link, drop_incomplete=True, most_cells=MOST_CELLS)
+    if (slopes := len(whole.design.columns)) > MOST_SLOPES:
+        raise InputError(f"That makes {slopes:,} slopes, and this page takes {MOST_SLOPES}. For more, see Sparsity")
     return whole, whole.with_rows(MOST_ROWS)
 
 

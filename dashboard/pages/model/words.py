@@ -8,8 +8,7 @@ from dashboard.kit.cards import Table
 from dashboard.kit.words import law_name, number
 from priors.arrays import Array
 from priors.regression import Draws, Plausibility
-from priors.regression.plausibility import Remedy
-from priors.regression.roles import meaning_of
+from priors.regression.roles import Prior, meaning_of
 
 from .roles import label_of
 
@@ -38,7 +37,7 @@ def r2_words(r2: float) -> str:
     return "over 0.99" if r2 > 0.99 else "under 0.01" if 0 < r2 < 0.01 else f"{r2:.2f}"
 
 
-def sentence(check: Plausibility, target: float, remedy: Remedy | None, overflow: float) -> str:
+def sentence(check: Plausibility, target: float, remedy: dict[str, Prior] | None, overflow: float) -> str:
     draws = check.draws
     what = f"{'chances' if draws.family.of_chances else 'values'} of {draws.design.formula.response[:24]}"
     low, high = (number(end, 6) for end in (check.low, check.high))
@@ -49,22 +48,21 @@ def sentence(check: Plausibility, target: float, remedy: Remedy | None, overflow
     return said + f" In {about(overflow)} of the draws a count overflows, passing 9×10¹⁸." * bool(overflow)
 
 
-def _verdict(check: Plausibility, target: float, remedy: Remedy | None) -> str:
+def _verdict(check: Plausibility, target: float, remedy: dict[str, Prior] | None) -> str:
     goal = f"your target of {number(100 * target)}%"
     if check.outside <= target:
         return f", which meets {goal}."
     if not remedy and check.at_centres > target:
-        return f". Narrower priors would not do: at their centres, {about(check.at_centres)} are still outside."
+        return f". Move them or widen the range: even at the priors' centres, {about(check.at_centres)} are outside."
     culprit = next(iter(check.without))
     said = f". The prior on {meaning_of(culprit)[:60]} is most to blame"
     if not remedy:
         return f"{said}."
-    if list(remedy.priors) == [culprit]:
-        return f"{said}: {law_name(remedy.priors[culprit])[:60]} would meet {goal}."
-    if len(remedy.priors) == 1:
-        ((key, prior),) = remedy.priors.items()
-        return f"{said}, but {law_name(prior)[:60]} on {meaning_of(key)[:60]} would meet {goal}."
-    return f"{said}, but not alone: scales {number(remedy.factor, 2)} times as wide would meet {goal}."
+    if list(remedy) == [culprit]:
+        return f"{said}: {law_name(remedy[culprit])[:60]} would meet {goal}."
+    offers = [f"{law_name(prior)[:60]} on {meaning_of(key)[:60]}" for key, prior in remedy.items()]
+    offer = " and ".join(offers) if len(offers) <= 2 else f"narrowing {len(offers)} of the priors"
+    return f"{said}, and {offer} would meet {goal}."
 
 
 def blame_table(check: Plausibility) -> Table:
