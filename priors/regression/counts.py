@@ -7,7 +7,7 @@ The method is that of Giles (2016): an expansion about the Normal, checked again
 import numpy as np
 from scipy import special
 
-from ..arrays import Array, blocks
+from ..arrays import BLOCK, Array, blocks, pick
 
 #: Below this mean the probabilities are summed from 0.
 SUMMED_BELOW = 12.0
@@ -16,7 +16,7 @@ EXACT_FROM = 1e12
 
 
 def poisson_quantiles(u: Array, mean: Array) -> Array:
-    return _quantiles(u, mean, np.zeros(()))
+    return _quantiles(u, mean, np.float64(0))
 
 
 def binomial_quantiles(u: Array, trials: Array, chance: Array) -> Array:
@@ -31,35 +31,38 @@ def binomial_quantiles(u: Array, trials: Array, chance: Array) -> Array:
 def _quantiles(u: Array, mean: Array, p: Array) -> Array:
     """Of the binomial with this mean and chance. At p = 0 it is the Poisson."""
     shape = mean.shape
-    u, mean, p = (np.broadcast_to(each, shape).ravel() for each in (u, mean, p))
+    u, mean = u.ravel(), mean.ravel()
+    p = p.ravel() if p.ndim else p
     out = np.empty(u.size)
-    for part in blocks(u.size):
-        small = mean[part] < SUMMED_BELOW
-        for method, places in ((_summed, np.flatnonzero(small)), (_expanded, np.flatnonzero(~small))):
-            places += part.start
-            out[places] = method(u[places], mean[places], p[places])
+    for part in blocks(u.size, 4 * BLOCK):  # long, since each makes many calls
+        out[part] = _summed(u[part], mean[part], pick(p, part))
+        large = np.flatnonzero(mean[part] >= SUMMED_BELOW) + part.start
+        out[large] = _expanded(u[large], mean[large], pick(p, large))
     return out.reshape(shape)
 
 
 def _summed(u: Array, mean: Array, p: Array) -> Array:
+    """It leaves a large mean at 0."""
     out = np.zeros(u.size)
     places = np.arange(u.size)
-    mass = np.exp(mean * np.where(p > 0, np.log1p(-p) / p, -1)) if p.any() else np.exp(-mean)
+    mass = np.exp(mean * np.where(p > 0, np.log1p(-p) / p, -1))
     left = u - mass
     top = mean / (1 - p)
     odds = p / (1 - p)
+    going = np.flatnonzero((left > 0) & (mean < SUMMED_BELOW))
     k = 0
-    while (going := np.flatnonzero((left > 0) & (mass > 1e-17))).size:
-        places, left, mass, top, odds = (each.take(going) for each in (places, left, mass, top, odds))
-        counts = np.zeros(going.size)
+    while going.size:
+        places, left, mass, top, odds = (pick(each, going) for each in (places, left, mass, top, odds))
+        counts = np.full(going.size, k + 1, np.uint8)
         for _ in range(4):  # steps between weedings
-            counts += left > 0
             k += 1
             mass *= top
-            mass /= k
+            mass *= 1 / k
             left -= mass
             top -= odds
-        out[places] += counts
+            counts += left > 0
+        out[places] = counts
+        going = np.flatnonzero((left > 0) & (mass > 1e-17))
     return out
 
 
@@ -73,7 +76,7 @@ def _expanded(u: Array, mean: Array, p: Array) -> Array:
     k = np.where(np.isfinite(mean), np.floor(x), np.inf)
     error = (4 + square * (2 + square)) / (80 * variance)
     doubtful = np.flatnonzero((variance < EXACT_FROM) & ((np.abs(x - k - 0.5) > 0.5 - error) | (square > 9)))
-    k[doubtful] = _walked(np.maximum(k[doubtful], 0), u[doubtful], mean[doubtful], p[doubtful])
+    k[doubtful] = _walked(np.maximum(k[doubtful], 0), u[doubtful], mean[doubtful], pick(p, doubtful))
     return k
 
 

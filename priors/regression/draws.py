@@ -1,13 +1,13 @@
 """Draws from a regression's prior predictive. Each array is worked out when it is first asked for."""
 
 import itertools
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import BLOCK, Array, blocks
 from ..laws.lkj import LKJ
 from ..scalar import Scalar
 from .design import Design, Group
@@ -24,7 +24,8 @@ class Part(NamedTuple):
 
     key: str
     centre: Array | float
-    spread: Array
+    #: For a slice of the draws, so that a sum can be taken in pieces that stay in cache.
+    spread: Callable[[slice], Array]
 
 
 class Draws:
@@ -56,13 +57,17 @@ class Draws:
         scatter = self.family.scatter(self.own, self.noise, self.design.rows)
         if scatter is None and self.family.name != "binomial":
             return self.family.outcomes(self.mean, self.design.trials, self.noise)
-        latent = self.eta if scatter is None else self.eta + scatter
+        latent = self.eta if scatter is None else np.add(scatter, self.eta, out=scatter)
         return self.family.outcomes(self.family.inverse(latent), self.design.trials, self.noise)
 
     @cached_property
     def r2(self) -> Array:
         """For each draw, var(fit) / (var(fit) + residual variance)."""
-        return self.family.r2(self.eta, None if self.family.link == "log" else self.mean, self.design.trials, self.own)
+        r2 = np.empty(self.noise.draws)
+        fit = self.eta if self.family.link == "log" else self.mean
+        for some in self._blocks(self.design.rows):
+            r2[some] = self.family.r2(fit[some], self.design.trials, {name: v[some] for name, v in self.own.items()})
+        return r2
 
     @property
     def overflow(self) -> float:
@@ -116,10 +121,7 @@ class Draws:
             for (key, effects), z, column in zip(
                 self.effects(group, group.size), group.z.T, group.columns, strict=True
             ):
-                spread = effects.take(group.index, axis=1)
-                if column.factors:
-                    spread *= z
-                yield Part(key, 0.0, spread)
+                yield Part(key, 0.0, partial(_by_row, effects, group.index, z if column.factors else None))
 
     @cached_property
     def own(self) -> dict[str, Array]:
@@ -175,14 +177,24 @@ class Draws:
         if self.design.intercept:
             law = cast(Scalar, self.priors["Intercept"])
             centre = self.noise.recall(("centre", "Intercept"), law, lambda: centre_of(law))
-            yield Part("Intercept", centre, self.scalar("Intercept") - centre)
+            yield Part("Intercept", centre, (self.scalar("Intercept") - centre).__getitem__)
         for slopes in self.slopes:
             yield Part(slopes.key, *slopes.times(x, self.noise, (self.design, along), slot))
 
-    def _summed(self, parts: Iterator[Part], offset: Array) -> Array:
-        total = np.zeros((self.noise.draws, len(offset)))
-        for _, centre, spread in parts:
-            total += spread
-            offset = offset + centre
-        total += offset
+    def _summed(self, parts: Iterable[Part], offset: Array) -> Array:
+        parts = list(parts)
+        centre = offset + sum(part.centre for part in parts)
+        total = np.empty((self.noise.draws, len(offset)))
+        for some in self._blocks(len(offset)):
+            total[some] = centre
+            for part in parts:
+                total[some] += part.spread(some)
         return total
+
+    def _blocks(self, rows: int) -> Iterator[slice]:
+        return blocks(self.noise.draws, BLOCK // rows + 1)
+
+
+def _by_row(effects: Array, index: Array, z: Array | None, draws: slice) -> Array:
+    spread = effects[draws].take(index, axis=1)
+    return spread if z is None else spread * z

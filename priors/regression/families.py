@@ -59,7 +59,8 @@ class Family(NamedTuple):
     def inverse(self, eta: Array) -> Array:
         """The mean, or the chance of one success."""
         if self.link == "logit":  # several times as fast as SciPy's expit
-            out = np.exp(-eta)
+            out = np.negative(eta)
+            np.exp(out, out=out)
             out += 1
             return np.reciprocal(out, out=out)
         if self.link == "probit":
@@ -85,7 +86,7 @@ class Family(NamedTuple):
             return centre
         u = self.uniforms(noise, centre.shape[1])
         if self.name == "bernoulli":
-            return (u < centre).astype(float)
+            return np.less(u, centre, out=u)
         return binomial_quantiles(u, trials, centre) if self.of_chances else poisson_quantiles(u, centre)
 
     def uniforms(self, noise: Noise, rows: int) -> Array:
@@ -93,11 +94,11 @@ class Family(NamedTuple):
         return np.maximum(u, EDGE, out=u)
 
     @np.errstate(all="ignore")
-    def r2(self, eta: Array, mean: Array, trials: Array, own: Mapping[str, Array]) -> Array:
-        """var(fit) / (var(fit) + residual variance), for each draw (Gelman et al. 2019)."""
+    def r2(self, mean: Array, trials: Array, own: Mapping[str, Array]) -> Array:
+        """var(fit) / (var(fit) + residual variance), for each draw (Gelman et al. 2019). A log link passes log `mean`."""
         if self.link == "log":  # in units of the largest mean, which cannot overflow
-            largest = eta.max(1, keepdims=True)
-            mean = np.exp(eta - largest)
+            largest = mean.max(1, keepdims=True)
+            mean = np.exp(mean - largest)
             residual = mean.mean(1) * np.exp(-largest[:, 0])
             if "shape" in own:
                 residual += np.vecdot(mean, mean) / mean.shape[1] / own["shape"][:, 0]

@@ -46,7 +46,8 @@ class Plausibility:
         self.spreads: dict[str, Array] = {}
         for part in draws.parts():
             centre = centre + part.centre
-            few = part.spread if part.spread.shape[1] == 1 else part.spread.take(cells)
+            spread = part.spread(slice(None))
+            few = spread if spread.shape[1] == 1 else spread.take(cells)
             self.spreads[part.key] = self.spreads.get(part.key, 0) + few
         if (scatter := draws.family.scatter(draws.own, draws.noise, ROWS_A_DRAW)) is not None:
             self.spreads[draws.family.parameters[0]] = scatter

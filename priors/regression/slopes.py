@@ -1,6 +1,6 @@
 """Draws of the slopes that share a prior, held apart from their location and scale."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,16 +32,15 @@ class Slopes(NamedTuple):
     def values(self) -> Array:
         return self.centre + self.scale * self.unit
 
-    def times(self, x: Array, noise: Noise, rows: Hashable, slot: str) -> tuple[Array, Array]:
-        """What their centre adds to each row of `x`, and what the rest adds in each draw. `rows` identifies `x`."""
-
-        def multiply() -> tuple[Array, Array]:
-            own = x if len(self.columns) == x.shape[1] else x[:, self.columns]
-            return own.sum(1), self.unit * own.T if len(self.columns) == 1 else self.unit @ own.T
-
-        many = len(self.columns) >= MANY
-        sums, product = noise.recall((slot, self.key), (self.source, rows), multiply) if many else multiply()
-        return self.centre * sums, self.scale * product
+    def times(self, x: Array, noise: Noise, rows: Hashable, slot: str) -> tuple[Array, Callable[[slice], Array]]:
+        """What their centre adds to each row of `x`, and what the rest adds in some draws. `rows` identifies `x`."""
+        own = (x if len(self.columns) == x.shape[1] else x[:, self.columns]).T
+        centre = self.centre * own.sum(0) if self.centre else np.zeros(len(x))
+        if len(self.columns) >= MANY:
+            product = noise.recall((slot, self.key), (self.source, rows), lambda: self.unit @ own)
+            return centre, (self.scale * product).__getitem__
+        spread = self.scale * self.unit
+        return centre, lambda draws: np.dot(spread[draws], own)
 
 
 def law_slopes(key: str, law: Scalar, columns: Array, total: int, noise: Noise) -> Slopes:

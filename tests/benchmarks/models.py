@@ -93,7 +93,6 @@ def report_events():
 
 
 if __name__ == "__main__":
-    for library in ("bambi", "pymc"):
-        logging.getLogger(library).disabled = True
+    logging.disable(logging.INFO)
     report_change_of_prior()
     report_events()
