@@ -95,7 +95,7 @@ class Family(NamedTuple):
 
     @np.errstate(all="ignore")
     def r2(self, mean: Array, trials: Array, own: Mapping[str, Array]) -> Array:
-        """var(fit) / (var(fit) + residual variance), for each draw (Gelman et al. 2019). A log link passes log `mean`."""
+        """var(fit) / (var(fit) + residual variance), by draw (Gelman et al. 2019). A log link passes log `mean`."""
         if self.link == "log":  # in units of the largest mean, which cannot overflow
             largest = mean.max(1, keepdims=True)
             mean = np.exp(mean - largest)

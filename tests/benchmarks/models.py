@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import partial
 from importlib.util import find_spec
 from itertools import cycle
 
@@ -55,16 +56,22 @@ def bambi(data, family, scale):
 
 
 def report_change_of_prior():
+    """PyTensor keeps compiled code on disk, so a scale is new only if no earlier run has had it."""
     data = table(500, 20)
-    scales = cycle(np.linspace(0.3, 0.9, 50))
-    print_head("1,000 draws of 500 rows", "Priors, ms", "Bambi, ms", "Times as fast")
+    new_scale = partial(np.random.default_rng().uniform, 0.3, 0.9)
+
+    def best(simulate, family, scale, runs):
+        return min(cpu_seconds(lambda: simulate(data, family, scale()), runs))
+
+    print_head("1,000 draws of 500 rows", "Priors, ms", "Bambi, ms", "Times as fast", "Bambi, a prior seen before, ms")
     for family in ("bernoulli", "gaussian", "poisson"):
-        own = min(cpu_seconds(lambda family=family: ours(data, family, next(scales)), 10))
-        if find_spec("bambi"):
-            peer = min(cpu_seconds(lambda family=family: bambi(data, family, next(scales)), 4))
-            print_row(family, f"{own * 1e3:.1f}", f"{peer * 1e3:,.0f}", f"{peer / own:.0f}")
-        else:
-            print_row(family, f"{own * 1e3:.1f}", "not installed", "")
+        own = best(ours, family, new_scale, 10)
+        if not find_spec("bambi"):
+            print_row(family, f"{own * 1e3:.0f}", "not installed", "", "")
+            continue
+        peer = best(bambi, family, new_scale, 3)
+        again = best(bambi, family, lambda: 0.5, 3)
+        print_row(family, f"{own * 1e3:.0f}", f"{peer * 1e3:,.0f}", f"{peer / own:.0f}", f"{again * 1e3:,.0f}")
 
 
 def report_events():
