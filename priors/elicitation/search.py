@@ -41,13 +41,16 @@ class Search:
         """The best fit of the family as it is."""
         starts = self._starts()
         losses = ((self.family.cdf(self.t, *starts[..., None]) - self.p) ** 2).sum(-1)
+        order = np.argsort(losses)
+        if self.family.size == 3:  # a slant may have a minimum on either side, however good the fit
+            firsts = [order[starts[2, order] == slant][0] for slant in SLANTS]
+            return min((self._descend(self._gaps, starts[:, i].tolist()) for i in firsts), key=lambda end: end.loss)
         ends: list[Found] = []
-        for index in np.argsort(losses)[: TRIES * (self.family.size - 1) or 1]:
+        for index in order[:TRIES]:
             ends.append(self._descend(self._gaps, starts[:, index].tolist()))
-            best = min(ends, key=lambda end: end.loss)
-            if best.loss < POOR * self.p.size and (self.family.size < 3 or len(ends) > 2):
+            if ends[-1].loss < POOR * self.p.size:
                 break
-        return best
+        return min(ends, key=lambda end: end.loss)
 
     def cut(self, low: float, high: float, start: Found) -> Found:
         """The best fit near `start`, given that T lies from `low` to `high`."""

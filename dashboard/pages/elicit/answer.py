@@ -75,9 +75,11 @@ def answer_card(question: Question) -> Table:
 
 
 def unanswered(question: Question, expert: Expert) -> list[str]:
+    """No curve is shown until every question is answered, since it would anchor the rest."""
     if question.method == "roulette" or len(expert.quantiles) == len(question.asked):
         return []
-    return ["Answer each question with a number. There is no right answer: it is your own uncertainty that counts."]
+    prompt = "Answer each question with a number. There is no right answer: it is your own uncertainty that counts."
+    return [*contradictions(expert.quantiles, question.lower, question.upper), prompt]
 
 
 def obstacles(question: Question, expert: Expert) -> list[str]:

@@ -27,8 +27,7 @@ class Lone(NamedTuple):
 
 def lone_picture(form: Form, axes: Axes, question: Question, expert: Expert) -> Lone:
     cards: dict[str, Card] = {"ask": answer_card(question)}
-    faults = (obstacles(question, expert) if expert.quantiles[1:] else []) or unanswered(question, expert)
-    faults = faults or obstacles(question, expert)
+    faults = unanswered(question, expert) or obstacles(question, expert)
     try:
         fit, fits = fitted(form, question, None if faults else expert)
     except InputError as error:
