@@ -1,6 +1,6 @@
 """Judgements as dots on the fitted CDFs, and chips under the densities."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -91,18 +91,19 @@ def one_expert(
 
 
 def several_experts(
-    axes: Axes, x: Axis, fits: Sequence[Fit], each: Sequence[Curves], pooled: Curves
+    axes: Axes, x: Axis, fits: Mapping[str, Fit], each: Sequence[Curves], pooled: Curves
 ) -> dict[str, Chart]:
-    """An expert has the colour of their place in `CYCLE`."""
+    """An expert has the colour of their place in `CYCLE`, and is named while no two share one."""
+    names = [*fits, *[""] * len(CYCLE)] if len(fits) <= len(CYCLE) else [""] * len(CYCLE)
     tallest = float(np.quantile([peak_of(curves) for curves in each], 0.8))
     y = axes.fit("density", DENSITY, 0, max(tallest, peak_of(pooled)), room=0.15)
     density = [band(pooled.x, 0, pooled.pdf, TEXT, alpha=0.1)]
     cdf = []
     for i, color in enumerate(CYCLE):
         own = each[i :: len(CYCLE)]
-        points = np.reshape([point for fit in fits[i :: len(CYCLE)] for point in fit.judgements], (-1, 2))
-        density.append(strokes([(curves.x, curves.pdf) for curves in own], Ink(color)))
-        cdf.append(strokes([(curves.x, 100 * curves.cdf) for curves in own], Ink(color)))
+        points = np.reshape([point for fit in [*fits.values()][i :: len(CYCLE)] for point in fit.judgements], (-1, 2))
+        density.append(strokes([(curves.x, curves.pdf) for curves in own], Ink(color), names[i]))
+        cdf.append(strokes([(curves.x, 100 * curves.cdf) for curves in own], Ink(color), names[i]))
         cdf.append(dots(points[:, 1], 100 * points[:, 0], Ink(color), size=5))
     density.append(curve(pooled.x, pooled.pdf, TEXT, "pool", 3))
     cdf.append(curve(pooled.x, 100 * pooled.cdf, TEXT, "pool", 3))

@@ -140,7 +140,7 @@ class Group:
         each = [self._form.cached((member, x), partial(curves_of, member.fit, x, 80)) for member in pooled.members]
         shared = self._form.cached((pooled.members, x), lambda: _on_one_grid(fits, each, x))
         pdf, cdf = (np.average(rows, axis=0, weights=pooled.weights) for rows in shared[1:])
-        return several_experts(axes, x, fits, each, Curves(shared.x, pdf, cdf))
+        return several_experts(axes, x, dict(zip(self.members, fits, strict=True)), each, Curves(shared.x, pdf, cdf))
 
     def answers_table(self) -> Table:
         rows = [
