@@ -152,10 +152,8 @@ def test_the_record_has_the_question_the_judgements_the_fit_and_the_feedback():
 def test_the_prior_arrives_with_its_shift_and_bounds(page, prefix, family):
     tab = Tab(f"page=elicit&family={family}").set(lower=10)
     curve = tab.layer("cdf", tab.card("cdf").layers[1].label)
-    texts = tab.visit.picture.form.links[f"to-{page}"][1]
     assert (tab.press(f"to-{page}").visit.page, tab.errors) == (page, {})
-    assert texts.items() <= tab.values.items()
-    law = read_law(texts[f"{prefix}text"])
+    law = read_law(tab.values[f"{prefix}text"])
     assert tuple(law.support) == (10, 100)
     assert_allclose(100 * law.cdf(curve[0]), curve[1], atol=1e-9)
 
