@@ -43,6 +43,7 @@ class Preview:
             table = build(self.left_out, self.confirmed)
             return Change({"data": "own"}, forget(), refit=True, data=OwnData(table=table))
 
+        form.section("The preview")  # unlike the folded section above, it stays on a projector
         if droppable := [i for i in self.unsettled if self.reading.flags[i].trouble in DROPPABLE]:
             troubles = {self.reading.flags[i].trouble for i in droppable}
             words = " or ".join(
@@ -119,8 +120,11 @@ class Preview:
         reading = self.reading
         if reading.question:
             return [f"⚠ {reading.question}."]
-        notes = [f"⚠ {reading.describe(i)}." for i in self.unsettled[:NAMED_ROWS]]
-        if more := self.unsettled[NAMED_ROWS:]:
+        # One row stands for all that have its fault, which leaves a phone room for the table.
+        firsts = {reading.flags[i]: i for i in reversed(self.unsettled)}
+        named = [i for i in self.unsettled if firsts[reading.flags[i]] == i][:NAMED_ROWS]
+        notes = [f"⚠ {reading.describe(i)}." for i in named]
+        if more := self.unsettled[len(named) :]:
             notes[-1] += f" There {'is' if len(more) == 1 else 'are'} {_rows(len(more), 'more ')} to settle."
         summaries = [
             i for i in sorted(self.left_out & reading.flags.keys()) if reading.flags[i].trouble == Trouble.SUMMARY
@@ -133,7 +137,8 @@ class Preview:
     def _layout(self) -> list[str]:
         sheet = self.reading.sheet
         notes = [] if sheet.has_header else ["There is no header."]
-        return [*notes, f"Skipped as a title: {listed(sheet.titles, 1)}."] if sheet.titles else notes
+        skipped = {"a title": sheet.titles, "a note": sheet.footnotes}
+        return notes + [f"Skipped as {what}: {listed(texts, 1)}." for what, texts in skipped.items() if texts]
 
 
 def preview_frame(picker: Picker) -> Frame:

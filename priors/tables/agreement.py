@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,13 @@ class Rounded(NamedTuple):
     def log(self) -> Rounded:
         positive = np.where(self.values > 0, self.values, np.nan)
         return Rounded(np.log(positive), -np.log1p(-np.minimum(self.slack / positive, 0.9)))
+
+    def mapped(self, function: Callable[[Array], Array]) -> Rounded:
+        """NaN where an increasing function is not finite. The slack is taken on the side where it is."""
+        values = function(self.values)
+        values[np.isinf(values)] = np.nan
+        below, above = (np.abs(function(self.values + side * self.slack) - values) for side in (-1, 1))
+        return Rounded(values, np.fmin(below, above))
 
     def sqrt(self) -> Rounded:
         roots = np.sqrt(self.values)

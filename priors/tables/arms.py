@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from .headings import ERROR
+from .headings import DEVIATION, ERROR
 from .sheet import Sheet
 
 Arm = tuple[str, ...]
@@ -17,7 +17,7 @@ VARIANCE = "var|variance"
 CLEAR_WORDS = {
     "failures": "non ?events?|no ?events?|failures?|fail|neg|negatives?|non ?responders|non ?cases",
     "events": "events?|ev|evt|x|cases|pos|positives?|success(es)?|ereignisse",
-    "sd": f"{ERROR}|{VARIANCE}|sd|std ?dev|st ?dev|std|standard deviation|standardabweichung",
+    "sd": f"{ERROR}|{VARIANCE}|{DEVIATION}",
     "mean": "means?|avg|average|mittelwert|mw",
     "n": "n|totals?|tot|sample size|size|participants|patients|randomi[sz]ed|gesamt",
 }
@@ -32,6 +32,10 @@ CONTROL = {
     *("2", "0", "c", "ctrl", "ctl", "ctr", "con", "cont", "control", "controls", "kontrolle", "comparator", "comp"),
     *("p", "plac", "placebo", "pbo", "unexposed", "unvaccinated", "untreated", "no", "non", "usual", "sham", "cg"),
     *("amb", "ambient", "standard", "reference", "ref", "healthy", "hc", "nonsmokers", "nonexposed", "waitlist"),
+    *("without", "not", "none", "tau", "soc", "vehicle", "saline", "conventional", "comparison", "wait", "waiting"),
+    *("kontrollen", "kontrollgruppe", "vergleichsgruppe", "kg", "plazebo", "ohne", "témoin", "témoins", "contrôle"),
+    *("contrôles", "sans", "controle", "controles", "controlegroep", "controllo", "controlli", "testigo", "kontroll"),
+    *("kontrol", "kontrola", "контроль", "плацебо", "对照", "对照组", "對照組", "対照群", "대조군"),
 }
 TREATED = {
     "1",
@@ -71,8 +75,15 @@ def arm_columns(sheet: Sheet, usable: Collection[int], chosen: Mapping[str, int]
         if not (weak and role == "events" and _has_rival(i, arm, words, usable, parses)):
             arms.setdefault(arm, {}).setdefault(role, []).append(i)
     pair = _chosen_arms(chosen, words, arms) or _two_arms(arms)
+    # Papers head each arm's size with a bare “n”, so that only its place says whose it is.
+    sizes = [arms[arm]["n"] for arm in (("1",), ("2",)) if arms.get(arm, {}).keys() == {"n"}]
+    if len(sizes) == len(pair) == 2 and not any("n" in arms[arm] for arm in pair):
+        for arm, size in zip(sorted(pair, key=lambda arm: min(arms[arm].values())), sizes, strict=True):
+            arms[arm]["n"] = size
     found: dict[str, int] = {}
     for number, arm in enumerate(pair, start=1):
+        if deviations := [i for i in arms[arm].get("sd", ()) if spread_named(sheet, i) == "sd"]:
+            arms[arm]["sd"] = deviations  # before a standard error beside it
         found |= {f"{role}{number}": columns[0] for role, columns in arms[arm].items() if len(columns) == 1}
     return {role: i for role, i in found.items() if f"{role[:-1]}1" in found and f"{role[:-1]}2" in found}
 

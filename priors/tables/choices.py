@@ -26,8 +26,10 @@ class Choices:
         return {role for role, column in self.columns if column is not None and role != "label"}
 
     @property
-    def settles_kind(self) -> bool:
-        return bool(self.kind or self.measure or self.roles)
+    def compares_arms(self) -> bool:
+        """Whether nothing has been chosen that takes each row on its own."""
+        of_arms = all(role[-1] in "12" for role in self.roles)
+        return of_arms and self.kind in (None, "counts", "means") and self.measure != "PLO"
 
     def columns_in(self, sheet: Sheet) -> dict[str, int | None]:
         places = {role: sheet.column(column) if isinstance(column, str) else column for role, column in self.columns}

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from . import headings
+from .arms import CONTROL, TREATED
 from .limits import MOST_COLUMNS
 from .numbers import is_numeric
 from .packing import pack
@@ -12,15 +13,19 @@ from .sheet import Sheet
 NUMBER = r"([-−–‐+]?(?:\d+(?:[.,·]\d+)?|\.\d+)(?:[eE][-+]?\d+)?)"
 COUNT = r"(\d+(?:[ ,.\u00a0\u2009\u202f]\d{3})*)"
 LEVEL = r"(?:(?:\d\d ?% ?)?(?:CI|CrI|KI|IC)[ :,=]*)?"
-RANGE = rf"{LEVEL}{NUMBER}\s*(?:to|bis|à|a|[;,~–—‐-])\s*{NUMBER}"
+RANGE = rf"{LEVEL}{NUMBER}%?\s*(?:to|bis|à|a|[;,~–—‐-])\s*{NUMBER}%?"
+MEASURE = r"(?:a?[OHR]R|S?MD)(?=[ :=])"
 #: In order of trust, since the bracket in “5,1 (1,2)” could be a range.
 SHAPES = {
-    "spread": re.compile(rf"{NUMBER}\s*(?:±|\+/-|\()\s*{NUMBER}\s*\)?"),
-    "interval": re.compile(rf"{NUMBER}\s*[(\[]\s*{RANGE}\s*[)\]]"),
+    "spread": re.compile(rf"{NUMBER}\s*(?:±|\+/-|\()\s*{NUMBER}\s*%?\)?"),
+    "interval": re.compile(rf"(?:{MEASURE}[ :=]+)?{NUMBER}%?\s*[(\[]\s*{RANGE}\s*[)\]]"),
     "fraction": re.compile(rf"{COUNT}\s*(?:/|of)\s*{COUNT}(?:\s*\([\d.,·]+ ?%?\))?"),
     "limits": re.compile(rf"[(\[]?\s*{RANGE}\s*[)\]]?"),
 }
 CONFIDENCE = r"\b(ci|cis|cri|ki|ic|conf\w*|interval\w*|limits?)\b"
+LEVEL_NAMED = r"\d\d(?:[.,]\d)? ?%"
+#: “No.” is a number, but “No aspirin” is an arm.
+NUMBER_OF = r"\bn\b|\bno\b(?! (?!of|with|events?)\w)"
 LONGEST = 80  # characters
 
 
@@ -34,7 +39,7 @@ def with_parts(sheet: Sheet) -> Sheet:
     columns: list[tuple[str, bytes]] = []
     for i, heading in enumerate(sheet.headings):
         shape = None if i in sheet.numeric or len(columns) > MOST_COLUMNS else _shape(sheet.samples[i])
-        parts = _part_headings(shape, heading, sheet.samples[i][0]) if shape else []
+        parts = _part_headings(shape, heading, sheet.samples[i]) if shape else []
         if not shape or not parts:
             columns.append((heading, sheet.packed[i]))
             continue
@@ -53,21 +58,27 @@ def _shape(cells: list[str]) -> str | None:
     return best if cells and 2 * counts[best] >= len(cells) else None
 
 
-def _part_headings(shape: str, heading: str, example: str) -> list[str]:
+def _part_headings(shape: str, heading: str, cells: list[str]) -> list[str]:
     """None where the heading shows that the numbers are something else, such as a range of ages."""
+    example = cells[0]
     words = " ".join(re.findall(r"[^\W\d_]+", heading.casefold()))
-    confident = re.search(CONFIDENCE, words)
-    level = re.search(r"\d\d(?:[.,]\d)? ?%", heading + " " + example)
+    confident = re.search(CONFIDENCE, f"{words} {example.casefold()}")
+    level = re.search(LEVEL_NAMED, heading) or re.search(rf"{LEVEL_NAMED}(?= ?[CKI])", example)
     ends = [f"{end} {level[0]}" if level else end for end in ("lower", "upper")]
     if shape == "limits":
         return ends if confident or (not heading and example[0] in "([") else []
     if shape == "interval":
-        stem = _without(heading, rf"\d\d(?:[.,]\d)? ?%|{CONFIDENCE}|\b(and|with|m-h|iv|fixed|random)\b")
+        stem = _without(heading, rf"{LEVEL_NAMED}|{CONFIDENCE}|\b(and|with|m-h|iv|fixed|random)\b")
+        if len(measures := {match[0] for cell in cells if (match := re.match(MEASURE, cell))}) == 1:
+            stem = measures.pop()
+        elif measures:  # ratios of different kinds, or ratios among differences
+            return []
         known = confident or not heading or re.fullmatch(f"{headings.ESTIMATE}|{headings.RATIO}", headings.plain(stem))
         return [stem or "estimate", *ends] if known else []
     if shape == "fraction":
-        stem = _without(heading, r"\b(n|no|events?|total|cases|of)\b|%")
-        return [f"{stem} events".strip(), f"{stem} total".strip()]
+        return _fraction_headings(heading)
+    if "(" in example and "%" in heading + example and not re.search(rf"\b(sd|mean|{headings.ERROR})\b", words):
+        return [_without(heading, rf"{NUMBER_OF}|%") or "events", "percentage"]
     if re.search(r"\b(sd|standard deviation)\b", words):
         stem = _without(heading, r"\b(mean|m|sd|standard deviation)\b")
         return [f"{stem} mean".strip(), f"{stem} SD".strip()]
@@ -75,6 +86,17 @@ def _part_headings(shape: str, heading: str, example: str) -> list[str]:
         stem = _without(heading, rf"\b({headings.ERROR})\b")
         return [stem or "estimate", _without(stem, r"\bmean\b") + " SE"]
     return [f"{heading}, first number", f"{heading}, second number"] if heading else ["", ""]
+
+
+def _fraction_headings(heading: str) -> list[str]:
+    """Events over a total, unless the stroke parts two arms, as in “Deaths (drug/placebo)”."""
+    if sides := re.search(r"(\w+) ?/ ?(\w+)", heading):
+        first, second = sides[1].casefold(), sides[2].casefold()
+        if second in CONTROL or (first in CONTROL and (len(first) > len("no") or second in TREATED)):
+            stem = _without(heading, re.escape(sides[0]))
+            return [f"{stem} {arm}".strip() for arm in sides.groups()]
+    stem = _without(heading, rf"{NUMBER_OF}|\b(events?|total|cases|of)\b|%")
+    return [f"{stem} events".strip(), f"{stem} total".strip()]
 
 
 def _without(heading: str, pattern: str) -> str:

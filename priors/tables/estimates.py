@@ -11,9 +11,9 @@ from ..arrays import Array
 from . import headings
 from .agreement import APART, CLOSE, MOST_LOPSIDED, Interval, Rounded, mostly
 from .faults import Cells, Question, Trouble
-from .scale import are_ratios
+from .scale import are_ratios, bounded_measure
 from .sheet import Sheet
-from .studies import RATIOS
+from .studies import MEASURES, RATIOS
 
 LEVELS = (0.95, 0.9, 0.99, 0.8)
 WIDEST_T = 1.45  # Student's t over the Normal quantile, at 4 degrees of freedom
@@ -56,6 +56,12 @@ def read_estimates(
         if mostly(backwards, values["lower"]):
             raise Question("The lower limits are above the upper ones. Choose their columns", "lower=, upper=")
         cells.flag(backwards, Trouble.FAULTY, sheet.about(columns["lower"], "it is above the upper limit"))
+    notes = []
+    bounded = bounded_measure(sheet, columns["estimate"], interval) if interval and not se and not ratios else None
+    if bounded and measure in (None, bounded[0]):
+        measure, interval = bounded
+        estimate = interval.estimate
+        notes.append(f"The estimates and their limits were turned into {MEASURES[measure]}.")
     if ratios is None:
         ratios = are_ratios(sheet, columns, measure, estimate, se, interval)
     y = estimate
@@ -63,7 +69,7 @@ def read_estimates(
         cells.flag(estimate.values == 0, Trouble.INCOMPLETE, "it is incomplete, since a ratio of 0 has no log")
         cells.checked(estimate.values, estimate.values < 0, columns["estimate"], "a ratio must be positive")
         y = estimate.log()
-    notes = ["Ratios were turned into logs."] if ratios else []
+        notes.append("Ratios were turned into logs.")
     heading = sheet.plain_headings[columns["estimate"]]
     log_ratio = ratios or bool(re.fullmatch(headings.LOG, heading)) or measure in RATIOS
 
@@ -122,7 +128,8 @@ def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratio
     readings = [interval.log()] if ratios else [interval, Interval(estimate, lower.log(), upper.log())]
     limits = max(readings, key=lambda each: np.count_nonzero(each.lopsidedness <= MOST_LOPSIDED))
 
-    if 2 * np.count_nonzero(limits.lopsidedness <= MOST_LOPSIDED) < np.count_nonzero(lower.values < upper.values):
+    whole = (lower.values < upper.values) & ~np.isnan(estimate.values)
+    if 2 * np.count_nonzero(limits.lopsidedness <= MOST_LOPSIDED) < np.count_nonzero(whole):
         hint = "Are these really ratios?" if ratios else "Check the choice of columns, and whether these are ratios"
         raise Question(f"The intervals are not centred on the estimates, so they give no standard errors. {hint}")
     cells.flag(limits.lopsidedness > most, Trouble.DOUBTFUL, "its interval is not centred on its estimate")
@@ -130,19 +137,21 @@ def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratio
 
 
 def _stated_level(sheet: Sheet, columns: Mapping[str, int]) -> float:
-    """From headings such as “90% CI lower” or “5%” and “95%”, or else from a title. It is 95% unless they say."""
-    lower, upper = (
-        [
-            float(text.replace(",", "."))
-            for text in re.findall(r"(?<![\d.])\d\d?(?:[.,]\d)?(?!\d)", sheet.headings[columns[end]])
-        ]
-        for end in ("lower", "upper")
-    )
+    """From headings such as “90% CI lower” or “5%” and “95%”, or else a title or a note. It is 95% unless they say."""
+    lower, upper = (_percentages(sheet.headings[columns[end]]) for end in ("lower", "upper"))
     if len(lower) == len(upper) == 1 and lower[0] + upper[0] == 100 and lower < upper:
         return (upper[0] - lower[0]) / 100
-    others = " ".join([sheet.headings[columns["estimate"]], *(title[:500] for title in sheet.titles)])
+    others = " ".join(
+        [sheet.headings[columns["estimate"]], *(title[:500] for title in (*sheet.titles, *sheet.footnotes))]
+    )
     titled = re.findall(r"(\d\d(?:\.\d)?) ?% ?(?:CI|CrI|KI|conf|cred|interval)", others, re.IGNORECASE)
     return next((percent / 100 for percent in (*lower, *upper, *map(float, titled)) if percent >= 50), 0.95)
+
+
+def _percentages(heading: str) -> list[float]:
+    """R's “lower .90” gives 90, as “ci.90” and “90%” do."""
+    found = re.findall(r"(?<!\d)(?:0?\.(\d\d)(\d?)|(\d\d?)(?:[.,](\d))?)(?!\d)", heading)
+    return [float(f"{share or percent}.{thousandth or tenth}") for share, thousandth, percent, tenth in found]
 
 
 def _reconciled(cells: Cells, se: Rounded, limits: Interval, level: float, ratios: bool) -> tuple[Rounded, float]:

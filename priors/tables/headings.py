@@ -33,6 +33,7 @@ ESTIMATE = (
 )
 
 ERROR = "se|s e|sem|std ?err(or)?s?|standard ?errors?|standardfehler"
+DEVIATION = "sd|std ?dev|st ?dev|std|standard deviation|standardabweichung"
 LOG_ERROR = rf"({ERROR}|v|var|variance) ?(of )?(log|ln).*|(log|ln).*\b({ERROR})"
 #: For each role, the headings that say it outright, and those that are tried if there is none of them.
 STANDARD_ERROR = (
@@ -58,9 +59,10 @@ NO_LIMIT = r".*\b(min\w*|max\w*|q ?[13]|iqr|range|median|quartile|from|to|start|
 OBSERVED_LESS_EXPECTED = "o ?m? ?e"
 
 CORRELATION = "ri?|(pearson (s )?)?(r|corr?|correlation)( coefficient| r)?|rho|korrelation"
+PROPORTION = r"(.* )?(prevalence|proportion|prop|sensitivity|specificity|event rate|prävalenz|anteil)"
 SIZE = "ni?|total|(sample|group) ?size( n)?|(n|total) (total|n)|participants|patients|subjects|gesamt"
 EVENTS = "xi?|r|y|(n |number of )?(events?|cases|successes|responders|deaths?|positives?)|ereignisse"
-ARM = "treat(ment)?|trt|arm|group|grp|dose|int(ervention)?|condition"
+ARM = "treat(ment)?|trt|arm|group|grp|dose|int(ervention)?|condition|(study|treatment) (arm|group)|gruppe"
 
 STUDY = (
     "(meta )?study ?(lab(el)?|names?|id|or subgroup)?|studlab|slab|label|studies|studie|trial( name| id)?"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..arrays import Array
 from .agreement import Rounded
 from .faults import Flag, Trouble
+from .sheet import Sheet
 
 #: How spreadsheets and meta-analysis programs label a row that sums up the others. It matches in lower case.
 SUMMARY = re.compile(
@@ -69,6 +70,8 @@ def find_summaries(
     striking = unlike if 2 * len(unlike - named) < len(scanned - named) else named
 
     def pools(i: int, members: NDArray[np.intp]) -> bool:
+        if members.size < (1 if i in named else 2):  # a subgroup of one study has a subtotal too
+            return False
         found = _is_pool(i, members, y, se, sums, LOOSE if i in striking else TIGHT)
         # One study may report a whole sample beside its parts. Which to use is the analyst's choice.
         return found and all(labels[j] != labels[i] for j in members.tolist())
@@ -84,10 +87,22 @@ def find_summaries(
         members = members[members != i]
         if members.size >= (2 if i in unlike else 3) and pools(i, members):
             typical = i in (rows[0], rows[-1]) and se.values[i] < se.values[members].min()
-            beyond_chance = members.size > 2 and (i in striking or (typical and not CITATION.search(labels[i])))
-            flags[i] = Flag(Trouble.SUMMARY if i in named or beyond_chance else Trouble.LIKE_A_SUMMARY, POOL)
+            cited = CITATION.search(labels[i])
+            beyond_chance = members.size > 2 and (i in striking or (typical and not cited))
+            # A row that is cited as a study is never swept out with the incomplete ones.
+            unsure = Trouble.DOUBTFUL if cited else Trouble.LIKE_A_SUMMARY
+            flags[i] = Flag(Trouble.SUMMARY if i in named or beyond_chance else unsure, POOL)
             studies[i] = False
     return flags
+
+
+def find_repeats(sheet: Sheet, labels: Sequence[str]) -> dict[int, Flag]:
+    """Cited studies that were entered twice, cell for cell. Where most names recur, equal rows are no surprise."""
+    if len(labels) > MOST_SCANNED or 4 * len(set(labels)) < 3 * len(labels):
+        return {}
+    rows = list(zip(*(column.split(b"\0") for column in sheet.packed), strict=True))
+    repeats = [i for i, row in enumerate(rows) if row in rows[:i] and CITATION.search(labels[i])]
+    return dict.fromkeys(repeats, Flag(Trouble.DOUBTFUL, "it repeats an earlier row"))
 
 
 def _shape(label: str) -> str:
@@ -115,8 +130,6 @@ def _scan(
 def _is_pool(
     i: int, members: NDArray[np.intp], y: Rounded, se: Rounded, sums: Array | None, tolerance: tuple[float, float]
 ) -> bool:
-    if members.size < 2:
-        return False
     counted = sums is not None and not np.isnan(sums[:, i]).any()
     if sums is not None and counted:
         if np.abs(np.nansum(sums[:, members], axis=1) - sums[:, i]).max() > 1e-6:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError
+from .footnotes import without_footnotes
 from .header import top_of
 from .limits import MOST_BYTES as MOST_BYTES
 from .limits import MOST_ROWS, TOO_LONG
@@ -91,7 +92,8 @@ def _sheet(content: bytes, separator: str) -> Sheet:
     used = [i for i, column in enumerate(packed) if headings[i] or column.strip(b"\0 \t")]
     titles = [" ".join(filter(None, cells)) for cells in trimmed[: top.titles]]
     mark = "." if separator == "," else ""
-    return Sheet([headings[i] for i in used], [packed[i] for i in used], np.array(numbers), mark, titles)
+    sheet = Sheet([headings[i] for i in used], [packed[i] for i in used], np.array(numbers), mark, titles)
+    return sheet if spaced else without_footnotes(sheet)
 
 
 def _trimmed(cells: list[str]) -> list[str]:

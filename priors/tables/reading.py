@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..errors import InputError
-from . import headings
+from . import arm_rows, headings
 from .arms import arm_names
 from .choices import Choices
 from .compounds import with_parts
 from .estimates import Effects
 from .faults import Flag, Question, Trouble
 from .outcomes import ALL, Outcome, chosen_outcome, outcome_in, outcomes_of
-from .pools import find_summaries
+from .pools import find_repeats, find_summaries
 from .roles import guess_columns
 from .rows import Rows
 from .sheet import Sheet
@@ -67,6 +67,9 @@ def read_rows(sheet: Sheet, choices: Choices) -> Reading:
         name = chosen_outcome(outcomes, choices.outcome)
         sheet = with_parts(sheet if name == ALL else sheet.rows_at(outcomes[name]))
         reading = replace(reading, sheet=sheet, outcome=name)
+        if choices.compares_arms and (paired := arm_rows.side_by_side(sheet)) is not sheet:
+            sheet = paired
+            reading = replace(reading, sheet=sheet, notes=[arm_rows.NOTE])
         chosen = choices.columns_in(sheet)
         columns = _columns(sheet, chosen)
         labels = _labels(sheet, columns.get("label"), with_years="label" not in chosen)
@@ -111,9 +114,7 @@ def _with_effects(reading: Reading, choices: Choices, outcome: Outcome) -> Readi
     sheet = reading.sheet
     source = read_source(sheet, reading.kind, reading.columns, choices, outcome.measure)
     effects = source.effects
-    if source.kind == "proportions" and not choices.settles_kind:
-        _refuse_arms_in_rows(sheet, reading.labels, "label" in reading.columns)
-    flags = dict(source.flags)
+    flags = find_repeats(sheet, reading.labels) | source.flags
     for index in np.flatnonzero(np.isnan(effects.y.values + effects.se.values)).tolist():
         if index not in flags or flags[index].trouble == Trouble.DOUBTFUL:
             flags[index] = Flag(Trouble.INCOMPLETE, "it is incomplete, since its numbers give no standard error")
@@ -128,7 +129,7 @@ def _with_effects(reading: Reading, choices: Choices, outcome: Outcome) -> Readi
         first, second = source.arms
         named = outcome.arms and (outcome.arms if first < second else outcome.arms[::-1])
         arms = named or arm_names(sheet, first, second)
-    notes = effects.notes
+    notes = [*reading.notes, *effects.notes]
     if reading.outcome != ALL:
         notes = [f"The outcome is “{reading.outcome}”.", *notes]
     elif reading.outcomes:
@@ -136,14 +137,3 @@ def _with_effects(reading: Reading, choices: Choices, outcome: Outcome) -> Readi
     return replace(
         reading, kind=source.kind, columns=source.columns, effects=effects, flags=flags, arms=arms, notes=notes
     )
-
-
-def _refuse_arms_in_rows(sheet: Sheet, labels: Sequence[str], labelled: bool) -> None:
-    """Events and totals with a row for each arm would pass for proportions."""
-    arms = [i for i in sheet.named(headings.ARM) if len(set(sheet.samples[i])) > 1]
-    if arms and (len(set(labels)) < len(labels) or not labelled or any(len(set(sheet.samples[i])) == 2 for i in arms)):
-        raise Question(
-            f"Each row seems to be one arm of a study, named in “{sheet.names[arms[0]][:40]}”. To compare two arms, "
-            "put them side by side in one row. To pool the rows as they are, choose proportions",
-            'measure="PLO"',
-        )

@@ -1,5 +1,6 @@
 """Effects that are worked out from what studies report: counts, means, correlations or proportions."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from .studies import RATIOS
 
 #: In standard errors. Programs differ by less over the bias of an SMD, or the last digit of a mean.
 SAME_EFFECT, OTHER_EFFECT = 0.1, 0.25
+#: “Deaths (%)”, but neither “Deaths, n (%)” nor the arm in “Saline 0.9% deaths”.
+PERCENT = r"(?i)^(?!.*\b(n|no)\b).*((?<!\d)(?<!\d )%|percent|pct)"
 
 
 class Match(NamedTuple):
@@ -102,6 +105,8 @@ class Reported:
             values = cells.checked(values, values < 0, column, "it cannot be negative")
         if counts:  # halves are a correction for empty cells, but anything else may be a percentage
             cells.flag(2 * values % 1 > 0, Trouble.DOUBTFUL, cells.sheet.about(column, "it should be a whole number"))
+        if name in ("events", "failures") and re.search(PERCENT, cells.sheet.headings[column]):
+            cells.flag(values > 0, Trouble.DOUBTFUL, cells.sheet.about(column, "it seems a percentage, and no count"))
         if name == "n":
             least = {"correlations": 3, "means": 1 - 1e-9}.get(self.kind, 0)
             cells.flag(

@@ -10,6 +10,7 @@ from .arms import arm_columns
 from .numbers import parse_column
 from .packing import pack
 from .sheet import LOOK_AHEAD, Sheet
+from .splitting import is_year
 from .studies import MEASURES
 
 
@@ -91,7 +92,7 @@ def _first(sheet: Sheet, among: list[int], *patterns: str) -> list[int]:
 
 def _estimate_columns(sheet: Sheet, free: list[int], chosen: Mapping[str, int]) -> dict[str, int]:
     pair = [i for i in free if i not in sheet.named("")]
-    if not sheet.is_named and len(pair) == 2:
+    if not sheet.is_named and len(pair) == 2 and not all(map(is_year, sheet.samples[pair[0]])):
         return {"estimate": pair[0], "se": pair[1]}
     estimates = _first(sheet, free, headings.POOLED, headings.LOG, headings.ESTIMATE, headings.RATIO, "mean")
     errors, variances = headings.STANDARD_ERROR, headings.VARIANCE

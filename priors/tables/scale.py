@@ -1,10 +1,12 @@
 """Whether a column of estimates holds ratios, whose logs are to be pooled."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
+from scipy.special import logit
 
+from ..arrays import Array
 from . import headings
 from .agreement import CLOSE, MOST_LOPSIDED, Z_95, Interval, Rounded, mostly
 from .faults import Question
@@ -24,6 +26,8 @@ def are_ratios(
 ) -> bool:
     """The intervals decide, by the scale that they are centred on. Headings settle only what they leave open."""
     column = columns["estimate"]
+    if measure in ("ZCOR", "PLO") and column in sheet.named(f"{headings.CORRELATION}|{headings.PROPORTION}"):
+        return False
     name = sheet.names[column][:40]
     headed_ratio = column in sheet.named(headings.RATIO)
     centred_on_logs = _centred_on_logs(interval) if interval else None
@@ -59,6 +63,22 @@ def are_ratios(
     if of_log or measure or (interval and np.nanmin(np.append(interval.lower.values, 1)) > 0):
         raise Question(f"The numbers do not show whether “{name}” holds ratios. Say whether it does", RATIOS_ARGUMENT)
     return False
+
+
+def bounded_measure(sheet: Sheet, column: int, interval: Interval) -> tuple[str, Interval] | None:
+    """Correlations as Fisher's z, or proportions as log odds, if their intervals are better centred so."""
+    readings: list[tuple[str, Callable[[Array], Array]]] = []
+    if column in sheet.named(headings.CORRELATION):
+        readings.append(("ZCOR", np.arctanh))
+    if column in sheet.named(headings.PROPORTION) and not re.search(r"000|‰", sheet.headings[column]):
+        whole = 100 if (interval.upper.values > 1).any() else 1
+        readings.append(("PLO", lambda p: logit(p / whole)))
+    for measure, function in readings:
+        mapped = Interval(*(part.mapped(function) for part in interval))
+        there, here = (np.nan_to_num(each.lopsidedness, nan=1).sum() for each in (mapped, interval))
+        if there < here:
+            return measure, mapped
+    return None
 
 
 def _centred_on_logs(interval: Interval) -> bool | None:

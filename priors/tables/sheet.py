@@ -29,8 +29,9 @@ class Sheet:
     row_numbers: NDArray[np.int_]
     #: The decimal mark that the file's format implies, if any.
     implied_mark: str = ""
-    #: The rows of text above the table.
+    #: The rows of text above the table, and below it.
     titles: Sequence[str] = ()
+    footnotes: Sequence[str] = ()
     #: In a workbook: the name of this sheet, and the others that hold a table.
     tab: str = ""
     other_tabs: Sequence[Sheet] = ()

@@ -26,10 +26,13 @@ def upload(rows, columns):
         ",".join([*(f"x{j}" for j in range(columns)), "y"]),
         *(",".join(f"{v:.3g}" for v in row) for row in values),
     ]
-    content = "\n".join(lines).encode()
+    return pieces("\n".join(lines).encode())
+
+
+def pieces(content):
     starts = range(0, len(content), PIECE)
-    pieces = [{"piece": base64.b64encode(content[i : i + PIECE]).decode(), "start": i} for i in starts]
-    return [*pieces, {"upload": "table", "size": len(content)}]
+    parts = [{"piece": base64.b64encode(content[i : i + PIECE]).decode(), "start": i} for i in starts]
+    return [*parts, {"upload": "table", "size": len(content)}]
 
 
 def burdens():

@@ -3,17 +3,22 @@
 python -m tests.benchmarks.tables
 """
 
+import asyncio
 import io
 import time
 import tracemalloc
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from priors.tables.files import read_studies, read_table
 from priors.tables.reader import read_sheet
 from priors.tables.regression import Terms, read_regression
 
+from ..browser.harness import server
+from .neighbours import pieces
+from .student import Student
 from .timing import print_head, print_row
 
 
@@ -52,6 +57,34 @@ def as_regression(data):
     return read_regression(read_sheet(data), Terms()).design(left_out=())
 
 
+async def resident(address, process, data):
+    """The server's peak above idle, over the size of the file: five uploads in one visit, then one in each of five."""
+    served = psutil.Process(process.pid)
+
+    async def visit(content, uploads):
+        student = await Student().join(address, "posterior")
+        for message in [*pieces(content), {"press": "use"}] * uploads:
+            reply = await student.ask(message)
+        student.socket.close()
+        assert "pooled" in reply, "the table was not used"
+
+    async def highest(visits):
+        most = 0
+        while not visits.done():
+            most = max(most, served.memory_info().rss)
+            await asyncio.sleep(0.002)
+        await visits
+        return f"{(most - idle) / len(data):.1f}"
+
+    async def in_turn(count, uploads):
+        for _ in range(count):
+            await visit(data, uploads)
+
+    await visit(table(20, 0), 1)  # the first visit imports the libraries
+    idle = served.memory_info().rss
+    return [await highest(asyncio.create_task(in_turn(*counts))) for counts in ((1, 5), (5, 1))]
+
+
 def main():
     wide = table(50_000, 24)
     files = [table(500, 0), table(5000, 0), table(50_000, 0), wide]
@@ -68,6 +101,9 @@ def main():
         peak(as_regression, table(50_000, 48, "{:.0f}")),
         peak(as_regression, files[2]),
     )
+    print_head("The server's peak resident memory above idle, over file size", "Five uploads in a visit", "Five visits")
+    with server() as (address, process):
+        print_row("50,000 × 27", *asyncio.run(resident(address, process, wide)))
 
 
 if __name__ == "__main__":

@@ -288,7 +288,7 @@ def test_categories_names_and_a_studys_whole_sample_are_not_summaries():
         ("ai,n1i,ci,n2i\n12.7,50,3,50\n4,50,5,50", "Row 2, column “ai”: it should be a whole number"),
         ("ai,n1i,ci,n2i,OR\n10,100,20,90,3.1\n22,150,19,140,0.2", "“OR” does not follow"),
         ("r,n\n0.3,50\n1.2,40\n0.1,20", "Row 3, column “r”: a correlation must lie between"),
-        ("study,arm,events,total\nA,drug,1,9\nA,placebo,2,9\nB,drug,3,8\nB,placebo,4,8", "one arm of a study"),
+        ("study,arm,events,total\nA,drug,1,9\nA,placebo,2,9\nB,other,3,8\nB,placebo,4,8", "one arm of a study"),
         ("t.total,t.death,t.stroke,c.total,c.death,c.stroke\n9,1,2,9,3,4\n8,1,2,8,3,4", "Choose the column"),
         ("age,height\n1,2\n3,4", "kinds of table that can be used.*correlations.*The columns are “age”"),
         ("0,1\n28,15\n8,10\n-3,16", "Row 1: it may be pandas' numbering"),
