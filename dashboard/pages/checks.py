@@ -66,14 +66,12 @@ def show(form: Form, axes: Axes) -> Frame:
 
     titles = [law.title for law in evidence.laws]
     cards = _tables(evidence.checks, evidence.results, titles)
-    extras = {"speed": _speed(titles, evidence.timings)} if evidence.timings else {}
-    if extras:
-        form.jump("speed", "How fast are the draws? ↓")
+    form.jump("speed", "How fast are the draws? ↓")
     return Frame(
         _sentence(evidence.checks, evidence.results, running),
         cards,
         Grid(["laws", "identities"], "1fr", "auto 1fr"),
-        extras=extras,
+        extras={"speed": _speed(titles, evidence.timings)},
         projected=Grid(["laws"], "1fr"),
         formulas=FORMULAS,
         story=STORY,

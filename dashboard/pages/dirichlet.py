@@ -186,9 +186,10 @@ def _marginals(axes: Axes, names: list[str], law: Dirichlet, prior: Dirichlet | 
     shares = [law.marginal(i) for i in range(3)]
     drawn = [_share(shares[i], prior.marginal(i) if prior else None, draws[:, i], Ink(CYCLE[i])) for i in range(3)]
     tallest = max(peak for _, peak in drawn)
+    alike = len({axes.held.get(f"share{i}") for i in (1, 2, 3)}) == 1  # unless a link gives each its own
     charts = {}
-    for i, (name, share, (layers, _)) in enumerate(zip(names, shares, drawn, strict=True), start=1):
-        y = axes.fit(f"share{i}", "density", 0, tallest)
+    for i, (name, share, (layers, peak)) in enumerate(zip(names, shares, drawn, strict=True), start=1):
+        y = axes.fit(f"share{i}", "density", 0, tallest if alike else peak)
         title = f"{name}: {law_name(share)}" + (", over its dashed prior" if prior else "")
         charts[f"share{i}"] = Chart(title, Axis(name, 0, 1), y, layers, legend=False)
     return charts

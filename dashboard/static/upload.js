@@ -33,15 +33,16 @@ export function uploader({name, hint}, send, view) {
   box.onpaste = ({clipboardData}) => { if (/[\r\n]/.test(clipboardData.getData("text").trim())) box.select() }
   box.oninput = () => {
     box.placeholder = hint
+    file.value = ""
     clearTimeout(pause)
     pause = setTimeout(enter, TYPING_PAUSE)
   }
   box.onblur = enter
+  file.onclick = () => file.value = "" // so that a corrected file of the same name can be chosen again
   file.onchange = async () => {
     const [chosen] = file.files
     if (!chosen) return
     const content = chosen.size > view.get("limit") ? null : chosen.arrayBuffer()
-    file.value = "" // so that a corrected file of the same name can be chosen again
     Object.assign(box, {value: "", placeholder: `The file ${chosen.name} has taken the place of any text here.`})
     sendBytes(new Uint8Array(await content), chosen.size)
   }

@@ -69,7 +69,7 @@ def _cost_of_a_frame(scene: Scene, share: float) -> Generator[float, None, float
 
 def _note(scene: Scene) -> str:
     counts = [
-        f"{_label(scene, name).partition(', ')[0]} at "
+        f"“{_label(scene, name).partition(', ')[0]}” at "
         + (f"all {len(kept)}" if len(kept) == len(every) else f"{len(kept)} of its {len(every)}")
         + " stops"
         for name, kept, every in zip(scene.sliders, scene.stops, scene.all_stops, strict=True)

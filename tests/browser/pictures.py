@@ -6,7 +6,9 @@ from .harness import ROOT, launch, server, settled
 
 PICTURES = {
     "tails": "page=tails",
-    "posterior": "page=posterior&theme=dark",
+    "update": "page=update&theme=dark",
+    "model": "page=model&family=bernoulli&theme=dark",
+    "posterior": "page=posterior&data=crins",
     "lesson": "page=gibbs&present=yes&lesson=3,answer",
 }
 
@@ -16,6 +18,6 @@ if __name__ == "__main__":
         for name, query in PICTURES.items():
             page.goto(f"{address}/dashboard?{query}")
             settled(page)
-            page.wait_for_selector("progress", state="hidden")
-            page.wait_for_timeout(500)
+            page.wait_for_selector("#stage progress", state="hidden")
+            page.wait_for_timeout(1500)
             page.screenshot(path=ROOT / "assets" / "pictures" / f"{name}.png")

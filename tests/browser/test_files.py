@@ -50,7 +50,7 @@ def test_the_button_writes_a_file_in_which_everything_works(visit, from_disk, tm
     served.click("#export")
     with served.expect_download(timeout=60_000) as download:
         served.click("[name=write]")
-    expect(served.locator("#exporting [role=status]")).to_contain_text("ν of the Half-t at all")
+    expect(served.locator("#exporting [role=status]")).to_contain_text("“ν of the Half-t” at all")
     download.value.save_as(path := tmp_path / "tails.html")
 
     page = from_disk(path)
@@ -120,3 +120,16 @@ def test_a_served_embed_shows_what_it_names(visit):
     expect(page.locator(".control:visible")).to_have_text([re.compile("threshold")])
     assert np.min(page.evaluate(PLOT_SIZE), 0).tolist() > [270, 230]
     assert page.evaluate("document.documentElement.scrollHeight") == 460
+
+
+def test_a_report_holds_its_pictures(visit, from_disk, tmp_path):
+    served = visit("page=posterior&data=crins")
+    with served.expect_download(timeout=60_000) as download:
+        served.click("text=Download the report")
+    download.value.save_as(path := tmp_path / "report.html")
+    images = from_disk(path).evaluate(
+        "[...document.images].map(each => [each.naturalWidth, decodeURIComponent(each.src)])"
+    )
+    assert min(width for width, _ in images) > 500
+    assert any("Heffron" in source for _, source in images)
+    assert "<script" not in path.read_text("utf-8")

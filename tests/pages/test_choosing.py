@@ -18,7 +18,7 @@ def test_a_belief_sets_the_sliders_and_the_code(unit):
 
 def test_a_belief_that_cannot_be_met_changes_nothing():
     tab = Tab("page=laws&law=HalfStudentT").set(solve="sigma,nu").set(below1=1, below2=1.5).press("fit")
-    assert "no choice of sigma and nu" in tab.errors["fit"]
+    assert "No choice of the scale and the degrees of freedom" in tab.errors["fit"]
     assert (tab.values["sigma"], tab.values["nu"]) == ("1", "3")
 
 

@@ -63,7 +63,7 @@ def test_stops_are_thinned_to_the_size_and_the_file_says_so(tmp_path, capsys, mo
     assert 1.8e6 < path.stat().st_size <= 2e6
     assert 9 < len(nu) * len(sigma) == len(scene["places"]["sentence"]) < 280
     assert {"1", "3.7"} < set(nu)
-    assert f"σ at {len(sigma)} of its" in scene["controls"]["control/#thinned"]["label"] in capsys.readouterr().out
+    assert f"“σ” at {len(sigma)} of its" in scene["controls"]["control/#thinned"]["label"] in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

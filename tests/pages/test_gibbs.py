@@ -201,7 +201,7 @@ def test_up_to_fifty_predictors(p, accepted):
         assert tab.values["model"] == "lasso"
         assert_allclose([tab.frame.draws[name][5:].mean() for name in ("β₀", "β₁")], [1000, 3], atol=0.4)
     else:
-        assert "1 to 50 predictors; 51 are ticked" in tab.errors["use"]
+        assert "1 to 50 predictors; with their categories, 51 are ticked" in tab.errors["use"]
 
 
 @pytest.mark.parametrize(

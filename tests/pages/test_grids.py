@@ -22,6 +22,7 @@ def assert_area(tab, card, label, law):
     (x, y), poles = tab.layer(card, label), np.isinf(law.pdf(law.ppf([0, 1])))
     low, high = law.ppf(np.where(poles, [1 / 3, 2 / 3], [0.001, 0.999]))
     inside = (x >= low) & (x <= high)
+    y = y / x if tab.card(card).x.log else y  # which shows the density of log x
     areas = np.append(0, (np.diff(x[inside]) * (y[inside][1:] + y[inside][:-1]) / 2).cumsum())
     masses = law.cdf(x[inside]) - law.cdf(x[inside][0])
     assert np.abs(areas - masses).max() < 0.02, tab.visit.link

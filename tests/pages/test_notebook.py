@@ -46,7 +46,7 @@ def test_only_equal_axes_are_linked():
     density, cdf = figures(priors.plots("laws", from_=0, to=2, detail=True)).values()
     assert (density.x_range is cdf.x_range, density.y_range is cdf.y_range) == (True, False)
     shares = [figure for title, figure in figures(priors.plots("dirichlet", alpha3=30)).items() if "Beta" in title]
-    assert len({id(figure.y_range) for figure in shares}) == len({figure.y_range.end for figure in shares}) > 1
+    assert [len({id(getattr(figure, name)) for figure in shares}) for name in ("x_range", "y_range")] == [3, 1]
 
 
 def test_a_link_a_lesson_step_and_a_table(tmp_path):

@@ -30,8 +30,8 @@ def test_the_presets_tell_gelmans_stories():
 
 def test_a_tighter_prior_shrinks_harder_and_predicts_less_spread():
     tab = Tab("page=posterior&scale=20")
-    spread, centre = np.ptp(tab.layer("groups", "Half-Normal")[0]), tab.height("predictive", "Half-Normal", 1)
-    assert np.ptp(tab.set(scale=2).layer("groups", "Half-Normal")[0]) < spread / 5
+    spread, centre = np.ptp(tab.layer("groups", "shrunken")[0]), tab.height("predictive", "Half-Normal", 1)
+    assert np.ptp(tab.set(scale=2).layer("groups", "shrunken")[0]) < spread / 5
     assert tab.height("predictive", "Half-Normal", 1) > centre
 
 

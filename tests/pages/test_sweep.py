@@ -34,7 +34,7 @@ def unexpected(errors):
     return {
         name: error
         for name, error in errors.items()
-        if not any(re.fullmatch(names, name) and re.search(words, error) for names, words in CLASHES.items())
+        if not any(re.fullmatch(names, name) and re.search(words, error, re.I) for names, words in CLASHES.items())
     }
 
 
@@ -67,7 +67,8 @@ def assert_sound(tab):
             assert any(
                 shows(card, layer.data) for layer in card.layers if layer.label or layer.style.kind != "strokes"
             ), (name, where)
-    assert not re.search(r"\b(nan|inf)\b", " ".join(words)), where
+    typed = {tab.values[each["name"]] for each in tab.controls if each["kind"] == "text"}  # a unit may be any word
+    assert set(re.findall(r"\b(?:nan|inf)\b", " ".join(words))) <= {text.lstrip("-") for text in typed}, where
 
 
 def shows(chart, data):
@@ -120,6 +121,8 @@ def test_random_combinations(page):
         choices = [options for control in tab.controls if (options := moves(control))]
         options = choices[rng.integers(len(choices))]
         move, before = options[rng.choice([0, -1, rng.integers(len(options))])], tab.visit.link
+        if float(move.get("set", {}).get("steps", 0)) > 500:  # the longest run is tried once, among the ends
+            continue
         tab.send(**move)
         assert not unexpected(tab.errors), (before, move)
         assert_sound(tab)

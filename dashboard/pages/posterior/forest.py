@@ -55,7 +55,7 @@ def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool, longest_name: i
             tips = dict(zip(("posterior median", "from", "to"), units.kind.shown(effects), strict=True))
             layers += [
                 _intervals(rows - UNDER, low, high, ink),
-                dots(median, rows - UNDER, ink, prior.label, 5, tips=tips),
+                dots(median, rows - UNDER, ink, "shrunken", 5, tips=tips),
             ]
         else:
             columns.append(["Weight", *(f"{weight:.1%}" for weight in weights), "", ""])
