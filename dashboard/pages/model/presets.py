@@ -89,7 +89,8 @@ def paste_controls(form: Form, model: Regression) -> None:
             places = {",".join(keys): ", ".join(map(label_of, keys))[:40]} if keys else {}
             places |= {NOWHERE: "(leave out)"} | {kind: label_of(kind) for kind in model.roles.members}
             places.setdefault(form.state.texts.get(f"paste-to{i}", NOWHERE), "(leave out)")
-            place = form.choice(f"paste-to{i}", f"{name[:24]} ~ {law_name(law)}", places)
+            form.note(f"paste-prior{i}", f"{name[:24]} ~ {law_name(law)}")
+            place = form.choice(f"paste-to{i}", "is for", places)
             chosen += [
                 (key, law) for key in (keys if place == ",".join(keys) else [place] * (place in model.roles.members))
             ]
