@@ -1,6 +1,7 @@
 """Tables with a row for each arm of a study, as network meta-analysis programs and trial registers keep them."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -59,18 +60,25 @@ def _studies(sheet: Sheet, label: int) -> list[str]:
     """Each row's study. A merged cell leaves its name in the first row alone."""
     names = sheet.texts(label)
     years = next(map(sheet.texts, sheet.named(headings.YEAR)), [""] * len(sheet))
+    spellings: dict[str, str] = {}
     studies: list[str] = []
     for name, year in zip(names, years, strict=True):
         if name or not studies:
-            studies.append(name if year in name or not year.isdigit() else f"{name} {year}")
+            study = name if year in name or not year.isdigit() else f"{name} {year}"
+            studies.append(spellings.setdefault(_folded(study), study))
         else:
             studies.append(studies[-1])
     return studies
 
 
+def _folded(name: str) -> str:
+    """The same for names that differ only as typing makes them."""
+    return " ".join(re.sub(r"[()]|\.$", "", unicodedata.normalize("NFKC", name)).casefold().split())
+
+
 def _paired(sheet: Sheet, studies: list[str], arms: list[str], quantities: dict[str, int]) -> Sheet | None:
     """None unless there are just two arms, and no study has either twice. One that lacks an arm is incomplete."""
-    arms = [re.sub(r"[()]", "", arm).casefold() for arm in arms]
+    arms = [_folded(arm) for arm in arms]
     rows = {key: i for i, key in enumerate(zip(studies, arms, strict=True))}
     firsts: dict[str, int] = {}
     for i, study in enumerate(studies):

@@ -13,7 +13,7 @@ from ..errors import InputError
 from .choices import Choices
 from .faults import Question
 from .limits import MOST_BYTES, check_size
-from .numbers import MARKS, is_missing, is_number
+from .numbers import MARKS, MISSING, is_missing, is_number
 from .pools import adds_up, labelled_summaries
 from .reader import read_sheet
 from .reading import read_rows
@@ -132,6 +132,5 @@ def read_column(sheet: Sheet, column: int, decimal: str) -> NDArray[Any]:
 
 def _strings(sheet: Sheet, column: int) -> NDArray[Any]:
     texts = sheet.texts(column)
-    shared = dict(zip(texts, texts, strict=True))  # one string for each category
-    shared |= dict.fromkeys(filter(is_missing, shared), "")
-    return np.array(list(map(shared.get, texts)), object)
+    shared = {text: "" if text.casefold() in MISSING else text for text in set(texts)}  # one string for each category
+    return np.fromiter(map(shared.get, texts), object, len(texts))

@@ -1,5 +1,6 @@
 """From the bytes of a file, or of cells that were pasted, to a sheet."""
 
+import io
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
@@ -40,11 +41,16 @@ def built_in(name: str) -> Sheet:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """Encoded in pieces: one emoji makes the text four times the file, and its encoding asks for as much again."""
+    """Other encodings go in pieces: one emoji makes the text four times the file, and its encoding asks for as much again."""
     from bs4.dammit import UnicodeDammit  # slow to import
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return b"".join(text[start : start + PIECE].encode() for start in range(0, len(text), PIECE))
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if decoded.original_encoding == "utf-8" and not decoded.contains_replacement_characters:
+        return decoded.markup  # without a byte-order mark, and else not even a copy
+    text = decoded.unicode_markup or ""
+    content = io.BytesIO()
+    content.writelines(text[start : start + PIECE].encode() for start in range(0, len(text), PIECE))
+    return content.getvalue()
 
 
 def _from_workbook(data: bytes) -> Sheet:
@@ -139,7 +145,7 @@ def _columns(blocks: Iterator[Block], width: int, head: int, separator: str) -> 
             raise InputError(TOO_LONG)
         for part, column in zip(parts, zip(*block.rows, strict=True), strict=True):
             part.append(pack(column))
-    return [b"\0".join(part) for part in parts], numbers
+    return [b"\0".join(parts.pop(0)) for _ in range(width)], numbers  # so that only one column is held twice
 
 
 def _fit(block: Block, width: int, head: int, separator: str) -> None:

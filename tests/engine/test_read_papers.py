@@ -50,7 +50,7 @@ def test_the_level_is_found_in_a_heading_a_cell_or_a_note(header, row, note, lev
         ("Study,N (T/C),Events (T/C)", "{s},{1}/{3},{0}/{2}"),
         ("Study,N (placebo/drug),Deaths (placebo/drug)", "{s},{3}/{1},{2}/{0}"),
         ("Study;Drug N;Drug events, n (%);Control N;Control events, n (%)", "{s};{1};{0} (9.5%);{3};{2} (9.5%)"),
-        ("study,arm,events,n", "{s},drug,{0},{1}\n{s},placebo,{2},{3}"),
+        ("study,arm,events,n", "{s},drug,{0},{1}\n{s}.,placebo,{2},{3}"),
         ("study,treatment,responders,sampleSize", "{s},Placebo,{2},{3}\n,Drug,{0},{1}"),
         ("study,trt,r,n", "{s},0,{2},{3}\n{s},1,{0},{1}"),
     ],
