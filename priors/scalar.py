@@ -9,7 +9,8 @@ from scipy import special
 
 from .arrays import Array
 from .distribution import RandomVariable
-from .numerics.line import Line
+from .numerics.line import SAME_POSITION, Line
+from .numerics.protocol import mass_between, shape_of
 from .numerics.shortest import NO_MARKS, shortest_interval, shortest_run
 from .parameters import Domain
 from .supports import Support
@@ -44,8 +45,7 @@ class Scalar(RandomVariable):
 
     def probability(self, low: ArrayLike, high: ArrayLike) -> Array:
         """P(low < X ≤ high), taken from whichever tail keeps its digits."""
-        below = self.cdf(low)
-        return np.maximum(np.where(below < 0.5, self.cdf(high) - below, self.sf(low) - self.sf(high)), 0.0)
+        return np.maximum(mass_between(self, low, high), 0.0)
 
     def median(self) -> Array:
         """`ppf(0.5)`."""
@@ -66,7 +66,7 @@ class Scalar(RandomVariable):
             return self.interval(1)
         search = shortest_run if self.discrete else shortest_interval
         with np.errstate(all="ignore"):
-            return search(self, mass, NO_MARKS if np.ndim(self.ppf(0.0)) else self.landmarks())
+            return search(self, mass, NO_MARKS if shape_of(self) else self.landmarks())
 
     def elements(self) -> list["Scalar"]:
         """A law for each element of its array parameters, in flat order."""
@@ -115,11 +115,9 @@ class Scalar(RandomVariable):
         Close to an end, x runs out of floats long before t does. The tail index carries on from the nearest one.
         """
         held, log = self._held_logpdf(t)
-        if not (lost := np.abs(t - held) > 1e-9).any():
+        if not (np.abs(t - held) > SAME_POSITION).any():
             return log
-        lower, upper = self.tail_indices
-        onwards = (t - held) * np.where(t < self.line.middle, lower, -upper)
-        return np.where(lost & (log > -np.inf), log + onwards, log)
+        return self.line.carried_on(t, held, log, self.tail_indices)
 
     def _held_logpdf(self, t: Array) -> tuple[Array, Array]:
         """The t nearest to this one whose x is a float, and the log density there."""

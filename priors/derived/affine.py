@@ -9,13 +9,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Seed, Size, floats
+from ..arrays import Array, floats
 from ..distribution import Moments
 from ..errors import InputError
 from ..numerics.line import Line
 from ..parameters import REAL
 from ..scalar import Scalar
-from ..supports import Interval
+from .arguments import check_continuous
+from .monotone import Monotone
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class AffineLine(Line):
 
 
 @dataclass(frozen=True)
-class Affine(Scalar):
+class Affine(Monotone):
     """shift + scale × X for X ~ base. `Affine(Beta(2, 5), 0, 100)` is in per cent, and a negative scale mirrors."""
 
     base: Scalar
@@ -60,17 +61,12 @@ class Affine(Scalar):
     scale: float = 1.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.base, Scalar) or self.base.discrete:
-            raise InputError(f"Affine: base must be a continuous law of one number, got {self.base!r}")
+        check_continuous("Affine", "base", self.base)
         shift = float(REAL.check_one("Affine", "shift", self.shift))
         scale = float(REAL.check_one("Affine", "scale", self.scale))
         if not scale:
             raise InputError("Affine: scale must not be zero")
         vars(self).update(shift=shift, scale=scale, color=self.base.color, dash=self.base.dash)
-
-    @cached_property
-    def support(self) -> Interval:
-        return Interval(*map(self._forward, self._in_order(self.base.support)))
 
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
@@ -84,35 +80,12 @@ class Affine(Scalar):
     def unconstrained_logpdf(self, t: Array) -> Array:
         return self.base.unconstrained_logpdf(self.line.on_base(t))
 
-    def landmarks(self) -> Array:
-        return np.sort(self._forward(self.base.landmarks()))
-
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density."""
         x = floats(x)
         low, high = self.support
         log = self.base.logpdf(self._back(x)) - math.log(abs(self.scale))
         return np.where((x < low) | (x > high), -np.inf, log)[()]
-
-    def cdf(self, x: ArrayLike) -> Array:
-        """P(Y ≤ x)."""
-        return (self.base.cdf if self.scale > 0 else self.base.sf)(self._back(x))
-
-    def sf(self, x: ArrayLike) -> Array:
-        """P(Y > x)."""
-        return (self.base.sf if self.scale > 0 else self.base.cdf)(self._back(x))
-
-    def ppf(self, q: ArrayLike) -> Array:
-        """The inverse of `cdf`."""
-        return self._forward((self.base.ppf if self.scale > 0 else self.base.isf)(q))
-
-    def isf(self, q: ArrayLike) -> Array:
-        """The inverse of `sf`."""
-        return self._forward((self.base.isf if self.scale > 0 else self.base.ppf)(q))
-
-    def rvs(self, size: Size = None, rng: Seed = None) -> Array:
-        """Independent draws, as exact as the base's."""
-        return self._forward(self.base.rvs(size, rng))
 
     @np.errstate(over="ignore")
     def moments(self) -> Moments:
@@ -123,8 +96,9 @@ class Affine(Scalar):
     def elements(self) -> list[Scalar]:
         return [Affine(element, self.shift, self.scale) for element in self.base.elements()]
 
-    def _in_order(self, ends: tuple[Array | float, Array | float]) -> tuple[Array | float, Array | float]:
-        return (ends[0], ends[1]) if self.scale > 0 else (ends[1], ends[0])
+    @property
+    def _rising(self) -> bool:
+        return self.scale > 0
 
     @np.errstate(over="ignore")
     def _forward(self, x: Array | float) -> Array:

@@ -19,13 +19,14 @@ from ..numerics.adaptive import PROMISE, ROUNDING, Unresolved
 from ..numerics.integers import search_integers
 from ..numerics.line import CutLine, Line
 from ..numerics.masses import MassTable, log_masses
-from ..numerics.quadrature import mixed_moments, weighted_moments
+from ..numerics.moments import mixed_moments, weighted_moments
 from ..numerics.quantiles import solve_quantiles
 from ..sampling.uniform import open_uniform
 from ..scalar import Scalar
 from ..supports import Integers, Interval, Support
 from .composite import SingleComposite
-from .quadrature import DIVERGENT, Weighted
+from .integrator import DIVERGENT
+from .weighted import moments_by_quadrature
 
 CANCELS = 1e-3  # a difference below this share of its terms has lost too many digits
 UNDERFLOWS = 1e-280  # a tail below this may have lost them
@@ -97,7 +98,7 @@ class Cut(SingleComposite):
         if self._low < centre < self._high:
             sides = [Cut(self._law, self._low, centre), Cut(self._law, centre, self._high)]
         shares = special.softmax([side.log_mass for side in sides])
-        rows = [Weighted(side, np.zeros_like).moments() for side in sides]
+        rows = [moments_by_quadrature(side) for side in sides]
         return Moments(*mixed_moments(shares, np.array(rows))) if rows[1:] else rows[0]
 
     def rvs(self, size: Size = None, rng: Seed = None) -> Array:

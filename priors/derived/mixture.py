@@ -15,7 +15,8 @@ from ..arrays import Array, Seed, Size, draws_shape
 from ..distribution import Moments
 from ..errors import InputError
 from ..numerics.integers import search_integers
-from ..numerics.quadrature import mixed_moments
+from ..numerics.moments import mixed_moments
+from ..numerics.protocol import shape_of
 from ..numerics.quantiles import CLOSE, solve_quantiles
 from ..parameters import NON_NEGATIVE
 from ..scalar import Scalar
@@ -37,7 +38,7 @@ class Mixture(SingleComposite):
 
     def __init__(self, laws: Sequence[Scalar], weights: ArrayLike) -> None:
         laws = tuple(laws) if isinstance(laws, Sequence | np.ndarray) else ()
-        if not laws or not all(isinstance(law, Scalar) and not np.ndim(law.ppf(0)) for law in laws):
+        if not laws or not all(isinstance(law, Scalar) and not shape_of(law) for law in laws):
             raise InputError("Mixture: laws must be a list of laws of one number each, with no arrays of parameters")
         if len({law.discrete for law in laws}) > 1:
             raise InputError("Mixture: the laws must be all continuous or all discrete")
@@ -52,14 +53,17 @@ class Mixture(SingleComposite):
             shares = scaled / scaled.sum()
         vars(self).update(laws=laws, weights=tuple(shares.tolist()), discrete=laws[0].discrete)
 
+    def weighted_laws(self) -> list[tuple[Scalar, float]]:
+        """Each law with its weight. One of no weight is left out, since it has no say in anything."""
+        return [(law, weight) for law, weight in zip(self.laws, self.weights, strict=True) if weight]
+
     @cached_property
     def _parts(self) -> list[Scalar]:
-        """A law of no weight has no say in the support, the tails or the moments."""
-        return [law for law, weight in zip(self.laws, self.weights, strict=True) if weight]
+        return [law for law, _ in self.weighted_laws()]
 
     @cached_property
     def _shares(self) -> Array:
-        return np.array([weight for weight in self.weights if weight])
+        return np.array([weight for _, weight in self.weighted_laws()])
 
     @cached_property
     def support(self) -> Support:
@@ -114,11 +118,9 @@ class Mixture(SingleComposite):
             return law.unconstrained_logpdf(t)
         x = self.line.held_value(t)
         log = law.logpdf(x) + self.line.log_slope(x)
-        beyond = t - self.line.position(x)
         ends = zip(law.support, self.support, law.tail_indices, strict=True)
         lower, upper = (index if end == shared else 1.0 for end, shared, index in ends)
-        onwards = beyond * np.where(t < self.line.middle, lower, -upper)
-        return np.where((np.abs(beyond) > 1e-9) & (log > -np.inf), log + onwards, log)
+        return self.line.carried_on(t, self.line.position(x), log, (lower, upper))
 
     @np.errstate(all="ignore")
     def _log_average(self, logs: list[Array]) -> Array:

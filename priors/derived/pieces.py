@@ -23,8 +23,7 @@ def pieces_of(law: Scalar) -> list[Piece]:
     """Their sum is the density of a continuous law."""
     low, high = map(float, law.support)
     if isinstance(law, Mixture):
-        weighted = zip(law.laws, law.weights, strict=True)
-        return [_times(piece, weight) for part, weight in weighted if weight for piece in pieces_of(part)]
+        return [_times(piece, weight) for part, weight in law.weighted_laws() for piece in pieces_of(part)]
     if isinstance(law, Truncated):
         mass = float(law.law.probability(low, high))
         cut = (each._replace(lower=max(each.lower, low), upper=min(each.upper, high)) for each in pieces_of(law.law))

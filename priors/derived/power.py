@@ -14,10 +14,11 @@ from ..arrays import Array, Seed, Size, floats
 from ..distribution import Moments
 from ..errors import InputError
 from ..numerics.line import EDGE, PoweredLine
+from ..numerics.protocol import shape_of
 from ..parameters import REAL
 from ..scalar import Scalar
 from ..supports import Interval
-from .quadrature import Weighted
+from .weighted import moments_by_quadrature
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,8 @@ class Power(Scalar):
         """By quadrature, one element at a time, unless the power is of its base's own family."""
         if self._exponent == 1:
             return self._base.moments()
-        rows = [Weighted(element, np.zeros_like).moments() for element in self.elements()]
-        return Moments(*np.transpose(rows).reshape(4, *np.shape(self._base.ppf(0.0))))
+        rows = [moments_by_quadrature(element) for element in self.elements()]
+        return Moments(*np.transpose(rows).reshape(4, *shape_of(self._base)))
 
     def elements(self) -> list[Scalar]:
         return [Power(element, self.exponent) for element in self.base.elements()]

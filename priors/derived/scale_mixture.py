@@ -13,12 +13,13 @@ from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
 from ..distribution import Moments
 from ..errors import InputError
 from ..laws.gig import GIG
-from ..numerics.adaptive import Panels, Unresolved
+from ..numerics.adaptive import Panels, refused_by
 from ..numerics.quantiles import solve_quantiles
 from ..numerics.special import LOG_ROOT_2PI
 from ..scalar import POSITIVE_MASS, Scalar
 from ..supports import REAL_LINE
-from .quadrature import DIVERGENT, Integrator, is_law_of_a_scale
+from .arguments import check_law_of_a_scale
+from .integrator import DIVERGENT, Integrator
 
 AT_ONCE = 48  # values of β that share their panels
 #: The first edges of panels: how far apart, and how many steps from the log v that best explains each β.
@@ -35,10 +36,7 @@ class ScaleMixture(Scalar):
     support = REAL_LINE
 
     def __post_init__(self) -> None:
-        if not is_law_of_a_scale(self.variance):
-            raise InputError(
-                f"ScaleMixture: variance must be one continuous law with no negative values, got {self.variance!r}"
-            )
+        check_law_of_a_scale("ScaleMixture", "variance", self.variance)
 
     @property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
@@ -180,10 +178,8 @@ class ScaleMixture(Scalar):
 
     def _panels(self, log_weights: Callable[[Array], Array], bends: Array) -> Panels:
         marks = SPACING * np.unique(np.round(bends / SPACING)[:, None] + BENDS)
-        try:
+        with refused_by("ScaleMixture"):
             return self._integrator.panels(log_weights, self._integrator.line.position_of_log(marks))
-        except Unresolved as error:
-            raise InputError(f"ScaleMixture: {error}") from None
 
 
 def _log_normal(log_squares: Array, log_variances: Array) -> Array:

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ..arrays import Array, Seed, Size, floats
+from ..arrays import Array, floats
 from ..distribution import Moments
 from ..errors import InputError
 from ..numerics.line import EDGE, Line
+from ..numerics.protocol import shape_of
 from ..scalar import Scalar
-from ..supports import Interval
-from .quadrature import Weighted
+from .arguments import check_continuous
+from .monotone import Monotone
+from .weighted import moments_by_quadrature
 
 #: Where the rate of an exponential tail is read: past any body, and short of where squares overflow.
 FAR, FARTHER = 1e70, 1e140
@@ -78,7 +80,7 @@ class TransformedLine(Line):
 
 
 @dataclass(frozen=True)
-class Transformed(Scalar):
+class Transformed(Monotone):
     """The law of "exp" or "logistic" of X ~ base. `Transformed(StudentT(3, 0, 2.5), "exp")` is an odds ratio's."""
 
     base: Scalar
@@ -86,15 +88,10 @@ class Transformed(Scalar):
     _map: Transform = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.base, Scalar) or self.base.discrete:
-            raise InputError(f"Transformed: base must be a continuous law of one number, got {self.base!r}")
+        check_continuous("Transformed", "base", self.base)
         if self.transform not in TRANSFORMS:
             raise InputError(f"Transformed: transform must be {' or '.join(TRANSFORMS)}, got {self.transform!r}")
         vars(self).update(_map=TRANSFORMS[self.transform], color=self.base.color, dash=self.base.dash)
-
-    @property
-    def support(self) -> Interval:
-        return Interval(*map(self._forward, self.base.support))
 
     @cached_property
     def tail_indices(self) -> tuple[Array | float, Array | float]:
@@ -129,33 +126,10 @@ class Transformed(Scalar):
             reached = (np.where(x < 0, *self.base.support) == x) & (y == self._forward(x)) & np.isfinite(y)
             return np.where(at_end, np.where(reached, limit, -np.inf), log)[()]
 
-    def cdf(self, x: ArrayLike) -> Array:
-        """P(Y ≤ x)."""
-        return self.base.cdf(self._map.back(x))
-
-    def sf(self, x: ArrayLike) -> Array:
-        """P(Y > x)."""
-        return self.base.sf(self._map.back(x))
-
-    def ppf(self, q: ArrayLike) -> Array:
-        """The inverse of `cdf`."""
-        return self._forward(self.base.ppf(q))
-
-    def isf(self, q: ArrayLike) -> Array:
-        """The inverse of `sf`."""
-        return self._forward(self.base.isf(q))
-
-    def rvs(self, size: Size = None, rng: Seed = None) -> Array:
-        """Independent exact draws."""
-        return self._forward(self.base.rvs(size, rng))
-
     def moments(self) -> Moments:
         """By quadrature, one element at a time. The exponential of a power tail has none."""
         rows = [Transformed(element, self.transform)._moments() for element in self.base.elements()]
-        return Moments(*np.transpose(rows).reshape(4, *np.shape(self.base.ppf(0.0))))
-
-    def landmarks(self) -> Array:
-        return self._forward(self.base.landmarks())
+        return Moments(*np.transpose(rows).reshape(4, *shape_of(self.base)))
 
     def elements(self) -> list[Scalar]:
         return [Transformed(element, self.transform) for element in self.base.elements()]
@@ -165,11 +139,18 @@ class Transformed(Scalar):
             return Moments(*np.array([np.inf, np.inf, np.nan, np.nan]))
         with np.errstate(all="ignore"):
             marks = self.base.line.position(self.base.landmarks())  # its own quantiles may round onto an end
-        return Weighted(self, np.zeros_like, marks).moments()
+        return moments_by_quadrature(self, marks)
 
+    @property
+    def _rising(self) -> bool:
+        return True
+
+    @np.errstate(over="ignore")
     def _forward(self, x: Array | float) -> Array:
-        with np.errstate(over="ignore"):
-            return self._map.forward(x)
+        return self._map.forward(x)
+
+    def _back(self, y: ArrayLike) -> Array:
+        return self._map.back(y)
 
 
 def _exponential_rate(law: Scalar, side: int) -> Array:

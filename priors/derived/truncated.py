@@ -14,8 +14,9 @@ from scipy import special
 from ..arrays import Array, Seed, Size, draws_shape, flatten, floats
 from ..distribution import Moments
 from ..errors import InputError
-from ..numerics.adaptive import Unresolved
+from ..numerics.adaptive import refused_by
 from ..numerics.line import Line
+from ..numerics.protocol import shape_of
 from ..parameters import EXTENDED_REAL
 from ..scalar import Scalar
 from ..supports import Integers, Interval, Support
@@ -44,7 +45,7 @@ class Truncated(Composite):
             raise InputError(f"Truncated: law must be a law of one number, got {law!r}")
         lower = EXTENDED_REAL.check("Truncated", "lower", lower)
         upper = EXTENDED_REAL.check("Truncated", "upper", upper)
-        shapes = np.shape(law.ppf(0)), lower.shape, upper.shape
+        shapes = shape_of(law), lower.shape, upper.shape
         try:
             shape = np.broadcast_shapes(*shapes)
         except ValueError:
@@ -139,11 +140,8 @@ class Truncated(Composite):
 def _checked(law: Scalar, lower: float, upper: float) -> Scalar:
     if lower > upper or (lower == upper and not law.discrete):
         raise InputError(f"Truncated: lower must be below upper, got lower = {lower:g}, upper = {upper:g}")
-    try:
-        with np.errstate(all="ignore"):
-            kept = _confine(law, lower, upper)
-    except Unresolved as error:
-        raise InputError(f"Truncated: {error}") from None
+    with refused_by("Truncated"), np.errstate(all="ignore"):
+        kept = _confine(law, lower, upper)
     if kept is None:
         raise InputError(f"Truncated: {law!r} has no mass between {lower:g} and {upper:g}")
     return kept[0]
@@ -163,9 +161,7 @@ def _confine(law: Scalar, lower: float, upper: float) -> tuple[Scalar, float] | 
         kept = _confine(law.law, low, high)
         return kept and whole and (kept[0], kept[1] - whole[1])
     if isinstance(law, Mixture):
-        each = [
-            (_confine(part, low, high), weight) for part, weight in zip(law.laws, law.weights, strict=True) if weight
-        ]
+        each = [(_confine(part, low, high), weight) for part, weight in law.weighted_laws()]
         parts = [(kept[0], kept[1] + math.log(weight)) for kept, weight in each if kept]
         if not parts:
             return None

@@ -9,8 +9,9 @@ from scipy import special
 
 from ..arrays import Array
 from ..numerics.entropy import entropy
+from ..numerics.protocol import mass_between
 from .belief import TOLERANCE
-from .family import Fittable, mass_between
+from .family import Fittable
 from .least_squares import WALL
 from .space import Space
 

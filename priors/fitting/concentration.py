@@ -6,9 +6,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..numerics.protocol import Univariate
+from ..numerics.protocol import Univariate, mass_between
 from ..numerics.roots import all_roots
-from .family import mass_between
 
 LOG_TOTALS = np.linspace(-20, 30, 151)
 

@@ -26,12 +26,6 @@ class Fittable(Univariate, Protocol):
     def _unchecked(cls, values: Mapping[str, Array]) -> Self: ...
 
 
-def mass_between(law: Univariate, low: Array | float, high: Array | float) -> Array:
-    """P(low < X ≤ high), from whichever tail keeps its digits."""
-    below = law.cdf(low)
-    return np.where(below < 0.5, law.cdf(high) - below, law.sf(low) - law.sf(high))
-
-
 def bounds_of(family: type[Fittable]) -> dict[str, str]:
     """The parameters that are themselves an end of the support, whatever their names, and which: "lower" or "upper"."""
     # No constant end is equal to one of these.

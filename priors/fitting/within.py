@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, floats
+from ..numerics.protocol import mass_between
 from ..parameters import Parameter
 from ..supports import Support
-from .family import Fittable, mass_between
+from .family import Fittable
 
 
 def within(family: type[Fittable], lower: float, upper: float) -> type[Fittable]:

@@ -15,8 +15,8 @@ from ..errors import InputError
 from ..numerics.piecewise import Piecewise, panel_nodes
 from ..parameters import Domain
 from ..scalar import Scalar
-from .rules import log_hypot
 from .scale_posterior import ScalePosterior
+from .tau_rules import log_hypot
 
 #: Squares and their reciprocals have to stay within the range of floats.
 ESTIMATE = Domain(-1e60, 1e60, "a number between -1e60 and 1e60")

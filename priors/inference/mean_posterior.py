@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
-from ..derived.quadrature import DIVERGENT, Integrator
+from ..derived.integrator import DIVERGENT, Integrator
 from ..distribution import Moments
 from ..numerics.adaptive import LOWEST, Panels
 from ..numerics.quantiles import solve_quantiles

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array, floats
+from ..numerics.body_quantiles import body_quantiles
 from ..numerics.quantiles import solve_quantiles
 from ..numerics.special import LOG_ROOT_2PI
-from .newton import body_quantiles
 
 
 class NormalMixtures:

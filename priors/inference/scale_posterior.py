@@ -11,15 +11,17 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from ..arrays import Array, blocks
-from ..derived.quadrature import DIVERGENT, Flat, Weighted, is_law_of_a_scale
+from ..derived.arguments import check_law_of_a_scale
+from ..derived.integrator import DIVERGENT, Flat
+from ..derived.weighted import Weighted
 from ..errors import InputError
-from ..numerics.adaptive import Unresolved
+from ..numerics.adaptive import refused_by
+from ..numerics.body_quantiles import body_quantiles
 from ..scalar import Scalar
 from .intervals import Estimate, estimates
 from .mean_posterior import MeanPosterior
-from .newton import body_quantiles
 from .normal_mixtures import NormalMixtures
-from .rules import PANEL, compressed, log_hypot, mixing_rule
+from .tau_rules import PANEL, compressed, log_hypot, mixing_rule
 
 if TYPE_CHECKING:
     from .groups import Groups
@@ -55,10 +57,8 @@ class ScalePosterior(Weighted):
     """Made by `scale_posterior`. It is the law of τ."""
 
     def __init__(self, groups: Groups, prior: Scalar | None) -> None:
-        if prior is not None and not is_law_of_a_scale(prior):
-            raise InputError(
-                f"scale_posterior: prior must be one continuous law with no negative values, or None; got {prior!r}"
-            )
+        if prior is not None:
+            check_law_of_a_scale("scale_posterior", "prior", prior, otherwise="None")
         self.groups = groups
         self.prior = prior
         measure = prior or Flat()
@@ -79,10 +79,8 @@ class ScalePosterior(Weighted):
         with np.errstate(all="ignore"):
             #: Where, on the prior's line, anything that depends on τ may bend.
             self.marks = line.position_of_log(np.arange(groups.low, groups.high + PANEL, PANEL))
-        try:
+        with refused_by("scale_posterior"):
             super().__init__(measure, lambda t: groups.log_likelihood(line.log_distance(t)), self.marks, (0, decay))
-        except Unresolved as error:
-            raise InputError(f"scale_posterior: {error}") from None
 
     def __repr__(self) -> str:
         return f"ScalePosterior({self.groups.y.size} groups, prior={self.prior!r})"

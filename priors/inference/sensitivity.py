@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, blocks
-from ..derived.quadrature import Integrator, is_law_of_a_scale
+from ..derived.arguments import check_law_of_a_scale
+from ..derived.integrator import Integrator
 from ..errors import InputError
 from ..law import Law
-from ..numerics.adaptive import Unresolved
+from ..numerics.adaptive import refused_by
 from ..scalar import Scalar
 from .groups import ESTIMATE, STANDARD_ERROR, Groups
 from .intervals import estimates
 from .normal_mixtures import NormalMixtures
-from .rules import LARGEST_LOG, PANEL
+from .tau_rules import LARGEST_LOG, PANEL
 
 AT_ONCE = 32  # factors that share their panels
 NEGLIGIBLE = 1e-12  # a node's probability under every factor
@@ -44,8 +45,7 @@ def sensitivity(
 
     A change is looked for between each pair of neighbouring factors, and is then solved for.
     """
-    if not is_law_of_a_scale(prior):
-        raise InputError(f"sensitivity: prior must be one continuous law with no negative values, got {prior!r}")
+    check_law_of_a_scale("sensitivity", "prior", prior)
     factors = np.unique(STANDARD_ERROR.check("sensitivity", "factors", factors))
     threshold = float(ESTIMATE.check_one("sensitivity", "threshold", threshold))
     if not factors.size:
@@ -88,10 +88,8 @@ def _estimates(groups: Groups, integrator: Integrator, mass: float, shortest: bo
 
     with np.errstate(all="ignore"):
         marks = line.position_of_log(np.arange(groups.low - log_factors[-1], groups.high - log_factors[0], PANEL))
-        try:
+        with refused_by("sensitivity"):
             panels = integrator.panels(lambda t: groups.log_likelihood(log_taus(t)), marks)
-        except Unresolved as error:
-            raise InputError(f"sensitivity: {error}") from None
         weights = panels.shares().reshape(log_factors.size, -1)
         kept = weights.max(0) > NEGLIGIBLE
         given = groups.mu_given(log_taus(panels.nodes.ravel()[kept]).clip(max=LARGEST_LOG))

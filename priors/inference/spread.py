@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, floats
-from ..derived.quadrature import Integrator, is_law_of_a_scale
-from ..errors import InputError
+from ..derived.arguments import check_law_of_a_scale
+from ..derived.integrator import Integrator
 from ..scalar import Scalar
 from .intervals import MASS
 from .normal_mixtures import NormalMixtures
@@ -24,8 +24,7 @@ class PriorSpread:
     """
 
     def __init__(self, prior: Scalar, mass: float = 0.95, size: float = 1.0) -> None:
-        if not is_law_of_a_scale(prior):
-            raise InputError(f"prior_spread: prior must be one continuous law with no negative values, got {prior!r}")
+        check_law_of_a_scale("prior_spread", "prior", prior)
         outside = 1 - float(MASS.check_one("prior_spread", "mass", mass))
         line = prior.line
         with np.errstate(all="ignore"):

@@ -8,8 +8,9 @@ from ..arrays import Array
 from ..distribution import Distribution
 from ..law import SolvedLaw
 from ..numerics.gig_kernel import extent, height, mass_ahead, reach
-from ..numerics.quadrature import gauss_legendre, weighted_moments
-from ..numerics.special import finite_moments, log_ratio, normal_score
+from ..numerics.moments import finite_moments, weighted_moments
+from ..numerics.quadrature import gauss_legendre
+from ..numerics.special import log_ratio, normal_score
 from ..parameters import NON_NEGATIVE, REAL, Parameter
 from ..sampling.gig import draw_relative_to_mode
 from ..spelling import Alias, Kernel, R, Spellings, Stan

@@ -7,7 +7,8 @@ from scipy import special
 from ..arrays import Array
 from ..law import SolvedLaw
 from ..numerics.incomplete_beta import beta_tails
-from ..numerics.special import LOG_ROOT_2PI, finite_moments, log_ratio, stirling_error
+from ..numerics.moments import finite_moments
+from ..numerics.special import LOG_ROOT_2PI, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
 from ..spelling import Alias, Program, R, Rival, Spellings, Stan
 

@@ -3,7 +3,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.special import LOG_ROOT_2PI, finite_moments, log_ratio, stirling_error
+from ..numerics.moments import finite_moments
+from ..numerics.special import LOG_ROOT_2PI, log_ratio, stirling_error
 from ..parameters import POSITIVE, Parameter, scale_parameter
 from ..spelling import Alias, R, Spellings, Stan
 from .gamma import Gamma

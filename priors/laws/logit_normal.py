@@ -4,7 +4,8 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.quadrature import gauss_legendre, weighted_moments
+from ..numerics.moments import weighted_moments
+from ..numerics.quadrature import gauss_legendre
 from ..numerics.special import LOG_ROOT_2PI
 from ..parameters import POSITIVE, Parameter, location_parameter
 from ..spelling import R, Spellings, Stan

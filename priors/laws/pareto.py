@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.special import all_between, finite_moments, log_ratio, scaled_exp
+from ..numerics.moments import finite_moments
+from ..numerics.special import all_between, log_ratio, scaled_exp
 from ..parameters import POSITIVE, Parameter, scale_parameter
 from ..spelling import Alias, R, Spellings, Stan
 from ..supports import Interval

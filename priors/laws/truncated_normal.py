@@ -7,7 +7,8 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import SolvedLaw
-from ..numerics.quadrature import gauss_legendre, weighted_moments
+from ..numerics.moments import weighted_moments
+from ..numerics.quadrature import gauss_legendre
 from ..numerics.special import LOG_ROOT_2PI, ROOT_2
 from ..parameters import EXTENDED_REAL, Parameter, location_parameter, scale_parameter
 from ..sampling.truncated_normal import draw_truncated_normal

@@ -4,7 +4,7 @@ from scipy import special
 
 from ..arrays import Array
 from ..law import Law
-from ..numerics.quadrature import weighted_moments
+from ..numerics.moments import weighted_moments
 from ..numerics.special import log_quotient, scaled_exp
 from ..parameters import POSITIVE, Parameter, scale_parameter
 from ..spelling import Alias, R, Spellings, Stan

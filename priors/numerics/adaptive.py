@@ -6,7 +6,8 @@ matters. No result is given unless the errors add up to less than PROMISE. SciPy
 shared nodes with a CDF to read off afterwards.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,15 @@ LOWEST = -1e300  # stands for the log of 0, so that differences are never NaN
 
 class Unresolved(InputError):
     """Floating point cannot give the integral to the accuracy promised."""
+
+
+@contextmanager
+def refused_by(owner: str) -> Iterator[None]:
+    """Say which of the user's calls was `Unresolved`."""
+    try:
+        yield
+    except Unresolved as error:
+        raise InputError(f"{owner}: {error}") from None
 
 
 class Panels(NamedTuple):

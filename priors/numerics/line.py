@@ -10,6 +10,8 @@ from ..arrays import Array
 
 #: x is evaluated within e to the ± this, which leaves room to scale it.
 EDGE = 660.0
+#: A position that comes back from its x within this has only been rounded.
+SAME_POSITION = 1e-9
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,12 @@ class Line:
         if self.low:
             return self.position(x)
         return log_x - self._log_gaps(x)[1]
+
+    def carried_on(self, t: Array, held: Array, log: Array, indices: tuple[Array | float, Array | float]) -> Array:
+        """The log density at t, from that at the nearest position whose x is a float, by the two tail indices."""
+        lower, upper = indices
+        onwards = (t - held) * np.where(t < self.middle, lower, -upper)
+        return np.where((np.abs(t - held) > SAME_POSITION) & (log > -np.inf), log + onwards, log)
 
     @property
     def _unbounded(self) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Array
-from .protocol import Univariate
+from .protocol import Univariate, shape_of
 
 #: Log odds of the lower tail against the upper. At ±750 one tail is exactly empty.
 SPLITS = np.concatenate([[-750], np.sinh(np.linspace(-3.6, 3.6, 49)), [750]])
@@ -26,7 +26,7 @@ def shortest_interval(law: Univariate, mass: float, marks: Array = NO_MARKS) -> 
 
     Intervals that start or end at the `marks` are tried as well, so that no narrow peak is stepped over.
     """
-    shape = np.shape(law.ppf(0.0))
+    shape = shape_of(law)
 
     def ends(split: Array) -> tuple[Array, Array]:
         return law.ppf((1 - mass) * special.expit(split)), law.isf((1 - mass) * special.expit(-split))

@@ -76,12 +76,3 @@ def log_binomial(successes: Array, failures: Array, p: Array, q: Array) -> Array
 def normal_score(logit: Array) -> Array:
     """The standard Normal quantile with these log odds."""
     return np.copysign(special.ndtri_exp(special.log_expit(-np.abs(logit))), logit)
-
-
-def finite_moments(tail_index: Array, *moments: Array | float) -> tuple[Array, ...]:
-    """Keep the moments of order below `tail_index`; mark the others infinite or undefined."""
-    shape_mark = np.where(tail_index > 2, np.inf, np.nan)
-    return tuple(
-        np.where(tail_index > order, moment, np.inf if order <= 2 else shape_mark)
-        for order, moment in enumerate(moments, start=1)
-    )

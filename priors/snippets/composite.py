@@ -46,8 +46,8 @@ class Spelt(Distribution):
 
 def simplest(law: Scalar | Distribution) -> Scalar | Distribution:
     """The same law, without a truncation or a mixture that it can do without."""
-    if isinstance(law, Mixture) and sum(map(bool, law.weights)) == 1:
-        return simplest(law.laws[law.weights.index(max(law.weights))])
+    if isinstance(law, Mixture) and len(parts := law.weighted_laws()) == 1:
+        return simplest(parts[0][0])
     if isinstance(law, Truncated):
         base = simplest(law.law)
         assert isinstance(base, Scalar)
@@ -100,7 +100,7 @@ def _plain(spelling: object, law: Distribution) -> str:
 
 
 def _weighted(law: Mixture) -> list[tuple[Scalar | Distribution, float]]:
-    return [(simplest(part), weight) for part, weight in zip(law.laws, law.weights, strict=True) if weight]
+    return [(simplest(part), weight) for part, weight in law.weighted_laws()]
 
 
 def _on_one_support(law: Mixture) -> list[tuple[Distribution, float]]:

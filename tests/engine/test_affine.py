@@ -7,7 +7,7 @@ from scipy import stats
 
 from priors import Beta, Gamma, Normal, Poisson, StudentT, Truncated
 from priors.derived.affine import Affine
-from priors.derived.quadrature import Weighted
+from priors.derived.weighted import Weighted
 from priors.errors import InputError
 
 from .test_draws import assert_follows

@@ -25,7 +25,7 @@ from priors import (
     TruncatedNormal,
     scale_posterior,
 )
-from priors.derived.quadrature import Weighted
+from priors.derived.weighted import Weighted
 from priors.scalar import Scalar
 
 from .cases import DISTINCT

@@ -21,7 +21,7 @@ from priors import (
     Uniform,
     scale_posterior,
 )
-from priors.derived.quadrature import Weighted
+from priors.derived.weighted import Weighted
 
 from .cases import typical_values
 

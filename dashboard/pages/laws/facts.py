@@ -12,7 +12,7 @@ from dashboard.kit.words import moment, percent
 from priors.arrays import Array
 from priors.distribution import Moments
 from priors.numerics.adaptive import Unresolved
-from priors.numerics.quadrature import weighted_moments
+from priors.numerics.moments import weighted_moments
 from priors.scalar import Scalar
 
 from .shading import Shading

@@ -1,7 +1,5 @@
 """The public functions. Each takes its data by one of three keywords, and checks them and the prior."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Array
 from ...errors import InputError
-from ...numerics.adaptive import Unresolved
+from ...numerics.adaptive import refused_by
 from ...scalar import Scalar
 from .exposure import Exposure
 from .measurement import Measurement
@@ -28,7 +26,7 @@ def update(prior: Scalar, *, binomial: Pair = None, poisson: Pair = None, normal
 
     It is of a named family if the prior is conjugate, and else a law that is known by quadrature to 1e-6.
     """
-    with _named("update"):
+    with refused_by("update"):
         return posterior_of(prior, _data("update", prior, binomial, poisson, normal))
 
 
@@ -45,7 +43,7 @@ def predictive(
 
 def prior_conflict(prior: Scalar, *, binomial: Pair = None, poisson: Pair = None, normal: Pair = None) -> Conflict:
     """How likely the prior made these data, and how extreme they are for it."""
-    with _named("prior_conflict"):
+    with refused_by("prior_conflict"):
         data = _data("prior_conflict", prior, binomial, poisson, normal)
         _not_empty("prior_conflict", data.model)
         return conflict_of(prior, data)
@@ -61,14 +59,14 @@ def prior_worth(
     """
     kind, size = _chosen("prior_worth", binomial, poisson, normal)
     model = _not_empty("prior_worth", _model("prior_worth", prior, kind, size))
-    with _named("prior_worth"), np.errstate(all="ignore"):
+    with refused_by("prior_worth"), np.errstate(all="ignore"):
         return model.worth(prior) / model.unit
 
 
 def posterior_mean(prior: Scalar, *, binomial: Pair = None, poisson: Pair = None, normal: Pair = None) -> Array:
     """As `update(...).mean()`, for each of an array of successes, counts or estimates."""
     model, y = _observations("posterior_mean", prior, binomial, poisson, normal)
-    with _named("posterior_mean"):
+    with refused_by("posterior_mean"):
         means = response(prior, _not_empty("posterior_mean", model), y.ravel()).posterior_mean
     return means.reshape(y.shape)[()]
 
@@ -107,11 +105,3 @@ def _data(owner: str, prior: Scalar, *arguments: Pair) -> Data:
     if y.ndim:
         raise InputError(f"{owner}: {model.keyword} must be two single numbers, {model.pair}. Update with each in turn")
     return Data(model, float(y))
-
-
-@contextmanager
-def _named(owner: str) -> Iterator[None]:
-    try:
-        yield
-    except Unresolved as error:
-        raise InputError(f"{owner}: {error}") from None

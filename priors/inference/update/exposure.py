@@ -17,20 +17,16 @@ from ...laws.gamma import Gamma
 from ...laws.gig import GIG
 from ...laws.negative_binomial import NegativeBinomial
 from ...laws.poisson import RATE, Poisson
-from ...numerics.adaptive import LOWEST
-from ...numerics.line import EDGE, Line
-from ...numerics.special import LOG_ROOT_2PI, stirling_error
+from ...numerics.line import Line
 from ...parameters import Domain
 from ...scalar import Scalar
 from ...supports import COUNTS, HALF_LINE, Support
+from .counts import COUNT, log_poisson
 from .model import Data, Model
 
-COUNT = Domain(0.0, 1e15, "a whole number from 0 to 1e15", whole=True)
 EXPOSURE = Domain(0.0, 1e100, "from 0 to 1e100")
 #: The logs of the shapes among which a Gamma is matched to a prior's quartiles. Its own are floats in between.
 LOG_SHAPES = -6.0, 60.0
-#: Up to here, terms of size k log k leave the log likelihood eleven decimals.
-LARGE_COUNT = 10_000
 
 
 class Exposure(Model):
@@ -124,18 +120,6 @@ class Exposure(Model):
             return float(np.ptp(quartiles(brentq(excess, least, most))) / (third - first))
         mean, var, *_ = prior.moments()  # floats cannot tell its quartiles apart, or cannot hold them
         return float(mean / var) if var < math.inf else 0.0
-
-
-def log_poisson(k: Array | float, log_mean: Array | float) -> Array:
-    """log P(k). For large k the usual formula cancels, so it is then measured from its peak."""
-    log_mean = np.minimum(np.maximum(log_mean, LOWEST), EDGE)
-    if np.max(k) < LARGE_COUNT:
-        return k * log_mean - np.exp(log_mean) - special.gammaln(k + 1)
-    held = np.maximum(k, 1.0)
-    at_peak = -np.log(held) / 2 - LOG_ROOT_2PI - stirling_error(held)
-    gap = log_mean - np.log(held)
-    log = at_peak - held * (np.expm1(gap) - gap)
-    return log if np.all(k) else np.where(k == 0, -np.exp(log_mean), log)
 
 
 def _as_gamma(prior: Scalar) -> Gamma | None:

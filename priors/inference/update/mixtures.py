@@ -26,5 +26,5 @@ def weighted_parts(mixture: Mixture) -> tuple[list[Scalar], Array]:
     """Those of any weight, and the logs of their weights."""
     if isinstance(mixture, Lopsided):
         return list(mixture.laws), mixture.log_weights
-    parts = [law for law, weight in zip(mixture.laws, mixture.weights, strict=True) if weight]
-    return parts, np.log([weight for weight in mixture.weights if weight])
+    parts, weights = zip(*mixture.weighted_laws(), strict=True)
+    return list(parts), np.log(weights)

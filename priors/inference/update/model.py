@@ -11,9 +11,11 @@ from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
 from ...arrays import Array
+from ...derived.arguments import check_continuous
 from ...errors import InputError
 from ...law import Law
 from ...numerics.line import Line
+from ...numerics.protocol import shape_of
 from ...scalar import Scalar
 from ...supports import Interval, Support
 
@@ -116,10 +118,9 @@ class Model(ABC):
         with np.errstate(all="ignore"):
             return line.position(self.from_score(SPACING * steps))
 
-    def check_prior(self, owner: str, prior: object) -> None:
-        if not isinstance(prior, Scalar) or prior.discrete:
-            raise InputError(f"{owner}: the prior must be a continuous law of one number, got {prior!r}")
-        if np.ndim(prior.ppf(0)):
+    def check_prior(self, owner: str, prior: Scalar) -> None:
+        check_continuous(owner, "the prior", prior)
+        if shape_of(prior):
             raise InputError(f"{owner}: the prior must be one law, with no array of parameters, got {prior!r}")
         if not self.suits(prior):
             low, high = prior.support

@@ -7,11 +7,11 @@ from scipy import special
 
 from ...arrays import Array
 from ...derived.mixture import Mixture
-from ...derived.quadrature import Weighted
+from ...derived.weighted import Weighted
 from ...distribution import Moments
 from ...numerics.adaptive import PROMISE, RULES
 from ...numerics.line import Line
-from ...numerics.quadrature import weighted_moments
+from ...numerics.moments import weighted_moments
 from ...scalar import Scalar
 from .mixtures import mixed, weighted_parts
 from .model import Data, Model

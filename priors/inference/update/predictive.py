@@ -8,8 +8,8 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from ...arrays import Array
+from ...derived.integrator import Integrator
 from ...derived.mixture import Mixture
-from ...derived.quadrature import Integrator
 from ...discrete import DiscreteLaw
 from ...law import Law, SolvedLaw
 from ...numerics.adaptive import Unresolved

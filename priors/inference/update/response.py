@@ -12,8 +12,9 @@ import numpy as np
 from scipy import special
 
 from ...arrays import Array, blocks
+from ...derived.integrator import Integrator
 from ...derived.mixture import Mixture
-from ...derived.quadrature import SHALLOW, Integrator, Weighted
+from ...derived.weighted import SHALLOW, Weighted
 from ...numerics.adaptive import RULES, TOLERANCE, Panels
 from ...numerics.piecewise import panel_nodes
 from ...scalar import Scalar

@@ -18,7 +18,7 @@ from ...laws.uniform import Uniform
 from ...numerics.line import Line
 from ...scalar import Scalar
 from ...supports import UNIT_INTERVAL, Integers, Support
-from .exposure import COUNT, log_poisson
+from .counts import COUNT, log_poisson
 from .model import Data, Model
 
 

@@ -1,4 +1,4 @@
-"""Integrals against a law, whatever its poles, bounds and tails, and the law that a weight turns it into."""
+"""The law that a weight, such as a likelihood, turns a prior into. It is known by quadrature."""
 
 from __future__ import annotations
 
@@ -12,64 +12,16 @@ from scipy import special
 
 from ..arrays import Array, Seed, Size, blocks, draws_shape, floats
 from ..distribution import Moments
-from ..numerics.adaptive import LOWEST, PROMISE, ROUNDING, Panels, Unresolved, integrate
+from ..numerics.adaptive import LOWEST, PROMISE, ROUNDING, Panels, Unresolved
 from ..numerics.line import Line
 from ..numerics.piecewise import Piecewise
 from ..numerics.quantiles import solve_quantiles
 from ..scalar import Scalar
-from ..supports import HALF_LINE, Support
+from ..supports import Support
+from .integrator import DIVERGENT, Flat, Integrator
 
 #: The smallest tails that are kept to full relative accuracy: at first, and once a smaller one is asked for.
 SHALLOW, DEEP = 1e-12, 1e-300
-#: An integrand that falls as a smaller power than this is taken to diverge, since it may be 0 but for rounding.
-DIVERGENT = 1e-11
-
-
-def is_law_of_a_scale(law: object) -> bool:
-    """Whether it is one continuous law, with no array of parameters and no negative values."""
-    return isinstance(law, Scalar) and not law.discrete and np.ndim(law.ppf(0)) == 0 and bool(law.support[0] >= 0)
-
-
-class Flat:
-    """The improper uniform prior on (0, ∞)."""
-
-    support = HALF_LINE
-    line = Line(0.0, math.inf)
-    tail_indices = 1.0, -1.0
-
-    def logpdf(self, x: Array) -> Array:
-        return np.where(x < 0, -np.inf, 0.0)
-
-    def unconstrained_logpdf(self, t: Array) -> Array:
-        return t
-
-
-class Integrator:
-    """For one law. Weights are functions of t, the position on its `line`."""
-
-    def __init__(self, law: Scalar | Flat) -> None:
-        self.law = law
-        self.line = law.line
-        with np.errstate(all="ignore"):
-            self.marks = np.zeros(1) if isinstance(law, Flat) else self.line.position(law.landmarks())
-
-    def panels(self, log_weights: Callable[[Array], Array], marks: ArrayLike = (), depth: float = 1.0) -> Panels:
-        """Of the density times each row of weights. `marks` are where those bend. The integrals must be finite."""
-
-        def logs(t: Array) -> Array:
-            density = self.law.unconstrained_logpdf(t)
-            weighted = np.atleast_2d(density + log_weights(t))
-            return weighted if isinstance(self.law, Flat) else np.vstack([weighted, density])
-
-        marks = np.append(self.marks, marks)
-        marks = marks if np.isfinite(marks).any() else np.zeros(1)
-        if isinstance(self.law, Flat):
-            return integrate(logs, marks, depth)
-        # The law's own mass is integrated alongside. It comes to 1 only if the nodes have seen all of the law.
-        edges, logs_at_nodes, log_totals = integrate(logs, marks, depth if depth == 1 else np.array([[depth], [1]]))
-        if not abs(log_totals[-1]) < PROMISE:
-            raise Unresolved(f"{self.law!r} is too narrow for floating point to integrate")
-        return Panels(edges, logs_at_nodes[:-1], log_totals[:-1])
 
 
 class Weighted(Scalar):
@@ -251,3 +203,8 @@ class Weighted(Scalar):
                 lambda x, _: (self.logpdf(x), *self._tails(x)), logit[inside], start, low, high
             )
         return out[()]
+
+
+def moments_by_quadrature(law: Scalar, marks: ArrayLike = ()) -> Moments:
+    """Of one continuous law. `marks` are further positions on its line about which it bends."""
+    return Weighted(law, np.zeros_like, marks).moments()

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Array
-from ..numerics.special import LOG_ROOT_2PI
+from .special import LOG_ROOT_2PI
 
 STEPS = 6
 CLOSE = 3e-6  # in Normal scores; the last step squares it

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..arrays import Array
-from ..derived.quadrature import Weighted
+from ..derived.weighted import Weighted
 from ..errors import InputError
 
 LARGEST_LOG = 350.0  # of τ, so that τ² is a float
