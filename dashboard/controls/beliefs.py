@@ -22,7 +22,7 @@ from priors.fitting.concentration import fit_concentration
 from priors.fitting.entropy import fit_max_entropy
 from priors.fitting.family import Fittable
 from priors.fitting.quantiles import fit_quantiles
-from priors.fitting.within import within
+from priors.fitting.truncated_family import truncated_family
 from priors.joint import JointLaw
 from priors.parameters import EXTENDED_REAL
 from priors.scalar import Scalar
@@ -47,7 +47,7 @@ class Believed(NamedTuple):
 
     @property
     def family(self) -> type[Fittable]:
-        return within(type(self.law), *self.cut) if self.cut else type(self.law)
+        return truncated_family(type(self.law), *self.cut) if self.cut else type(self.law)
 
     def fixed(self, free: list[str]) -> dict[str, float]:
         return {name: float(value) for name, value in self.law.values.items() if name not in free}

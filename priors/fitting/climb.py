@@ -21,7 +21,7 @@ CLOSE, LEVEL = 1e-6, 2e-3  # slopes of the entropy: at which a search stops, and
 MOST_LEGS, MOST_STEPS, CORRECTIONS = 8, 10, 4
 
 
-class Claim(NamedTuple):
+class IntervalMass(NamedTuple):
     """P(low < X ≤ high) = mass."""
 
     low: float
@@ -35,7 +35,7 @@ class Claim(NamedTuple):
         return np.log(inside) - np.log(outside) - special.logit(self.mass)
 
 
-class Summit(NamedTuple):
+class LocalMaximum(NamedTuple):
     """Where a search ended."""
 
     law: Fittable
@@ -44,11 +44,11 @@ class Summit(NamedTuple):
     level: bool
 
 
-def summit_at(space: Space, point: Array, level: bool = True) -> Summit:
-    return Summit(space.law(point), _entropies(space, point[None])[0], level)
+def maximum_at(space: Space, point: Array, level: bool = True) -> LocalMaximum:
+    return LocalMaximum(space.law(point), _entropies(space, point[None])[0], level)
 
 
-def climb(space: Space, claim: Claim, start: Array) -> Summit:
+def climb(space: Space, claim: IntervalMass, start: Array) -> LocalMaximum:
     """In short legs, since along a bent ridge SLSQP soon mistakes the curvature and crawls."""
     point = start
     for _ in range(MOST_LEGS):
@@ -58,10 +58,10 @@ def climb(space: Space, claim: Claim, start: Array) -> Summit:
         if not (moving and steepness > LEVEL / 100 and np.abs(point - start).max() < REACH):
             break
     ran_off = not steepness < LEVEL and np.abs(point - start).max() > 2 * STRIDE
-    return summit_at(space, point, not ran_off)
+    return maximum_at(space, point, not ran_off)
 
 
-def _leg(space: Space, claim: Claim, start: Array) -> tuple[Array, float]:
+def _leg(space: Space, claim: IntervalMass, start: Array) -> tuple[Array, float]:
     """Where it ends, and the slope that is left there."""
     from scipy.optimize import minimize  # slow to import, and needed only here
 

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..numerics.roots import all_roots
 from ..parameters import EXTENDED_REAL, Parameter
 from .belief import PROBABILITY, TOLERANCE, Belief
-from .climb import Claim, Summit, climb, summit_at
+from .climb import IntervalMass, LocalMaximum, climb, maximum_at
 from .family import Fittable, checked_fixed
 from .least_squares import closest_fit
 from .space import SCAN, Space, widest_support, without_bounds
@@ -32,15 +32,15 @@ def fit_max_entropy(
         raise InputError(f"{name}: every parameter is fixed, so there is nothing to solve for")
     claim = _checked_claim(family, fixed, low, high, mass)
     with np.errstate(all="ignore"):
-        summits = [each for each in _summits(family, free, fixed, claim) if abs(claim.miss(each.law)) < TOLERANCE]
+        maxima = [each for each in _maxima(family, free, fixed, claim) if abs(claim.miss(each.law)) < TOLERANCE]
     names = " and ".join(parameter.name for parameter in free)
     stated = f"{100 * mass:.10g}% between {low:.10g} and {high:.10g}"
-    if not summits:
+    if not maxima:
         raise InputError(
             f"{name}: no choice of {names} was found that puts {stated}. A wider interval, or less mass, may do"
         )
-    highest = max(each.entropy for each in summits)
-    for each in summits:
+    highest = max(each.entropy for each in maxima)
+    for each in maxima:
         if each.level and each.entropy >= highest - TIE:
             return each.law.values
     raise InputError(
@@ -49,7 +49,9 @@ def fit_max_entropy(
     )
 
 
-def _checked_claim(family: type[Fittable], fixed: Mapping[str, Array], low: float, high: float, mass: float) -> Claim:
+def _checked_claim(
+    family: type[Fittable], fixed: Mapping[str, Array], low: float, high: float, mass: float
+) -> IntervalMass:
     """An end that lies on or beyond the support's becomes infinite."""
     name = family.__name__
     first = float(EXTENDED_REAL.check_one(name, "low", low))
@@ -66,40 +68,42 @@ def _checked_claim(family: type[Fittable], fixed: Mapping[str, Array], low: floa
             f"{name}: the interval must lie between {lower:g} and {upper:g}, and leave some of that out; "
             f"got {low:g} to {high:g}"
         )
-    return Claim(first if first > floor else -np.inf, last if last < upper else np.inf, mass)
+    return IntervalMass(first if first > floor else -np.inf, last if last < upper else np.inf, mass)
 
 
-def _summits(family: type[Fittable], free: list[Parameter], fixed: Mapping[str, Array], claim: Claim) -> list[Summit]:
+def _maxima(
+    family: type[Fittable], free: list[Parameter], fixed: Mapping[str, Array], claim: IntervalMass
+) -> list[LocalMaximum]:
     belief = _opening_belief(family, fixed, claim)
     space = Space(family, free, fixed, belief)
     if len(free) == 1:
         space.extremes = {"lower": belief.values[-1], "upper": belief.values[0]}  # a bound may lie in the interval
-        return [summit_at(space, point) for point in _crossings(space, claim, np.zeros(1))]
+        return [maximum_at(space, point) for point in _crossings(space, claim, np.zeros(1))]
     start = _start(space, belief)
-    summits = [climb(space, claim, start)]
+    maxima = [climb(space, claim, start)]
     if not belief.is_met_by(space.law(start)):  # then those that meet the claim may lie in two separate groups
-        summits += [climb(space, claim, point) for point in _crossings(space, claim, start)]
+        maxima += [climb(space, claim, point) for point in _crossings(space, claim, start)]
 
-    def holding(held: Parameter, value: float) -> list[Summit]:
+    def holding(held: Parameter, value: float) -> list[LocalMaximum]:
         rest = [parameter for parameter in free if parameter is not held]
-        return _summits(family, rest, {**fixed, held.name: np.float64(value)}, claim)
+        return _maxima(family, rest, {**fixed, held.name: np.float64(value)}, claim)
 
     # A slant has almost no effect near 0, so a climb stalls before it gets there.
     for slant in (parameter for parameter in free if space.located and not parameter.unit and parameter.domain.low < 0):
-        summits += holding(slant, 0.0)
+        maxima += holding(slant, 0.0)
     # The mass has a corner where a bound meets an end of the interval. So try it there, and inside that end.
     for bound in (parameter for parameter in free if parameter.name in space.bounds):
         side = space.bounds[bound.name]
         end = claim.low if side == "lower" else claim.high
         if np.isfinite(end):
-            summits += holding(bound, end)
+            maxima += holding(bound, end)
         if bound.log and np.isfinite([claim.low, claim.high]).all():  # only one that stretches the law gains there
             one_sided = claim._replace(low=-np.inf) if side == "lower" else claim._replace(high=np.inf)
-            summits += _summits(family, free, fixed, one_sided)
-    return summits
+            maxima += _maxima(family, free, fixed, one_sided)
+    return maxima
 
 
-def _crossings(space: Space, claim: Claim, start: Array) -> list[Array]:
+def _crossings(space: Space, claim: IntervalMass, start: Array) -> list[Array]:
     """The points that meet the claim, and differ from `start` in the first coordinate alone."""
 
     def moved(theta: Array) -> Array:
@@ -108,7 +112,7 @@ def _crossings(space: Space, claim: Claim, start: Array) -> list[Array]:
     return [moved(root) for root in all_roots(lambda theta: np.tanh(claim.miss(space.law(moved(theta)))), SCAN)]
 
 
-def _opening_belief(family: type[Fittable], fixed: Mapping[str, Array], claim: Claim) -> Belief:
+def _opening_belief(family: type[Fittable], fixed: Mapping[str, Array], claim: IntervalMass) -> Belief:
     """Two quantiles that imply the claim. Where it has one end, the other is any point inside."""
     low, high, mass = claim
     lower, upper = map(float, widest_support(family, fixed))

@@ -11,8 +11,6 @@ from scipy import fft, special
 from ..arrays import Array, blocks
 
 FEWEST_DRAWS = 4  # per chain
-#: The limits that Vehtari and others advise: effective draws, and R-hat.
-ENOUGH, CONVERGED = 400, 1.01
 
 
 class Diagnostics(NamedTuple):

@@ -15,11 +15,12 @@ from ..distribution import Distribution
 from ..errors import InputError
 from ..joint import JointLaw
 from ..scalar import Scalar
-from .constants import Scope, Value, broadcast, entries_of
+from .constants import Scope
 from .findings import AnyLaw
 from .forms import OWN, SIZE, Form, forms
 from .limits import MOST_COMPONENTS
 from .syntax import called, spelt, variable_name
+from .values import Value, broadcast, entries_of
 
 Bounds: TypeAlias = tuple[float, float]
 UNBOUNDED = (-math.inf, math.inf)

@@ -5,15 +5,13 @@ import decimal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from typing import TypeAlias
 
 from ..errors import InputError
+from .assignments import Assignments
 from .functions import ARITHMETIC, CASTS, FILLS, FUNCTIONS, MODULES, NAMED, NAMED_CALLS, OPERATORS, REPEATS, SYNONYMS
 from .limits import MOST_ENTRIES, MOST_STEPS, PastLimit
-from .syntax import called, expression, identifier, spelt
-from .tokens import Tokens
-
-Value: TypeAlias = Decimal | tuple[Decimal, ...]
+from .syntax import called, spelt
+from .values import Value, broadcast, entries_of
 
 
 class NotFixed(InputError):
@@ -21,36 +19,14 @@ class NotFixed(InputError):
         super().__init__(f"It depends on {spelt(node)}, which the text does not fix as a number")
 
 
-class Scope:
-    """The names of one text. A name is a constant only if the text never gives it two meanings, in any order."""
+class Scope(Assignments):
+    """The names of one text, and the values of those that are constants."""
 
     def __init__(self, first_index: int = 1) -> None:
+        super().__init__()
         self.first_index = first_index
-        self._meanings: dict[str, ast.expr | None] = {}
         self._values: dict[str, Value | None] = {}
         self._steps = 0
-
-    def assign(self, name: str, node: ast.expr | None) -> None:
-        """None makes it a variable."""
-        earlier = self._meanings.get(name, node)
-        self._meanings[name] = node if earlier is node or _alike(earlier, node) else None
-
-    def assign_tokens(self, target: Tokens, value: Tokens | None) -> None:
-        """For `a` or `a[1]`, in Stan, JAGS or R."""
-        name = identifier(target[0].text)
-        try:
-            node = expression(value) if value else None
-            self.assign(spelt(expression(target)) if len(target) > 1 else name, node)
-        except (InputError, RecursionError):
-            self.assign(name, None)
-        if len(target) > 1:
-            self.assign(name, None)
-
-    def meaning(self, name: str) -> ast.expr | None:
-        return self._meanings.get(name)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._meanings
 
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
@@ -196,23 +172,3 @@ class Scope:
         except (ArithmeticError, TypeError):
             raise InputError("Its arithmetic has no answer, as when dividing by zero") from None
         return results if any(isinstance(value, tuple) for value in values) else results[0]
-
-
-def entries_of(value: Value) -> tuple[Decimal, ...]:
-    return value if isinstance(value, tuple) else (value,)
-
-
-def broadcast(values: list[Value]) -> list[tuple[Decimal, ...]]:
-    """A row for each element."""
-    columns = [entries_of(value) for value in values]
-    length = max(map(len, columns))
-    if any(len(column) not in (1, length) for column in columns):
-        raise InputError("Its vectors differ in length")
-    return list(zip(*(column * (length // len(column)) for column in columns), strict=True))
-
-
-def _alike(first: ast.expr | None, second: ast.expr | None) -> bool:
-    try:
-        return first is not None and second is not None and ast.dump(first) == ast.dump(second)
-    except RecursionError:
-        return False

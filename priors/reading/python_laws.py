@@ -9,11 +9,12 @@ from ..derived.truncated import Truncated
 from ..errors import InputError
 from ..scalar import Scalar
 from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, laws_of, mixed, single, spend_on
-from .constants import Scope, entries_of
+from .constants import Scope
 from .findings import AnyLaw
 from .forms import forms
 from .patterns import recognise, squeezed
 from .syntax import called, spelt
+from .values import entries_of
 
 #: SciPy's, which take a point and then the parameters. rvs takes only the parameters.
 METHODS = {"rvs", "pdf", "logpdf", "pmf", "logpmf", "cdf", "logcdf", "sf", "logsf", "ppf", "isf", "interval"}

@@ -4,7 +4,7 @@ import ast
 
 from ..errors import InputError
 from .calls import Call, bounds_of, confined, laws_of, mixed
-from .constants import Scope, entries_of
+from .constants import Scope
 from .findings import AnyLaw, Findings
 from .forms import forms
 from .jags import ARROWS
@@ -12,6 +12,7 @@ from .patterns import recognise
 from .statements import Statement
 from .syntax import NOT_UNDERSTOOD, expression
 from .tokens import Tokens, calls, compact, is_call, partition, split
+from .values import entries_of
 
 SAMPLER = "function(n)"
 

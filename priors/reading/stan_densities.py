@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from .calls import Call, laws_of, mixed, single
-from .constants import Scope, Value, entries_of
+from .constants import Scope
 from .findings import AnyLaw
 from .syntax import called, spelt
+from .values import Value, entries_of
 
 SUFFIX = re.compile(r"_lu?p[dm]f$")
 LENGTHS = {"rows", "cols", "size", "num_elements"}

@@ -9,7 +9,7 @@ from priors import Binomial, Gamma, HalfNormal, Normal, Poisson, SkewNormal, Stu
 from priors.errors import InputError
 from priors.fitting.entropy import fit_max_entropy
 from priors.fitting.quantiles import fit_quantiles
-from priors.fitting.within import within
+from priors.fitting.truncated_family import truncated_family
 
 IN_SCIPY = {
     "Gamma": lambda shape, rate: stats.gamma(shape, scale=1 / rate),
@@ -80,9 +80,9 @@ def test_counts_keep_both_ends_and_take_the_wider_of_two_solutions():
 
 
 def test_a_truncated_family_is_fitted_as_it_is_cut():
-    half = within(Normal, 0, np.inf)
+    half = truncated_family(Normal, 0, np.inf)
     assert fit_max_entropy(half, 0, 2, 0.95, {"mu": 0})["sigma"] == pytest.approx(2 / stats.norm.ppf(0.975))
-    law = Gamma(**fit_quantiles(within(Gamma, 1, 9), {0.2: 2, 0.9: 6}, {}))
+    law = Gamma(**fit_quantiles(truncated_family(Gamma, 1, 9), {0.2: 2, 0.9: 6}, {}))
     assert Truncated(law, 1, 9).cdf([2, 6]) == pytest.approx([0.2, 0.9])
 
 

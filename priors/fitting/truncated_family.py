@@ -13,7 +13,7 @@ from ..supports import Support
 from .family import Fittable
 
 
-def within(family: type[Fittable], lower: float, upper: float) -> type[Fittable]:
+def truncated_family(family: type[Fittable], lower: float, upper: float) -> type[Fittable]:
     """Both bounds are kept. Unlike `Truncated`, it takes hundreds of trial laws at once, valid or not."""
     start = np.ceil(lower) - 1 if family.discrete else lower
 
