@@ -14,8 +14,9 @@ from ..regression import Regression
 from ..regression_code import write_model
 from ..scalar import Scalar
 from . import brms, numpyro, pymc, r, scipy, stan
-from .composite import CannotWrite, caption, simplest
-from .nested import Pieced, spelt_whole_or_in_pieces
+from .composite import Pieced, spelt_whole_or_in_pieces
+from .composite.own import caption
+from .composite.parts import CannotWrite, simplest
 from .template import fill
 
 

@@ -1,11 +1,12 @@
 """brms, whose priors are Stan's. Each is for one class of parameter, which only the user can say."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..distribution import Distribution
 from ..errors import InputError
-from ..spelling import Brms, Stan, finite_bounds
+from ..spelling import Brms, finite_bounds
 from ..supports import HALF_LINE, REAL_LINE, UNIT_INTERVAL, CorrelationMatrices, Integers, Interval, Simplex, Support
 from .template import fill
 
@@ -73,7 +74,27 @@ def spelling_of(law: Distribution) -> Brms | None:
         return None
     if not spellings.stan.functions:
         return Brms(spellings.stan.call)
-    return Brms(spellings.stan.call, _functions(law, spellings.stan), f"brms has no {law.title} prior")
+    stem = spellings.stan.call.partition("(")[0]
+    functions = spellings.stan.functions + vector_functions(stem, list(law.values))
+    return Brms(spellings.stan.call, functions, f"brms has no {law.title} prior")
+
+
+def vector_functions(stem: str, parameters: Sequence[str] = ()) -> str:
+    """brms applies a prior to a vector, and divides by its mass within the bounds, for which any constant will do."""
+    given = f" | {', '.join(parameters)}" if parameters else ""
+    declared = "".join(f", real {name}" for name in parameters)
+    return f"""
+  real {stem}_lpdf(vector x{declared}) {{
+    real total = 0;
+    for (value in x) total += {stem}_lpdf(value{given});
+    return total;
+  }}
+  real {stem}_lccdf(real bound{declared}) {{
+    return 0;
+  }}
+  real {stem}_lcdf(real bound{declared}) {{
+    return bound;
+  }}"""
 
 
 def _is_joint(support: Support) -> bool:
@@ -107,22 +128,3 @@ def _suits(law: Distribution, role: Role) -> bool:
         return type(law.support) is role.kind
     lower, upper = law.support
     return not _is_joint(law.support) and bool(role.limits.lower <= lower and upper <= role.limits.upper)
-
-
-def _functions(law: Distribution, stan: Stan) -> str:
-    """brms applies a prior to a vector, and divides by its mass within the bounds, for which any constant will do."""
-    stem = stan.call.partition("(")[0]
-    names = ", ".join(law.values)
-    declared = ", ".join(f"real {name}" for name in law.values)
-    return f"""{stan.functions}
-  real {stem}_lpdf(vector x, {declared}) {{
-    real total = 0;
-    for (value in x) total += {stem}_lpdf(value | {names});
-    return total;
-  }}
-  real {stem}_lccdf(real bound, {declared}) {{
-    return 0;
-  }}
-  real {stem}_lcdf(real bound, {declared}) {{
-    return bound;
-  }}"""
