@@ -8,12 +8,13 @@ from dashboard.kit.cards import Frame, Grid, Table
 from dashboard.kit.cells import Cell, Slot
 from dashboard.kit.state import Change, OwnData
 from priors.tables.design import Design
-from priors.tables.faults import CONFIRMABLE, DROPPABLE, Trouble
+from priors.tables.faults import CONFIRMABLE, DROPPABLE, Flag, Trouble
 from priors.tables.rows import Rows
 from priors.tables.sheet import listed
 from priors.tables.studies import Studies
 
 PAGE_ROWS, SHOWN_COLUMNS, NAMED_ROWS, LONGEST_CELL = 50, 16, 3, 28
+IN_A_WORD = {Trouble.INCOMPLETE: "incomplete", Trouble.SUMMARY: "summary"}
 
 
 class Preview:
@@ -91,7 +92,7 @@ class Preview:
         ]
         columns = [("use", ticks), ("row", marked), *columns]
         if any(i in reading.flags for i in self.shown):
-            columns.append(("", [reading.flags[i].reason if i in reading.flags else "" for i in self.shown]))
+            columns.append(("", [_remark(reading.flags.get(i)) for i in self.shown]))
         count = f"{len(sheet) - len(self.left_out):,} of {_rows(len(sheet))}" if self.left_out else _rows(len(sheet))
         paging = f"; page {self.page + 1} of {self.pages:,}" if self.pages > 1 else ""
         head, cells = zip(*columns, strict=True)
@@ -125,7 +126,9 @@ class Preview:
         named = [i for i in self.unsettled if firsts[reading.flags[i]] == i][:NAMED_ROWS]
         notes = [f"⚠ {reading.describe(i)}." for i in named]
         if more := self.unsettled[len(named) :]:
-            notes[-1] += f" There {'is' if len(more) == 1 else 'are'} {_rows(len(more), 'more ')} to settle."
+            notes[-1] += f" There {'is' if len(more) == 1 else 'are'} {_rows(len(more), 'more ')} to settle"
+            labels = [reading.labels[i] for i in self.unsettled if i not in named] if reading.labels else []
+            notes[-1] += f": {listed(labels, NAMED_ROWS)}." if labels else "."
         summaries = [
             i for i in sorted(self.left_out & reading.flags.keys()) if reading.flags[i].trouble == Trouble.SUMMARY
         ]
@@ -145,6 +148,11 @@ def preview_frame(picker: Picker) -> Frame:
     """A pending table has the whole of the plots' area."""
     sentence = "Check that every row has been read as you meant it, and then press Use this table."
     return Frame(sentence, {"table": picker.preview()}, Grid(["table"], "1fr"))
+
+
+def _remark(flag: Flag | None) -> str:
+    """A word where one will do, so that the column stays in view."""
+    return IN_A_WORD.get(flag.trouble, flag.reason) if flag else ""
 
 
 def short(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from . import headings
+from .arms import leaning
 from .faults import Question
 from .packing import pack
 from .roles import guess_columns
@@ -18,7 +19,10 @@ NOTE = "The two rows of each study were put side by side, under the number of th
 def side_by_side(sheet: Sheet) -> Sheet:
     """With a row for each study. Row by row, the arms would pass for proportions or estimates."""
     named = [i for i in sheet.named(headings.ARM) if len(set(sheet.samples[i])) > 1]
-    if not named:
+    # Under any other heading, the cells have to show it: two values, of which one is a control.
+    values = {i: set(map(str.casefold, cells)) for i, cells in enumerate(sheet.samples) if i not in sheet.numeric}
+    shown = [i for i, two in values.items() if len(two) == 2 and any(leaning(set(each.split())) < 0 for each in two)]
+    if not named and not shown:
         return sheet
     with np.errstate(all="ignore"):
         columns = guess_columns(sheet, {})
@@ -27,16 +31,16 @@ def side_by_side(sheet: Sheet) -> Sheet:
         return sheet
     label = columns.get("label")
     studies = _studies(sheet, label) if label is not None and label not in named else []
-    for column in named if studies else ():
+    for column in dict.fromkeys(named + shown) if studies else ():
         if paired := _paired(sheet, studies, sheet.texts(column), quantities):
             return paired
     counted = "events" in quantities
     two_arms = not studies or any(len(set(sheet.samples[i])) == 2 for i in named)
-    if len(set(studies)) < len(studies) or (counted and two_arms):
+    if named and (len(set(studies)) < len(studies) or (counted and two_arms)):
         raise Question(
             f"Each row seems to be one arm of a study, named in “{sheet.names[named[0]][:40]}”. To compare two arms, "
             "give every study the same two, and their sizes. "
-            f"To pool the rows as they are, choose {'proportions' if counted else 'estimates'}",
+            f"To pool the rows as they are, choose {'proportions' if counted else 'the column of estimates'}",
             'measure="PLO"' if counted else "estimate=",
         )
     return sheet

@@ -51,6 +51,8 @@ TREATED = {
     "int",
     "active",
 }
+#: In a longer name these say nothing of the arm: “vitamin C”, “SGLT 2”, “non-invasive”, “hypertonic saline”.
+ONLY_ALONE = {"0", "1", "2", "c", "e", "p", "t", "con", "kg", "non", "tau", "saline"}
 SPELT_OUT = {
     **{digit: f"group {digit}" for digit in "012"},
     **dict.fromkeys(("c", "ctrl", "cont"), "control"),
@@ -173,8 +175,12 @@ def _two_arms(arms: Mapping[Arm, Mapping[str, list[int]]]) -> list[Arm]:
     if len(pair) != 2:
         return []
     first, second = set(pair[0]) - set(pair[1]), set(pair[1]) - set(pair[0])
-
-    def leaning(words: set[str]) -> int:
-        return -1 if words & CONTROL else bool(words & TREATED)
-
     return pair[::-1] if leaning(second) > leaning(first) else pair
+
+
+def leaning(name: set[str]) -> int:
+    """Below 0 for a control's name, and above for a treated arm's. “Placebo” is lower than “tight control”."""
+    if name <= CONTROL:
+        return -2 if name else 0
+    telling = name - ONLY_ALONE if len(name) > 1 else name
+    return -1 if telling & CONTROL else bool(telling & TREATED)

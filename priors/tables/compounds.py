@@ -23,9 +23,12 @@ SHAPES = {
     "limits": re.compile(rf"[(\[]?\s*{RANGE}\s*[)\]]?"),
 }
 CONFIDENCE = r"\b(ci|cis|cri|ki|ic|conf\w*|interval\w*|limits?)\b"
+LEVEL_IN_CELL = re.compile(r"(\d\d) ?% ?[CKI]")
 LEVEL_NAMED = r"\d\d(?:[.,]\d)? ?%"
 #: “No.” is a number, but “No aspirin” is an arm.
 NUMBER_OF = r"\bn\b|\bno\b(?! (?!of|with|events?)\w)"
+NON_EVENTS = r"alive|surviv\w+|fail\w*|neg(atives?)?|non\w*|absent"
+SEXES = "m|f|w|(fe)?males?|(wo)?men|boys|girls"
 LONGEST = 80  # characters
 
 
@@ -47,6 +50,9 @@ def with_parts(sheet: Sheet) -> Sheet:
         matches = ((text, SHAPES[shape].fullmatch(text[:LONGEST])) for text in sheet.texts(i))
         cells = zip(*(match.groups() if match else (text, *rest) for text, match in matches), strict=True)
         columns += zip(parts, map(pack, cells), strict=True)
+        if shape in ("interval", "limits") and any(map(LEVEL_IN_CELL.search, sheet.samples[i])):
+            levels = (LEVEL_IN_CELL.search(text[:LONGEST]) for text in sheet.texts(i))
+            columns.append(("CI level", pack(level[1] if level else "" for level in levels)))
     if len(columns) == len(sheet.headings):
         return sheet
     return replace(sheet, headings=[heading for heading, _ in columns], packed=[packed for _, packed in columns])
@@ -63,7 +69,7 @@ def _part_headings(shape: str, heading: str, cells: list[str]) -> list[str]:
     example = cells[0]
     words = " ".join(re.findall(r"[^\W\d_]+", heading.casefold()))
     confident = re.search(CONFIDENCE, f"{words} {example.casefold()}")
-    level = re.search(LEVEL_NAMED, heading) or re.search(rf"{LEVEL_NAMED}(?= ?[CKI])", example)
+    level = re.search(LEVEL_NAMED, heading)
     ends = [f"{end} {level[0]}" if level else end for end in ("lower", "upper")]
     if shape == "limits":
         return ends if confident or (not heading and example[0] in "([") else []
@@ -89,13 +95,18 @@ def _part_headings(shape: str, heading: str, cells: list[str]) -> list[str]:
 
 
 def _fraction_headings(heading: str) -> list[str]:
-    """Events over a total, unless the stroke parts two arms, as in “Deaths (drug/placebo)”."""
-    if sides := re.search(r"(\w+) ?/ ?(\w+)", heading):
+    """Events over a total, unless the stroke parts two arms, as in “Deaths (drug/placebo)”, or two outcomes."""
+    if sides := re.search(r"(\w+) ?/ ?(\w+)(?!\w|\.| of)", heading):
         first, second = sides[1].casefold(), sides[2].casefold()
-        if second in CONTROL or (first in CONTROL and (len(first) > len("no") or second in TREATED)):
-            stem = _without(heading, re.escape(sides[0]))
+        stem = _without(heading, re.escape(sides[0]))
+        negated = second == "no" and (first == "yes" or f"no {first}" in heading.casefold())
+        if negated or re.fullmatch(NON_EVENTS, second):
+            return [f"{stem} events".strip(), f"{stem} non-events".strip()]
+        if re.fullmatch(SEXES, first) and re.fullmatch(SEXES, second):
+            return []
+        if second in CONTROL - {"no"} or (first in CONTROL and (len(first) > len("no") or second in TREATED)):
             return [f"{stem} {arm}".strip() for arm in sides.groups()]
-    stem = _without(heading, rf"{NUMBER_OF}|\b(events?|total|cases|of)\b|%")
+    stem = _without(heading, rf"{NUMBER_OF}|\b(events?|total|cases|of|patients|participants|subjects)\b|%")
     return [f"{stem} events".strip(), f"{stem} total".strip()]
 
 

@@ -11,6 +11,7 @@ from ..arrays import Array
 from . import headings
 from .agreement import APART, CLOSE, MOST_LOPSIDED, Interval, Rounded, mostly
 from .faults import Cells, Question, Trouble
+from .numbers import parse_column
 from .scale import are_ratios, bounded_measure
 from .sheet import Sheet
 from .studies import MEASURES, RATIOS
@@ -76,10 +77,13 @@ def read_estimates(
     if interval:
         limits = _centred(cells, columns, interval, ratios, MOST_LOPSIDED * (2 if se else 1))
         log_ratio = log_ratio or limits is not interval
-        level = level or _stated_level(sheet, columns)
+        levels = np.full(len(sheet), level) if level else _levels(cells, columns)
+        distinct, counts = np.unique(levels, return_counts=True)
+        level = float(distinct[counts.argmax()])
         if se is None:
-            notes.append(f"Standard errors were worked out from the {100 * level:g}% intervals.")
-            se = limits.half_width.over(ndtri((1 + level) / 2))
+            percentages = " and ".join(f"{100 * each:g}%" for each in distinct[:5])
+            notes.append(f"Standard errors were worked out from the {percentages} intervals.")
+            se = limits.half_width.over(ndtri((1 + levels) / 2))
             cells.checked(se.values, ratios & (values["lower"] <= 0), columns["lower"], "a ratio must be positive")
         else:
             se, level = _reconciled(cells, se, limits, level, ratios)
@@ -134,6 +138,20 @@ def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratio
         raise Question(f"The intervals are not centred on the estimates, so they give no standard errors. {hint}")
     cells.flag(limits.lopsidedness > most, Trouble.DOUBTFUL, "its interval is not centred on its estimate")
     return limits
+
+
+def _levels(cells: Cells, columns: Mapping[str, int]) -> Array:
+    """Each row's, since a column may give them: as a share or a percentage. Of several, that beside the limits."""
+    sheet = cells.sheet
+    usual = _stated_level(sheet, columns)
+    named = sheet.named(headings.LEVEL)
+    if not named:
+        return np.full(len(sheet), usual)
+    column = min(named, key=lambda i: abs(i - columns["upper"]))
+    given = parse_column(sheet.packed[column].replace(b"%", b""), cells.decimal).values
+    shares = np.where(given > 1, given / 100, given)
+    shares = cells.checked(shares, (shares < 0.5) | (shares >= 1), column, "a level must be from 50% to under 100%")
+    return np.where(np.isnan(shares), usual, shares)
 
 
 def _stated_level(sheet: Sheet, columns: Mapping[str, int]) -> float:

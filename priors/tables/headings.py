@@ -54,6 +54,7 @@ LOWER, UPPER = (
         ("upper|upp?|high|hi|ub|ul|uci|ucl|ciu|upr|u (ci|95)|ci u|u95|ulci|obere", "97 5", "ci (end|max)"),
     )
 )
+LEVEL = "(meta )?(ci|conf|confidence|interval) ?(level|percent|pct)|level of (ci|confidence)|konfidenzniveau"
 #: Ends of something other than a confidence interval.
 NO_LIMIT = r".*\b(min\w*|max\w*|q ?[13]|iqr|range|median|quartile|from|to|start|end|year|age|pi|predict\w*)\b.*"
 OBSERVED_LESS_EXPECTED = "o ?m? ?e"

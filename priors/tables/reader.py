@@ -41,7 +41,7 @@ def built_in(name: str) -> Sheet:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """Other encodings go in pieces: one emoji makes the text four times the file, and its encoding asks for as much again."""
+    """Encoded in pieces: one emoji makes the text four times the file, and its encoding asks for as much again."""
     from bs4.dammit import UnicodeDammit  # slow to import
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])

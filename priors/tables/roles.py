@@ -108,7 +108,9 @@ def _estimate_columns(sheet: Sheet, free: list[int], chosen: Mapping[str, int]) 
     found = {role: columns[0] for role, columns in candidates.items() if len(columns) == 1}
     if ("lower" in found) != ("upper" in found):
         found = {role: i for role, i in found.items() if role not in ("lower", "upper")}
-    others = sheet.named(f"{headings.IDENTIFIER}|{headings.SIZE}|{headings.YEAR}|{headings.STUDY}|.*weights?.*")
+    others = sheet.named(
+        f"{headings.IDENTIFIER}|{headings.SIZE}|{headings.YEAR}|{headings.STUDY}|{headings.LEVEL}|.*weights?.*"
+    )
     rest = [i for i in free if i not in others and not any(i in columns for columns in candidates.values())]
     if "estimate" in chosen:
         estimates = [chosen["estimate"]]

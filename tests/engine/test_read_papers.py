@@ -52,12 +52,22 @@ def test_the_level_is_found_in_a_heading_a_cell_or_a_note(header, row, note, lev
         ("Study;Drug N;Drug events, n (%);Control N;Control events, n (%)", "{s};{1};{0} (9.5%);{3};{2} (9.5%)"),
         ("study,arm,events,n", "{s},drug,{0},{1}\n{s}.,placebo,{2},{3}"),
         ("study,treatment,responders,sampleSize", "{s},Placebo,{2},{3}\n,Drug,{0},{1}"),
+        ("study,Behandlung,deaths,total", "{s},Placebo,{2},{3}\n{s},Verum,{0},{1}"),
+        ("Study,Placebo,Tight control", "{s},{2}/{3},{0}/{1}"),
+        ("Study,Control,Non-invasive ventilation", "{s},{2}/{3},{0}/{1}"),
+        ("Study,Vitamin C,Water", "{s},{0}/{1},{2}/{3}"),
+        ("Study,SGLT 2 inhibitor,Sulfonylurea", "{s},{0}/{1},{2}/{3}"),
+        ("Study,Drug No. of events/No. of patients,Placebo No. of events/No. of patients", "{s},{0}/{1},{2}/{3}"),
+        ("Study,Drug events/no events,Placebo events/no events", "{s},{0}/{4},{2}/{5}"),
+        ("Study,Drug deaths/no,Placebo deaths/no", "{s},{0}/{1},{2}/{3}"),
+        ("Study,Drug dead/alive,Placebo dead/alive", "{s},{0}/{4},{2}/{5}"),
+        ("Study,Drug died (yes/no),Placebo died (yes/no)", "{s},{0}/{4},{2}/{5}"),
         ("study,trt,r,n", "{s},0,{2},{3}\n{s},1,{0},{1}"),
     ],
 )
 def test_counts_give_the_odds_of_the_treated_over_those_of_the_controls(header, row):
     a, n, c, m = COUNTS.T
-    studies = read(table(header, row, COUNTS))
+    studies = read(table(header, row, np.column_stack([COUNTS, n - a, m - c])))
     assert_allclose(studies.y, logit(a / n) - logit(c / m))
     assert_allclose(studies.se**2, 1 / a + 1 / (n - a) + 1 / c + 1 / (m - c))
     assert studies.labels == NAMES
@@ -75,6 +85,18 @@ def test_means_give_their_difference(header, row):
     m1, s1, n1, m2, s2, n2 = MEANS.T
     studies = read(table(header, row, MEANS))
     assert_allclose([studies.y, studies.se**2], [m1 - m2, s1**2 / n1 + s2**2 / n2])
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Trial\tHR (CI)", "{s}\t{0} ({3}% CI {1}-{2})"),
+        ("Trial,HR,conf.low,conf.high,conf.level", "{s},{0},{1},{2},.{3}"),
+    ],
+)
+def test_each_row_may_have_its_own_level(header, row):
+    levels = np.array([95, 90, 95, 99])
+    check_limits(read(table(header, row, np.column_stack([HAZARDS, levels]))), np.log(HAZARDS), levels / 100)
 
 
 def test_arms_in_rows_are_proportions_on_request_and_a_lone_arm_is_incomplete():
@@ -100,6 +122,7 @@ def test_correlations_and_prevalences_with_limits_are_no_ratios():
         (table("study,group,mean,se", "{s},drug,{0},{1}\n{s},control,{3},{4}", MEANS), "one arm of a study"),
         (table("Study,HR,low,high", "{s},{0}*,{1},{2}", HAZARDS), "“0.72\\*” is not a number"),
         (table("Study,HR,low,high", "{s},{0},{1},{2}", HAZARDS) + "Abel 2001,0.72,0.55,0.94", "Row 6.* repeats"),
+        (table("Study,Drug M/F,Control M/F", "{s},{0}/{1},{2}/{3}", COUNTS), "Choose the column"),
         ("2001,0.2\n2005,0.5\n2010,0.1", "Choose the column"),
         ("s,y,se\nA 2001,.1,.2\nB 2002,.3,.2\nC 2002,.25,.2\nD 2002,.15,.2\nChen 2003,.2,.1", r"Chen.*leave_out=\[6\]"),
     ],
