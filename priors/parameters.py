@@ -80,6 +80,11 @@ class Parameter:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
+    @property
+    def is_location(self) -> bool:
+        """Whether it is in the units of x, and may have either sign."""
+        return self.unit == 1 and self.domain.low < 0
+
     if TYPE_CHECKING:
 
         @overload

@@ -86,8 +86,35 @@ def _candidates(
     space = Space(family, free, fixed, belief)
     unitless = [i for i, parameter in enumerate(free) if not parameter.unit]
     if space.located and unitless:
-        return _distinct([space.law(theta) for theta in every_fit(space, belief, unitless[0])])
+        shifted = _scan_shifted(space, belief, unitless[0])
+        return _distinct(shifted or [space.law(theta) for theta in every_fit(space, belief, unitless[0])])
     return [space.law(closest_fit(space, belief))]
+
+
+def _scan_shifted(space: Space, belief: Belief, shape: int) -> list[Fittable]:
+    """Those that meet the belief, if all that is free beside coordinate `shape` is a location that shifts the law.
+
+    The gap between two quantiles then depends on the shape alone, so that can be scanned for every solution.
+    """
+    location, *others = (parameter for i, parameter in enumerate(space.free) if i != shape)
+    if others or not location.is_location:
+        return []
+    levels, values = belief.probabilities[[0, -1]], belief.values[[0, -1]]
+
+    def at(theta: Array) -> Fittable:
+        return space.law(np.multiply.outer(np.arange(2) == shape, theta))
+
+    def miss(theta: Array) -> Array:
+        return np.diff(at(theta[:, None]).ppf(levels))[:, 0] / np.ptp(values) - 1
+
+    def shifted(theta: float) -> Fittable:
+        law = at(np.float64(theta))
+        centre = law.values[location.name] + np.mean(values - law.ppf(levels))
+        return space.family._unchecked(law.values | {location.name: centre})
+
+    laws = list(filter(belief.is_met_by, map(shifted, all_roots(miss, SCAN))))
+    # Towards a limit of the family, such as the Half-Normal, the miss may vanish without changing sign.
+    return laws and [*laws, *filter(belief.is_met_by, map(shifted, SCAN[[0, -1]]))]
 
 
 def _distinct(laws: list[Fittable]) -> list[Fittable]:

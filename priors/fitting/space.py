@@ -49,7 +49,7 @@ class Space:
         self.extremes = {"lower": x[0], "upper": x[-1]}
         self.centre = x.mean()
         # Where the law has a location, only distances from it carry a scale.
-        self.located = any(p.unit == 1 and p.domain.low < 0 for p in family.parameters)
+        self.located = any(p.is_location for p in family.parameters)
         if family.discrete:
             self.size = max(self.centre, 1.0)  # a count may be 0
         elif not self.located:

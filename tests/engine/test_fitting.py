@@ -185,6 +185,21 @@ def test_no_family_folds_over_in_several_parameters(family):
         assert len(set(np.sign(np.linalg.det(jacobians[clear])))) == 1 + ((family, free) in FOLDED), free
 
 
+@pytest.mark.parametrize("levels", [(0.05, 0.95), (0.25, 0.5), (0.5, 0.9), (0.01, 0.1)])
+def test_a_slant_and_a_location_are_refused_just_where_two_slants_meet_the_belief(levels):
+    slants = np.sinh(np.linspace(-4, 4, 200))
+    gaps = np.diff(stats.skewnorm.ppf(levels, slants[:, None], scale=2))[:, 0]
+    for alpha in (-2, -0.5, 0.3, 1, 3):
+        values = stats.skewnorm.ppf(levels, alpha, 1, 2)
+        belief = dict(zip(levels, values, strict=True))
+        if np.count_nonzero(np.diff(gaps > np.ptp(values))) > 1:
+            with pytest.raises(ValueError, match="undetermined"):
+                SkewNormal.from_quantiles(belief, sigma=2)
+        else:
+            law = SkewNormal.from_quantiles(belief, sigma=2)
+            assert_allclose([law.mu, law.alpha], [1, alpha], rtol=1e-5)
+
+
 def test_a_dirichlet_from_its_mean_and_an_interval():
     alpha = Dirichlet.from_mean([0.2, 0.3, 0.5], 1, (0.2, 0.4), 0.9).alpha
     assert_allclose(alpha / alpha.sum(), [0.2, 0.3, 0.5])

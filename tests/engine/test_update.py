@@ -132,6 +132,18 @@ CASES = {
 }
 
 
+@pytest.mark.parametrize("nu", [1, 3])
+def test_no_successes_under_a_cut_prior_with_mass_below_every_float(nu):
+    def weight(log_p):
+        return (1 + log_p**2 / nu) ** (-(nu + 1) / 2) * (1 - mp.exp(log_p)) ** 10
+
+    edges = [-mp.inf, -50, -5, 0]
+    total = mp.quad(weight, edges)
+    posterior = update(Truncated(Transformed(StudentT(nu, 0, 1), "exp"), 0, 1), binomial=(0, 10))
+    assert posterior.mean() == pytest.approx(float(mp.quad(lambda x: mp.exp(x) * weight(x), edges) / total), 1e-6)
+    assert posterior.cdf(np.exp(-50)) == pytest.approx(float(mp.quad(weight, edges[:2]) / total), 1e-6)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_against_mpmath(name):
     prior, density, kind, y, size, edges = CASES[name]
