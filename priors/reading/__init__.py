@@ -24,7 +24,11 @@ READERS: dict[str, Callable[[Findings], None]] = {
     "priors": partial(python.read, library="priors"),
 }
 LIBRARIES = tuple(READERS)
-BY_ANY_NAME = {library.casefold(): library for library in LIBRARIES} | {"bugs": "JAGS", "nimble": "JAGS"}
+BY_ANY_NAME = {library.casefold(): library for library in LIBRARIES} | {
+    "bugs": "JAGS",
+    "nimble": "JAGS",
+    "bambi": "PyMC",
+}
 MOST_LINES_SHOWN = 10
 
 

@@ -26,6 +26,12 @@ Bounds: TypeAlias = tuple[float, float]
 UNBOUNDED = (-math.inf, math.inf)
 #: What a law counts as, in steps of arithmetic. To cut or mix one may take an integral or, for counts, a long sum.
 FAMILY_STEPS, COMPOSITE_STEPS, DISCRETE_STEPS = 5, 100, 500
+#: Why some well-known names give no law.
+NOT_READ = {
+    "N": "The second number of N may be an sd or a variance. Write normal(mean, sd)",
+    "horseshoe": "Priors has no law for horseshoe on one number. The page sparsity shows it on many slopes",
+    "R2D2": "Priors has no law for R2D2 on one number. The page sparsity shows it on many slopes",
+}
 
 
 class Call(NamedTuple):
@@ -58,7 +64,7 @@ def laws_of(call: Call, library: str, scope: Scope, notes: list[str], size: int 
     """One law, or one for each element if the arguments are vectors. `size` is that of a matrix or a simplex."""
     candidates = forms(library).get(call.name)
     if not candidates:
-        raise InputError(f"Priors has no law for {call.name}")
+        raise InputError(NOT_READ.get(call.name, f"Priors has no law for {call.name}"))
     complaint = ""
     for form in candidates:
         bound = _bind(call, form, library)

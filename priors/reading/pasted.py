@@ -22,7 +22,10 @@ BUGS_LAW = r"~\s*(?:T\(\s*)?d(?!irichlet)[a-z0-9.]+\s*\("
 #: A library is a candidate if the text has all of these.
 SIGNS = {
     "brms": [r"\b(?:set_prior|prior|prior_|prior_string)\(\s*(?:[\"'~]|\w+\s*[(=])|" + HEADER],
-    "PyMC": [r"\b(?:pm|pymc3?)\.[A-Z]|\bfrom pymc3? import|\b[A-Z]\w+\(\s*[\"']\w+[\"'],\s*(?:mu|alpha|sigma|nu)\b"],
+    "PyMC": [
+        r"\b(?:pm|pymc3?)\.[A-Z]|\bfrom pymc3? import|\b[A-Z]\w+\(\s*[\"']\w+[\"'],\s*(?:mu|alpha|sigma|nu)\b"
+        r"|\bPrior\(\s*[\"']"
+    ],
     "NumPyro": [r"\b(?:dist|distributions)\.[A-Z]|\bsample\(\s*f?[\"']"],
     "JAGS": [BUGS_LAW, r"\bmodel\s*\{|\bnimbleCode\b|\)\s*[TI]\s*\("],
     "rethinking": [r"\b(?:alist|quap|ulam|map2stan)\s*\(|_draws <- function\(n\)"],

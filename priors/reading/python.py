@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..laws.uniform import Uniform
 from .calls import Call, confined
-from .findings import FLAT, LIKELIHOOD, AnyLaw, Entry, Findings
+from .findings import FLAT, LIKELIHOOD, OPERAND, AnyLaw, Entry, Findings
+from .functions import is_arithmetic
 from .patterns import recognise, squeezed
 from .python_laws import METHODS, PythonLaws, head
 from .python_source import Source
@@ -26,6 +27,8 @@ class Site(NamedTuple):
     is_observed: bool = False
     #: Whether the node is a log density that is added to the model.
     is_factor: bool = False
+    #: Whether the law has no name of its own, and something is done to its value, as in `2 * cauchy(0, 1)`.
+    is_operand: bool = False
 
 
 def read(findings: Findings, library: str) -> None:
@@ -82,8 +85,11 @@ class Script:
                 named = [
                     (child, "") for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)
                 ]
+        computes = isinstance(node, ast.BinOp | ast.UnaryOp) or is_arithmetic(called(node))
         for child, child_name in named:
-            yield from self._sites(child, child_name)
+            for site in self._sites(child, child_name):
+                is_value = not site.name and called(site.node) not in METHODS - {"rvs"}
+                yield site._replace(name=name, is_operand=True) if computes and (is_value or site.is_operand) else site
 
     def _sites_at(self, node: ast.expr, name: str) -> list[Site] | None:
         """None if the node is no law, though it may hold some."""
@@ -97,6 +103,8 @@ class Script:
             return [Site(_label(first), node.args[1], is_factor=True)]
         if self.library == "NumPyro" and called(node) == "sample" and (law := Call.of(node).get(1, "fn")):
             return [Site(self._name(first, name), law, is_observed or len(node.args) > 2)]
+        if self.library == "PyMC" and called(node) == "Prior" and isinstance(first, ast.Constant):
+            return self._bambi_sites(str(first.value), node.keywords, name)
         if not (self.laws.knows(function) and module not in ("random", "rng")) and not self._is_unknown_law(node):
             return [Site(name, node)] if recognise(self.library, squeezed(node)) else None
         if self.library == "PyMC" and self.laws.is_named(node):
@@ -108,6 +116,11 @@ class Script:
         elif called(node) in METHODS and called(node) != "rvs" and isinstance(first, ast.Name):
             name = first.id if "pdf" in called(node) or "pmf" in called(node) else name
         return [Site(name, node, is_observed)]
+
+    def _bambi_sites(self, family: str, keywords: list[ast.keyword], name: str) -> list[Site]:
+        """`Prior("Normal", ...)` is PyMC's law of that name. An argument may have a prior of its own."""
+        law = ast.Call(ast.Attribute(ast.Name(family), "dist"), [], [each for each in keywords if each.arg != "name"])
+        return [Site(name, law), *(site for each in keywords for site in self._sites(each.value, f"{name}_{each.arg}"))]
 
     def _is_unknown_law(self, node: ast.Call) -> bool:
         function, module = head(node)
@@ -134,6 +147,8 @@ class Script:
     def _read_site(self, site: Site, entry: Entry, factors: dict[str, tuple[Entry, list[AnyLaw]]]) -> list[AnyLaw]:
         if site.is_observed:
             raise InputError(LIKELIHOOD)
+        if site.is_operand:
+            raise InputError(OPERAND)
         bounds = self.laws.flat_bounds(site.node)
         if bounds is None:
             if site.name in self.weighted:

@@ -1,20 +1,23 @@
 """Plain R: calls such as `dnorm(x, 0, 1)` and `rgamma(n, 2, 3)`, and the samplers that `snippet` writes."""
 
 import ast
+from collections.abc import Iterator
 
 from ..errors import InputError
 from .calls import Call, bounds_of, confined, laws_of, mixed
 from .constants import Scope
-from .findings import AnyLaw, Findings
+from .findings import OPERAND, AnyLaw, Findings
 from .forms import forms
+from .functions import is_arithmetic
 from .jags import ARROWS
 from .patterns import recognise
 from .statements import Statement
 from .syntax import NOT_UNDERSTOOD, expression
-from .tokens import Tokens, calls, compact, is_call, partition, split
+from .tokens import Token, Tokens, calls, compact, is_call, partition, split, walk
 from .values import entries_of
 
 SAMPLER = "function(n)"
+SIGNS = {"+", "-", "*", "/", "^", "**"}
 
 
 def read(script: list[Statement], scope: Scope, findings: Findings) -> None:
@@ -46,6 +49,7 @@ def _read_calls(tokens: Tokens, scope: Scope, findings: Findings) -> None:
     found = [pair for pair in calls(tokens) if pair[0].text[0] in "dr" and f"d{pair[0].text[1:]}" in forms("R")]
     if not found and not sign and not is_call(tokens):
         findings.refuse(findings.entry(tokens), NOT_UNDERSTOOD)
+    operands = {token.start for token in _operands(tokens)}
     for pair in found:
         with findings.attempt(findings.entry(tokens, compact(target) if sign else "")) as entry:
             call = Call.of(expression(pair))
@@ -53,5 +57,17 @@ def _read_calls(tokens: Tokens, scope: Scope, findings: Findings) -> None:
             has_point = bool(call.arguments) and isinstance(call.arguments[0], ast.Name) and "x" not in call.keywords
             if has_point and call.name[0] == "d":
                 entry.name = pair[1].inside[0].text
+            if pair[0].start in operands and not (call.name[0] == "d" and (has_point or "x" in call.keywords)):
+                raise InputError(OPERAND)
             call = call.without("x", "n", "log", first=has_point if call.name[0] == "d" else "n" not in call.keywords)
             findings.add(entry, laws_of(call._replace(name=f"d{call.name[1:]}"), "R", scope, entry.notes))
+
+
+def _operands(tokens: Tokens) -> Iterator[Token]:
+    """Every token that is within some arithmetic, such as a product or `abs(...)`."""
+    for part in split(tokens):
+        if any(token.text in SIGNS for token in part):
+            yield from walk(part)
+            continue
+        for i, token in enumerate(part):
+            yield from walk(token.inside) if i and is_arithmetic(part[i - 1].text) else _operands(token.inside)

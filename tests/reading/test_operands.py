@@ -1,0 +1,53 @@
+"""A law inside some arithmetic is not the prior, and Bambi's priors are PyMC's."""
+
+import pytest
+
+from priors import HalfNormal, Normal
+from priors.reading import read_model
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "half-cauchy(0, 5)",
+        "sigma ~ Half-Normal(1)",
+        "Inverse-Gamma(2, 3)",
+        "2 * cauchy(0, 1)",
+        "tau = np.abs(stats.norm(0, 1).rvs(100))",
+        "b = 1 + 2 * dist.Normal(0, 1)",
+        "b <- 1 + 2 * rnorm(n, 0, 1)",
+        "tau <- abs(rnorm(n, 0, 1))",
+    ],
+)
+def test_an_operand_is_named_and_not_read(text):
+    reading = read_model(text)
+    assert not reading
+    assert [line.line for line in reading.unread] == [1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'theta = mu + tau * pm.Normal("z", -1, 2)',
+        'theta = mu + tau * numpyro.sample("z", dist.Normal(-1, 2))',
+        "cost = -stats.norm.logpdf(z, -1, 2) + 3",
+        "lp <- lp + dnorm(z, -1, 2, log = TRUE)",
+        "z <- rnorm(2 * n, -1, 4 / 2)",
+    ],
+)
+def test_a_variable_with_its_own_name_keeps_its_law(text):
+    assert dict(read_model(text)) == {"z": Normal(-1, 2)}
+
+
+def test_bambi():
+    reading = read_model("""priors = {
+        "x": bmb.Prior("Normal", mu=1, sigma=2),
+        "1|g": bmb.Prior("Normal", mu=0, sigma=bmb.Prior("HalfNormal", sigma=3)),
+    }""")
+    assert dict(reading) == {"x": Normal(1, 2), "1|g_sigma": HalfNormal(3)}
+    assert [line.name for line in reading.unread] == ["1|g"]
+
+
+@pytest.mark.parametrize(("text", "reason"), [("N(0, 4)", "sd or a variance"), ("prior(horseshoe(1))", "sparsity")])
+def test_a_well_known_name_gets_its_own_reason(text, reason):
+    assert reason in read_model(text).unread[0].reason
