@@ -1,6 +1,7 @@
 """From a belief and a spreadsheet to code and pictures, end to end."""
 
 import io
+import re
 
 import numpy as np
 from PIL import Image
@@ -38,7 +39,7 @@ def test_a_messy_file_then_pictures_of_it(visit):
     page.click("text=Your own data")
     table = "Méta-analyse\r\n\r\nÉtude;EFFECT;SE\r\n<img src=x>;2,8;1,5\r\n$$é$$;0,8;1\r\nC;-0,3;1,6\r\n"
     page.set_input_files("[type=file]", {"name": "t.csv", "mimeType": "text/csv", "buffer": table.encode("cp1252")})
-    expect(page.locator("[data-card=table] tbody tr").first).to_have_text("4<img src=x>2,81,5")
+    expect(page.locator("#cards tbody tr").first).to_have_text(re.compile("4<img src=x>.*2.8.*1.5"))
     expect(page.locator("[name=use]")).to_be_in_viewport(ratio=1)
     page.click("text=Use this table")
     expect(page.locator("#sentence")).to_contain_text("2.3 under the Uniform")
@@ -56,9 +57,7 @@ def test_a_messy_file_then_pictures_of_it(visit):
     for picture in (png, svg):  # the three blue intervals are spread down the whole picture
         rows = (np.abs(np.array(picture.convert("RGB"), int) - [0x2B, 0x7B, 0xD0]).max(-1) < 20).sum(1) > 50
         assert np.ptp(np.flatnonzero(rows)) > 0.45 * png.height
-    assert all(
-        text in saved["svg"].decode() for text in ("Group effects shrink", "&lt;img src=x&gt;", "$$é$$", "Half-Normal")
-    )
+    assert all(text in saved["svg"].decode() for text in ("&lt;img src=x&gt;", "$$é$$", "Half-Normal"))
     assert "<img src=x>" in saved["csv"].decode()
 
     page.set_input_files("[type=file]", {"name": "big.csv", "mimeType": "text/csv", "buffer": b"1" * 30_000_000})

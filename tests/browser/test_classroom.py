@@ -6,16 +6,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.pages import PAGES
-
-from .harness import panel_serve, server, settled, turn_to, watch
-from .test_pages import CLIPPED, PLOTTED, type_in
+from .harness import panel_serve, server, settled, watch
+from .test_pages import CLIPPED, PLOTTED, painted, tour, type_in
 
 UNNAMED = """() => [...document.querySelectorAll('input, select, textarea, button')]
     .filter(e => !(e.ariaLabel || e.labels[0]?.textContent || (e.tagName === 'BUTTON' && e.textContent))
         || e.tabIndex < 0)
     .map(e => e.outerHTML)"""
-SMALLEST_PLOT = """() => Math.min(...Bokeh.index.roots.filter(view => view.frame)
+SMALLEST_PLOT = """() => Math.min(1e4, ...Bokeh.index.roots.filter(view => view.frame)
     .flatMap(view => [view.frame.bbox.width, view.frame.bbox.height]))"""
 
 
@@ -74,12 +72,8 @@ def test_several_processes_still_ask_for_nothing_outside(browser):
 @pytest.mark.parametrize("width", [820, 1024])
 def test_tablets_and_small_laptops(visit, width):
     page = visit(viewport={"width": width, "height": 768})
-    for name in PAGES:
-        turn_to(page, name)
-        expect(page.locator("h1")).to_have_text(PAGES[name].question)
-        settled(page)
-        page.wait_for_function(f"({SMALLEST_PLOT})() > 90")
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+    found = {name: page.evaluate(f"[({SMALLEST_PLOT})(), document.documentElement.scrollWidth]") for name in tour(page)}
+    assert {name: each for name, each in found.items() if each[0] <= 90 or each[1] != width} == {}
 
 
 def test_a_drag_on_a_phone_is_left_to_scroll_the_page(visit):
@@ -93,15 +87,31 @@ def test_a_drag_on_a_phone_is_left_to_scroll_the_page(visit):
     expect(phone.locator("#control-from")).to_have_value("-0.4")
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_projector_and_phone_layouts(visit, name):
-    page = visit(f"page={name}&present=yes&lesson=1")
-    assert (page.evaluate(CLIPPED), page.evaluate(UNNAMED)) == ([], [])
-    assert page.evaluate(SMALLEST_PLOT) > 90
-    phone = visit(f"page={name}", viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
-    assert phone.evaluate("document.documentElement.scrollWidth") == 390
-    assert phone.evaluate(SMALLEST_PLOT) > 180
-    before = phone.inner_text("#sentence")
-    control = phone.locator("#controls").locator("input[type=range]:visible, [name=start]").first
-    control.tap(position={"x": 20, "y": 10})
-    expect(phone.locator("#sentence")).not_to_have_text(before)
+def test_every_page_fits_a_projector_during_its_lesson(visit):
+    page, found = visit("present=yes"), {}
+    for name in tour(page):
+        page.click("#teach")
+        painted(page)
+        found[name] = page.evaluate(CLIPPED) + page.evaluate(UNNAMED), page.evaluate(SMALLEST_PLOT)
+    assert {name: each for name, each in found.items() if each[0] or each[1] <= 90} == {}
+
+
+def test_every_page_fits_a_phone_and_answers_a_finger(visit):
+    phone, found = visit(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True), {}
+    for name in tour(phone):
+        found[name] = phone.evaluate(f"[({SMALLEST_PLOT})(), document.documentElement.scrollWidth]")
+        before = phone.inner_text("#sentence")
+        phone.locator("main").locator("[type=range]:visible, [name=start]").first.tap(position={"x": 20, "y": 10})
+        expect(phone.locator("#sentence")).not_to_have_text(before)
+    assert {name: each for name, each in found.items() if each[0] <= 180 or each[1] != 390} == {}
+
+
+def test_on_a_phone_a_step_and_its_plot_stay_in_view(visit):
+    phone = visit("page=mixtures&lesson=3", viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    phone.evaluate("scrollTo(0, 900)")
+    phone.tap("#lesson [value=next]")
+    painted(phone)
+    words, plot, controls = (
+        phone.locator(each).bounding_box() for each in ("#lesson", "[data-card=mean]", "#controls")
+    )
+    assert 0 <= words["y"] < words["y"] + words["height"] <= plot["y"] < plot["y"] + plot["height"] <= controls["y"]

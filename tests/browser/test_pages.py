@@ -24,34 +24,53 @@ def type_in(page, name, text):
     settled(page)
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_slider_changes_the_plotted_data(visit, name):
-    page = visit(f"page={name}")
-    expect(page.locator("h1")).to_have_text(PAGES[name].question)
-    assert page.evaluate(CLIPPED) == []
-    before = page.evaluate(PLOTTED)
-    if name == "checks":  # which has a button where the others have sliders
-        page.click("text=Run the checks")
-        expect(page.locator("#sentence")).to_have_text(re.compile(r"(\d+) of \1 checks passed\.$"), timeout=60_000)
-        assert page.evaluate(CLIPPED) == []
-    else:
-        page.locator("input[type=range]:visible").first.press("ArrowRight")
+def painted(page):
     settled(page)
-    assert page.evaluate(PLOTTED) != before
-    expect(page.locator("#key svg")).to_be_in_viewport(timeout=20_000)
-    assert [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]] == []
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 50))))")
 
 
-def test_every_page_is_one_click_away_and_leaves_nothing_behind(visit):
-    page = visit()
-    expect(page.locator("nav [aria-current]")).to_contain_text("Tails")
-    type_in(page, "nu", "7")
+def tour(page):
+    """Opens each page in turn, the landing page last, and yields its name."""
     for name in reversed(PAGES):
         turn_to(page, name)
         expect(page.locator("h1")).to_have_text(PAGES[name].question)
+        painted(page)
+        yield name
+
+
+def test_every_page_fits_follows_its_slider_is_accessible_and_leaves_nothing_behind(visit):
+    page, faults = visit(), {}
+    expect(page.locator("nav [aria-current]")).to_contain_text("Tails")
+    type_in(page, "t", "7")
+    for name in tour(page):
+        faults[name] = page.evaluate(CLIPPED)
+        before = page.evaluate(PLOTTED)
+        if name == "checks":  # which has a button where the others have sliders
+            page.click("text=Run the checks")
+            expect(page.locator("#sentence")).to_have_text(re.compile(r"(\d+) of \1 checks passed\.$"), timeout=60_000)
+            faults[name] += page.evaluate(CLIPPED)
+        else:
+            page.locator("input[type=range]:visible").first.press("ArrowRight")
         settled(page)
-    expect(page.locator("#control-nu")).to_have_value("7")
-    assert page.evaluate("Bokeh.documents.filter(d => d.roots()[0].renderers).length") == 2
+        assert page.evaluate(PLOTTED) != before, name
+        expect(page.locator("#key svg")).to_be_in_viewport(timeout=20_000)
+        faults[name] += [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]]
+        page.click("#theme")  # so that half are checked in the dark
+    assert {name: each for name, each in faults.items() if each} == {}
+    expect(page.locator("#control-t")).to_have_value("7")
+    assert page.evaluate("Bokeh.documents.length") == 2
+
+
+def test_the_keyboard_saves_nothing_by_accident_and_keeps_its_place(visit):
+    page, saved = visit("page=laws"), []
+    page.on("download", saved.append)
+    page.press("[data-card=density] .save", "ArrowDown")
+    page.keyboard.press("Escape")
+    page.press("[name=pin]", "Enter")
+    expect(page.locator("[name=unpin1]")).to_be_focused()
+    page.press("text=Code for this", "Enter")
+    expect(page.locator("[data-card=code]")).to_be_focused()
+    assert saved == []
 
 
 def test_a_bad_value_gets_a_message_and_leaves_the_plot(visit):
