@@ -240,6 +240,10 @@ class Form:
         self.cache[key] = self._old_cache[key] if key in self._old_cache else make()
         return cast(T, self.cache[key])
 
+    def drop_old_cache(self) -> None:
+        """Once the page is drawn. What it did not ask for may be a whole table."""
+        self._old_cache = self.cache
+
     @contextmanager
     def private(self, secret: bool = True, lasting: bool = False) -> Iterator[None]:
         """Controls declared within are left out of links. Those that go with a `text` are `lasting`, as it is."""

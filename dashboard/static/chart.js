@@ -32,32 +32,47 @@ export class Chart {
   node = element("section", {className: "card chart"},
     this.title, this.menu, this.legend, element("div", {className: "frame"}, this.canvas, this.readout))
   data = []
+  drawn = []
+  inSight = true
+  #watcher = new IntersectionObserver((sightings) => {
+    this.inSight = sightings.at(-1).isIntersecting
+    if (this.inSight) this.#draw()
+  }, {rootMargin: "-20px"})
 
   constructor(cards) {
     this.cards = cards
+    this.#watcher.observe(this.node)
   }
 
-  async update(name, view, changed) {
-    const remount = !this.figure || `figure/${name}` in changed, before = this.spec
-    const spec = this.spec = view.get(`card/${name}`)
+  async update(name, view) {
+    const before = this.spec, spec = this.spec = view.get(`card/${name}`), json = view.get(`figure/${name}`)
     this.name = name
     this.menu.lastChild.hidden = this.menu.lastChild.disabled = !view.get("draws") // Safari shows hidden options
     if (spec !== before) this.#describe()
-    if (remount) {
-      this.remove()
-      this.figure = await Figure.mount(view.get(`figure/${name}`), this.canvas, (event) => this.#heard(event))
-      this.restyle()
-    }
-    const fresh = (remount || spec !== before) && this.figure.setLayers(spec.layers)
-    this.figure.setAxes(spec)
-    spec.layers.forEach(({kind, columns, text}, i) => {
-      const keys = columns.map((column) => `data/${name}/${i}/${column}`)
-      if (!fresh && !keys.some((key) => key in changed) && String(text) === String(before.layers[i].text)) return
-      this.data[i] = Object.fromEntries(columns.map((column, j) => [column, view.get(keys[j])]))
-      if (kind === "labels") this.data[i].text = text
-      this.figure.setData(i, this.data[i])
-    })
+    this.data = spec.layers.map(({kind, columns, text}, i) => ({
+      ...Object.fromEntries(columns.map((column) => [column, view.get(`data/${name}/${i}/${column}`)])),
+      ...(kind === "labels" && {text}),
+    }))
     this.readOut(null)
+    if (json !== this.json) {
+      this.figure?.remove()
+      this.figure = null
+      this.json = json
+      this.figure = await Figure.mount(json, this.canvas, (event) => this.#heard(event))
+      this.restyle()
+    } else if (!this.inSight) return // it catches up when it comes into view
+    this.#draw()
+  }
+
+  #draw() {
+    if (!this.figure) return
+    if (this.figure.layers !== this.spec.layers && this.figure.setLayers(this.spec.layers)) this.drawn = []
+    this.figure.setAxes(this.spec)
+    this.data.forEach((data, i) => {
+      const same = (name) => name === "text" ? String(data.text) === String(this.drawn[i].text) : data[name] === this.drawn[i][name]
+      if (!this.drawn[i] || !Object.keys(data).every(same)) this.figure.setData(i, data)
+    })
+    this.drawn = this.data
   }
 
   #download() {
@@ -111,6 +126,7 @@ export class Chart {
   }
 
   remove() {
+    this.#watcher.disconnect()
     this.figure?.remove()
     this.figure = null
   }

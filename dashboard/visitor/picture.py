@@ -67,6 +67,7 @@ def draw(page: Page, state: State, cache: Mapping[Hashable, object] | None = Non
     axes = Axes(state.axes, state.locked)
     with explained(page.name):
         frame = page.show(form, axes)
+    form.drop_old_cache()
     # A locked range waits for its axis to come back, as when a log scale is ticked off again.
     ranges = {**state.axes, **axes.used} if state.locked else axes.used
     settled = replace(state, texts={**state.texts, **form.texts}, axes=ranges, jobs=form.jobs)

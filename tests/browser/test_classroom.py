@@ -13,7 +13,7 @@ UNNAMED = """() => [...document.querySelectorAll('input, select, textarea, butto
     .filter(e => !(e.ariaLabel || e.labels[0]?.textContent || (e.tagName === 'BUTTON' && e.textContent))
         || e.tabIndex < 0)
     .map(e => e.outerHTML)"""
-SMALLEST_PLOT = """() => Math.min(1e4, ...Bokeh.index.roots.filter(view => view.frame)
+SMALLEST_PLOT = """() => Math.min(1e4, ...Bokeh.index.roots.filter(view => view.frame && view.el.checkVisibility())
     .flatMap(view => [view.frame.bbox.width, view.frame.bbox.height]))"""
 
 

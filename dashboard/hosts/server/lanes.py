@@ -18,15 +18,18 @@ THREADS = ThreadPoolExecutor(64, "priors")
 class Lane:
     """One piece of work at a time. The next starts anyway once this one has had `patience` seconds."""
 
-    def __init__(self, patience: float | None) -> None:
+    def __init__(self, patience: float | None, threads: ThreadPoolExecutor = THREADS) -> None:
         self.patience = patience
+        self._threads = threads
         self._turn = asyncio.Lock()
 
     async def run(self, work: Callable[[], T]) -> T:
         async with self._turn:
-            running = asyncio.get_running_loop().run_in_executor(THREADS, work)
+            running = asyncio.get_running_loop().run_in_executor(self._threads, work)
             await asyncio.wait([running], timeout=self.patience)
         return await running
 
 
-QUICK_LANE, SLOW_LANE, TABLE_LANE = Lane(0.03), Lane(2.0), Lane(None)
+QUICK_LANE, SLOW_LANE = Lane(0.03), Lane(2.0)
+#: In one thread, since malloc keeps what a thread has freed for that thread.
+TABLE_LANE = Lane(None, ThreadPoolExecutor(1, "priors-tables"))

@@ -1,6 +1,7 @@
 """The WebSocket that a tab's scripts speak through. One message in gets exactly one reply, whatever goes wrong."""
 
 import asyncio
+import gc
 import json
 import struct
 import time
@@ -79,13 +80,15 @@ class Line(WSHandler):
         return False
 
     def _lane(self, message: dict[str, Any]) -> Lane:
-        if "upload" in message or message.get("press") == "use":
+        if "piece" in message or "upload" in message or message.get("press") == "use":
             return TABLE_LANE
         if "export" in message or (self._was_slow and "download" not in message):
             return SLOW_LANE
         return QUICK_LANE
 
     def _answer(self, conversation: Conversation, message: dict[str, Any]) -> Reply:
+        if message.get("start") == 0 or "upload" in message:  # earlier tables linger in forms, which are cycles
+            gc.collect()
         start = time.thread_time()
         try:
             reply = conversation.answer(message)

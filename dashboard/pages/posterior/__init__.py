@@ -7,7 +7,7 @@ import numpy as np
 
 from dashboard.controls.common import code_card
 from dashboard.controls.estimates import pick_estimates
-from dashboard.controls.onward import onward_links
+from dashboard.controls.onward import ADDED, onward_links
 from dashboard.controls.picker import Picker, data_choice
 from dashboard.controls.preview import preview_frame
 from dashboard.kit.axes import Axes
@@ -21,7 +21,7 @@ from priors.tables.studies import Studies
 
 from .analysis import Analysis, ask
 from .charts import tau_chart
-from .choices import ADDED, COMMON, PUBLISHED, choose_priors
+from .choices import COMMON, PUBLISHED, choose_priors
 from .forest import forest_chart
 from .meaning import meaning, predictive_chart
 from .memory import keep
