@@ -121,3 +121,11 @@ def numpyro_constraint(support: Support) -> str:
     if math.isinf(upper):
         return f"greater_than({lower!r})"
     return f"less_than({upper!r})" if math.isinf(lower) else f"interval({lower!r}, {upper!r})"
+
+
+class CannotWrite(Exception):
+    """A library has no way to say this law or model. The message is the reason."""
+
+
+def comment(library: str, text: str) -> str:
+    return f"{'//' if library.casefold() == 'stan' else '#'} {text}"

@@ -149,7 +149,7 @@ class Draws:
 
     def effects(self, group: Group, levels: int) -> Iterator[tuple[str, Array]]:
         """For each of its columns, the key of the sd's prior and the effects: (draws, levels)."""
-        names = [f"sd_{group.name}__{column.name}" for column in group.columns]
+        names = [group.sd_name(column) for column in group.columns]
         z = [self.noise.normal(f"z {name}", levels) for name in names]
         factor = self._cholesky(group) if group.correlated else None
         for i, name in enumerate(names):

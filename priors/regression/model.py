@@ -6,11 +6,11 @@ from typing import Self
 
 from ..arrays import Seed
 from ..errors import InputError
-from .design import build_design
+from .coding import build_design
 from .draws import Draws
 from .families import Family
-from .formula import parse_formula
 from .noise import Noise
+from .parser import parse_formula
 from .roles import Prior, Roles
 from .variables import Columns
 

@@ -59,7 +59,7 @@ class Roles:
         members = {
             "Intercept": ["Intercept"] if design.intercept else [],
             "b": [f"b_{column.name}" for column in design.columns],
-            "sd": [f"sd_{group.name}__{column.name}" for group in design.groups for column in group.columns],
+            "sd": [group.sd_name(column) for group in design.groups for column in group.columns],
             "cor": list(dict.fromkeys(f"cor_{group.name}" for group in design.groups if group.correlated)),
         } | {name: [name] for name in family.parameters}
         #: For each class that the model has, its parameters, each with its place.
@@ -107,7 +107,7 @@ class Roles:
             pairs += [(f"b_{name}", f"b_{column.name}") for name in (column.name, ":".join(column.term))]
         for group in self.design.groups:
             for column in group.columns:
-                key = f"sd_{group.name}__{column.name}"
+                key = group.sd_name(column)
                 pairs += [(key, key), (f"sd_{group.name}", key)]
         aliases: dict[str, list[str]] = {}
         for alias, key in dict.fromkeys(pairs):

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from ..errors import InputError
 from ..regression import Regression
+from ..spelling import CannotWrite, comment
 from . import bambi, brms, numpyro, pymc, stan
-from .laws import LawWriter, Unsayable
+from .laws import LawWriter
 from .layout import Layout
 from .stan import stan_data as stan_data
 
@@ -25,5 +26,5 @@ def write_model(model: Regression, library: str, snippet: LawWriter) -> str:
         raise InputError(f"snippet: for a Regression, library must be one of {', '.join(WRITERS)}; got {library!r}")
     try:
         return writers[library.casefold()](Layout(model), snippet)
-    except Unsayable as reason:
-        return f"{'//' if library.casefold() == 'stan' else '#'} {reason}"
+    except CannotWrite as reason:
+        return comment(library, str(reason))

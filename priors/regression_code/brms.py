@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from ..laws.lkj import LKJ
 from ..regression.design import Column
 from ..regression.formula import Offset, Term
+from ..regression.roles import class_of
 from ..regression.shrinkage import R2D2, Horseshoe, RegularisedHorseshoe, Shrinkage
 from ..scalar import Scalar
+from ..spelling import CannotWrite
 from ..supports import HALF_LINE, REAL_LINE
-from .laws import LawWriter, Unsayable, in_brms
+from .laws import LawWriter, in_brms
 from .layout import Crossing, Layout, Source, is_safe, listed, quoted
 
 #: brms has only the regularised horseshoe. With a slab this wide it is the plain one.
@@ -92,12 +94,10 @@ class Brms:
         for block, group in zip(layout.blocks, design.groups, strict=True):
             places[f"cor_{group.name}"] = f', group = "{block.group}"{rest}'
             for column in group.columns:
-                places[f"sd_{group.name}__{column.name}"] = (
-                    f', group = "{block.group}", coef = "{self._coef(column)}"{rest}'
-                )
+                places[group.sd_name(column)] = f', group = "{block.group}", coef = "{self._coef(column)}"{rest}'
         lines = []
         for i, (key, prior) in enumerate(layout.priors.items()):
-            kind = key.partition("_")[0]
+            kind = class_of(key)
             place = places.get(key, "" if key in layout.model.family.parameters else rest)
             if isinstance(prior, Scalar):
                 call, bounds = self._law(prior, kind, str(i), single="coef =" in place)
@@ -112,7 +112,7 @@ class Brms:
             self.stanvars[stanvar] = None
         shared = self.layout.priors.get(kind, law)
         if kind == "sd" and single and not law.support == shared.support == HALF_LINE:
-            raise Unsayable("brms bounds all the sds alike, so it cannot give one of them bounds of its own")
+            raise CannotWrite("brms bounds all the sds alike, so it cannot give one of them bounds of its own")
         return call, "" if kind in ("sd", "sigma", "shape") and law.support == HALF_LINE else bounds
 
     def _coef(self, column: Column) -> str:

@@ -13,14 +13,11 @@ from ..laws.inverse_gamma import InverseGamma
 from ..laws.normal import Normal
 from ..regression.shrinkage import R2D2, Horseshoe, RegularisedHorseshoe, Shrinkage
 from ..scalar import Scalar
+from ..spelling import CannotWrite
 
 #: From a law, a library and a name to a program.
 LawWriter: TypeAlias = Callable[[Any, str, str], str]
 OPENINGS = {"PyMC": "with pm.Model() as model:\n", "NumPyro": "def model():\n"}
-
-
-class Unsayable(Exception):
-    """The library has no way to say this model."""
 
 
 class Python(NamedTuple):
@@ -72,7 +69,7 @@ def _found(pattern: str, snippet: LawWriter, law: Scalar, library: str, name: st
     except InputError:  # a law with no spelling anywhere, such as a posterior
         match = None
     if not match or (law.discrete and library != "PyMC"):
-        raise Unsayable(f"{library} cannot give a parameter this prior: {law!r}")
+        raise CannotWrite(f"{library} cannot give a parameter this prior: {law!r}")
     return match.groups("")
 
 

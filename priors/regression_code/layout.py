@@ -132,7 +132,7 @@ class Layout:
         effects = []
         for column in group.columns:
             multiplied = self.name(column) if column.factors else ""
-            law = self.law(f"sd_{group.name}__{column.name}")
+            law = self.law(group.sd_name(column))
             effects.append(Effect(f"sd_{name}__{multiplied or 'Intercept'}", law, multiplied))
         eta = float(cast(LKJ, self.law(f"cor_{group.name}")).eta) if group.correlated else None
         earlier = sum(block.group == name for block in self.blocks)

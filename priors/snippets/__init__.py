@@ -13,10 +13,11 @@ from ..errors import InputError
 from ..regression import Regression
 from ..regression_code import write_model
 from ..scalar import Scalar
+from ..spelling import CannotWrite, comment
 from . import brms, numpyro, pymc, r, scipy, stan
 from .composite import Pieced, spelt_whole_or_in_pieces
 from .composite.own import caption
-from .composite.parts import CannotWrite, simplest
+from .composite.parts import simplest
 from .template import fill
 
 
@@ -60,17 +61,16 @@ def snippet(law: Distribution | Scalar | Regression, library: str, name: str = "
     if not _is_single(law):
         raise InputError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
     writers["brms"] = partial(brms.write, role=role)
-    comment = "//" if library.casefold() == "stan" else "#"
     # Only other libraries need a law under another name.
     form = law if library.casefold() == "priors" else simplest(law)
     try:
         spelt = form if isinstance(form, Distribution) else spelt_whole_or_in_pieces(form, library.casefold())
     except CannotWrite as reason:
-        return f"{comment} Priors cannot write this {type(law).__name__} for {library}: {reason}."
+        return comment(library, f"Priors cannot write this {type(law).__name__} for {library}: {reason}.")
     code = writers[library.casefold()](spelt, name)
     if isinstance(spelt, Pieced) and (words := caption(law, name)):
-        return f"{comment} {words}\n{code}"
-    return code or f"{comment} {library} has no {spelt.title} law that Priors can write code for."
+        return f"{comment(library, words)}\n{code}"
+    return code or comment(library, f"{library} has no {spelt.title} law that Priors can write code for.")
 
 
 def _is_single(law: object) -> bool:

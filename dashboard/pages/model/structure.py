@@ -14,7 +14,7 @@ from priors.errors import InputError
 from priors.regression import Regression
 from priors.regression.defaults import observed_response
 from priors.regression.families import Family
-from priors.regression.formula import parse_formula
+from priors.regression.parser import parse_formula
 from priors.regression.roles import MEANINGS
 from priors.regression.variables import Columns
 

@@ -11,7 +11,8 @@ from dashboard.kit.form import Form
 from dashboard.kit.state import Change, OwnData
 from priors.arrays import Array
 from priors.errors import InputError
-from priors.regression.formula import NAME, Formula
+from priors.regression.formula import Formula
+from priors.regression.parser import NAME
 from priors.regression.variables import read_variable
 from priors.tables.files import read_column
 from priors.tables.sheet import Sheet

@@ -13,10 +13,10 @@ from ...derived.pieces import Piece, pieces_of
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Spellings
+from ...spelling import CannotWrite, Spellings
 from ...supports import Support
 from . import brms, numpyro, own, pymc, r, scipy, stan
-from .parts import LEAST_MASS_TO_REJECT, CannotWrite
+from .parts import LEAST_MASS_TO_REJECT
 
 
 class Writers(NamedTuple):

@@ -7,10 +7,10 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Brms
+from ...spelling import Brms, CannotWrite
 from ..brms import spelling_of, vector_functions
 from . import stan
-from .parts import CannotWrite, filled, log_kept_mass, simplest
+from .parts import filled, log_kept_mass, simplest
 
 #: And brms, which takes that mass as a difference, may find none.
 LEAST_MASS_FOR_BRMS = 1e-12

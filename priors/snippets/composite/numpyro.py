@@ -7,9 +7,9 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Kernel, numpyro_constraint
+from ...spelling import CannotWrite, Kernel, numpyro_constraint
 from ...supports import REAL_LINE
-from .parts import CannotWrite, family_of, filled, parts_on_one_support, plain_call, simplest
+from .parts import family_of, filled, parts_on_one_support, plain_call, simplest
 from .terms import conditions, is_only_moved, log_term, piece_call, piece_family, require_one_support
 
 

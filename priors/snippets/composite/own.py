@@ -7,9 +7,9 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Program, finite_bounds
+from ...spelling import CannotWrite, Program, finite_bounds
 from ...supports import Support
-from .parts import CannotWrite, family_of, filled
+from .parts import family_of, filled
 from .terms import piece_family
 
 

@@ -4,14 +4,11 @@ from ...derived.mixture import Mixture
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
+from ...spelling import CannotWrite
 from ..template import fill
 
 #: With less of the law between the bounds, drawing until a value falls there is too slow.
 LEAST_MASS_TO_REJECT = 1e-4
-
-
-class CannotWrite(Exception):
-    """Its message is the reason."""
 
 
 def simplest(law: Scalar | Distribution) -> Scalar | Distribution:

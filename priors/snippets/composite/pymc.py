@@ -7,9 +7,9 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Program, finite_bounds
+from ...spelling import CannotWrite, Program, finite_bounds
 from ...supports import REAL_LINE
-from .parts import CannotWrite, family_of, plain_call, simplest, weighted_parts
+from .parts import family_of, plain_call, simplest, weighted_parts
 from .terms import (
     DRAW_IN_PYTHON,
     PIECES_COMMENT,

@@ -7,8 +7,8 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import R
-from .parts import LEAST_MASS_TO_REJECT, CannotWrite, family_of, filled, log_kept_mass, simplest, weighted_parts
+from ...spelling import CannotWrite, R
+from .parts import LEAST_MASS_TO_REJECT, family_of, filled, log_kept_mass, simplest, weighted_parts
 from .terms import PIECES_COMMENT, piece_call, piece_family, placement
 
 DRAW_BETWEEN = """draw_between <- function(n, draw, lower, upper) {

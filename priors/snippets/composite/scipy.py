@@ -7,8 +7,8 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Program, finite_bounds
-from .parts import CannotWrite, family_of, plain_call, simplest, weighted_parts
+from ...spelling import CannotWrite, Program, finite_bounds
+from .parts import family_of, plain_call, simplest, weighted_parts
 from .terms import DRAW_IN_PYTHON, PIECES_COMMENT, is_only_moved, piece_call, piece_family, placement, python_imports
 
 #: SciPy's own `truncate` takes only its newer classes, and fails for several of our laws.

@@ -5,8 +5,8 @@ from ...derived.pieces import Piece
 from ...derived.truncated import Truncated
 from ...distribution import Distribution
 from ...scalar import Scalar
-from ...spelling import Stan
-from .parts import CannotWrite, family_of, filled, parts_on_one_support, simplest
+from ...spelling import CannotWrite, Stan
+from .parts import family_of, filled, parts_on_one_support, simplest
 from .terms import conditions, log_term, piece_call, piece_family
 
 

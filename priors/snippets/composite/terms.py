@@ -6,7 +6,8 @@ from collections.abc import Callable
 from ...derived.pieces import Piece
 from ...distribution import Distribution
 from ...scalar import Scalar
-from .parts import CannotWrite, filled
+from ...spelling import CannotWrite
+from .parts import filled
 
 PIECES_COMMENT = "Each piece is `factor` times the density of shift + scale * law, from lower to upper."
 DRAW_IN_PYTHON = """def draw_pieces(pieces, draw, size, rng):
