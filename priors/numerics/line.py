@@ -12,6 +12,8 @@ from ..arrays import Array
 EDGE = 660.0
 #: A position that comes back from its x within this has only been rounded.
 SAME_POSITION = 1e-9
+#: No two neighbouring floats lie further apart on the line, even beside a bound.
+BETWEEN_FLOATS = math.log(2)
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,10 @@ class Line:
     def carried_on(self, t: Array, held: Array, log: Array, indices: tuple[Array | float, Array | float]) -> Array:
         """The log density at t, from that at the nearest position whose x is a float, by the two tail indices."""
         lower, upper = indices
-        onwards = (t - held) * np.where(t < self.middle, lower, -upper)
-        return np.where((np.abs(t - held) > SAME_POSITION) & (log > -np.inf), log + onwards, log)
+        rate = np.where(t < self.middle, lower, -upper)
+        # An infinite index says that nothing lies past the last float. It says nothing of the gap between two floats.
+        least = np.where(np.isinf(rate), BETWEEN_FLOATS, SAME_POSITION)
+        return np.where((np.abs(t - held) > least) & (log > -np.inf), log + (t - held) * rate, log)
 
     @property
     def _unbounded(self) -> bool:

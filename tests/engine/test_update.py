@@ -10,6 +10,7 @@ from scipy import special, stats
 
 from priors import (
     GIG,
+    Affine,
     Beta,
     BetaBinomial,
     Cauchy,
@@ -123,6 +124,11 @@ CASES = {
         Transformed(Cauchy(0, 1), "logistic"),
         lambda p: 1 / mp.pi / (1 + mp.log(p / (1 - p)) ** 2) / (p * (1 - p)),
         *("binomial", 3, 40, [0, 0.01, 0.1, 0.4, 0.99]),
+    ),
+    "a stretched mixture whose part vanishes at a bound": (
+        Affine(Mixture([Affine(LogitNormal(-1, 1), 0, 100), Uniform(0, 100)], [1, 1]), 0, 0.01),
+        lambda p: (mp.npdf(mp.log(p / (1 - p)), -1, 1) / (p * (1 - p)) + 1) / 2,
+        *("binomial", 30, 50, [0.05, 0.4, 0.6, 0.8, 0.99]),
     ),
     "a gap": (
         Mixture([Uniform(0, 1), Uniform(3, 3.01)], [0.99, 0.01]),
