@@ -34,7 +34,9 @@ class Layer:
 
 
 def _columns(**values: ArrayLike) -> dict[str, Array]:
-    arrays = np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in values.values()))
+    arrays = [np.asarray(value, dtype=float) for value in values.values()]
+    if len({array.shape for array in arrays}) > 1:
+        arrays = list(np.broadcast_arrays(*arrays))
     return {name: array.ravel() for name, array in zip(values, arrays, strict=True)}
 
 

@@ -62,6 +62,7 @@ export class Figure {
   /** For a picture that leaves the page. */
   describe(title, caption) {
     this.plot.title.text = title
+    for (const axis of [this.plot.left[0], this.plot.right.at(-1)]) if (axis?.name === "rows") axis.axis_label = " " // as a margin
     this.plot.below.at(-1).text = caption.join("\n")
     this.plot.above[0].items = this.layers.flatMap(({label}, i) =>
       label ? copy(this.patterns.get("entry"), {label: {value: label}, renderers: [this.plot.renderers[i]]}) : [])

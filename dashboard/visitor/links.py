@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from dashboard.kit.axes import Span
@@ -72,7 +73,13 @@ def write_link(link: Link) -> str:
         before, revealed = divmod(link.place, 2)
         named = f"{link.lesson}:" if link.lesson not in ("", link.page) else ""
         lesson["lesson"] = f"{named}{before + 1}{',answer' if revealed else ''}"
-    return "?" + urlencode({"page": link.page, **link.texts, **lesson, **link.settings, **spans}, safe=",():")
+    fields = {"page": link.page, **link.texts, **lesson, **link.settings, **spans}
+    return "?" + "&".join(map(_write_field, fields.items()))
+
+
+@lru_cache(4096)  # every move writes the link, and changes few of its fields
+def _write_field(field: tuple[str, str]) -> str:
+    return urlencode([field], safe=",():")
 
 
 def _read_span(text: str) -> Span | None:

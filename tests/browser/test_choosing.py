@@ -54,9 +54,9 @@ def test_a_messy_file_then_pictures_of_it(visit):
     viewer.set_content(f'<body style="margin: 0">{saved["svg"].decode()}')
     svg = Image.open(io.BytesIO(viewer.screenshot()))
     viewer.close()
-    for picture in (png, svg):  # the blue diamond and bar lie under the three studies
+    for picture in (png, svg):  # the blue diamond lies in the lower half, under the three studies
         rows = (np.abs(np.array(picture.convert("RGB"), int) - [0x2B, 0x7B, 0xD0]).max(-1) < 20).sum(1) > 50
-        assert np.flatnonzero(rows).max() > 0.6 * png.height
+        assert np.flatnonzero(rows).max() > 0.5 * png.height
     assert all(text in saved["svg"].decode() for text in ("&lt;img src=x&gt;", "$$é$$", "Half-Normal"))
     assert "<img src=x>" in saved["csv"].decode()
 

@@ -49,6 +49,9 @@ def test_every_page_fits_follows_its_slider_is_accessible_and_leaves_nothing_beh
             page.click("text=Run the checks")
             expect(page.locator("#sentence")).to_have_text(re.compile(r"(\d+) of \1 checks passed\.$"), timeout=60_000)
             faults[name] += page.evaluate(CLIPPED)
+            page.click("text=How fast")  # a chart catches up when it comes into view
+            page.wait_for_function(f"String(({PLOTTED})()).includes('as fast as')")
+            page.evaluate("scrollTo(0, 0)")
         else:
             page.locator("input[type=range]:visible").first.press("ArrowRight")
         settled(page)
