@@ -12,7 +12,7 @@ from .brms_table import Row, tables
 from .calls import UNBOUNDED, Call, confined
 from .constants import Scope
 from .findings import FLAT, Entry, Findings
-from .jags import constants_of
+from .r_assignments import constants_of
 from .stan_densities import StanScope, stan_laws
 from .statements import statements
 from .syntax import expression

@@ -7,11 +7,10 @@ from .calls import UNBOUNDED, Call, bounds_of, confined, laws_of
 from .constants import Scope
 from .findings import FLAT, Entry, Findings
 from .forms import forms
+from .r_assignments import ARROWS, constants_of
 from .statements import TRUNCATION, Statement, statements
-from .syntax import NOT_UNDERSTOOD, expression, identifier, named_variable
-from .tokens import R, Tokens, calls, compact, is_call, partition, split, tokenize
-
-ARROWS = ("<-", "<<-", "=")
+from .syntax import NOT_UNDERSTOOD, expression, named_variable
+from .tokens import R, Tokens, calls, is_call, partition, tokenize
 
 
 def read(findings: Findings) -> None:
@@ -30,25 +29,6 @@ def read(findings: Findings) -> None:
                 _read_law(left, scope, entry, findings)
             elif not sign and not is_call(left) and left[0].text not in ("var", "model"):
                 raise InputError(NOT_UNDERSTOOD)
-
-
-def constants_of(tokens: Tokens, every: list[Statement]) -> Scope:
-    """From assignments, and from the lists in which R passes data."""
-    scope = Scope()
-    listed = [part for name, group in calls(tokens) if name.text == "list" for part in split(group.inside)]
-    heads = [group for name, group in calls(tokens) if name.text in ("for", "function")]
-    variables = [part[0] for group in heads for part in split(group.inside) if part]
-    for statement in [*(each.tokens for each in every), *listed]:
-        target, sign, value = partition(statement, "~", *ARROWS)
-        if not sign or not target or compact(target) == compact(value):
-            continue
-        if sign != "~" and target[0].kind == "name" and not is_call(target):
-            scope.assign_tokens(target, value)
-        else:  # such as `c(a, b)[i] ~` and `logit(p) <-`
-            variables += [*target, *(inner for token in target if token.opens("(") for inner in token.inside)]
-    for variable in variables:
-        scope.assign(identifier(variable.text), None)
-    return scope
 
 
 def _at_any_depth(tokens: Tokens) -> Iterator[Statement]:

@@ -9,8 +9,8 @@ from .constants import Scope
 from .findings import OPERAND, AnyLaw, Findings
 from .forms import forms
 from .functions import is_arithmetic
-from .jags import ARROWS
 from .patterns import recognise
+from .r_assignments import ARROWS
 from .statements import Statement
 from .syntax import NOT_UNDERSTOOD, expression
 from .tokens import Token, Tokens, calls, compact, is_call, partition, split, walk

@@ -10,7 +10,7 @@ from .calls import UNBOUNDED, Bounds, Call, confined, laws_of, scales_of
 from .constants import Scope
 from .findings import Entry, Findings
 from .forms import forms
-from .jags import ARROWS, constants_of
+from .r_assignments import ARROWS, constants_of
 from .stan_declarations import declarations
 from .statements import Statement, statements
 from .syntax import NOT_UNDERSTOOD, expression, named_variable, variable_name
