@@ -40,6 +40,15 @@ def test_one_click_puts_a_prior_on_the_sliders_or_pins_it():
     assert page.texts["paste"] == STAN
 
 
+def test_the_first_prior_is_shown_at_once_but_never_over_the_visitors_own():
+    page = Look().set(paste="student_t(3, 0, 2.5)")
+    assert (page.texts["law"], page.texts["sigma"]) == ("StudentT", "2.5")
+    assert page.set(paste="b ~ dnorm(0, 0.01)").texts["law"] == "StudentT"
+    assert Look().set(paste="b ~ dnorm(0, 0.01)").press("as-JAGS").texts["sigma"] == "10"
+    assert Look().set(paste=STAN).set(paste="exponential(2)").texts["law"] == "Exponential"
+    assert Look().set(mu=0.7).set(paste=STAN).texts["mu"] == "0.7"
+
+
 def test_it_asks_for_the_library_only_where_that_is_open():
     page = Look().set(paste="b ~ dnorm(0, 0.01)")
     assert (page.cards["pasted"].rows, "Which library" in page.cards["pasted"].title) == ([], True)

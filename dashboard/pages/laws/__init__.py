@@ -38,7 +38,7 @@ TRACKS = {1: (5,), 2: (3, 2), 3: (1, 3, 1)}
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    pasted = paste_controls(form)
+    pasted = paste_controls(form, lambda: subject.whole)
     # Lesson files of format 1 ask for this, which opens on the draws, a range and a quantile.
     former = "layout" in form.state.texts and bool(form.read("layout", "", lambda text: one_of(text, "layout", ["1"])))
     subject = subject_controls(form, axes)

@@ -1,11 +1,13 @@
 """The box for a line or a whole model, and a row for each prior that it holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.controls.notation import read_law, write_law
 from dashboard.controls.pins import pin_button, write_pin
 from dashboard.kit.axes import Axis
 from dashboard.kit.cards import Table
@@ -16,6 +18,7 @@ from dashboard.kit.palette import Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.summaries import QuantileSummary, drawn_part
 from dashboard.kit.words import law_name
+from priors.distribution import Distribution
 from priors.errors import InputError
 from priors.joint import JointLaw
 from priors.reading import LIBRARIES, AmbiguousLibrary, Prior, read_model
@@ -24,7 +27,7 @@ from priors.snippets.brms import ROLES
 
 from .facts import Facts
 from .shading import Shading
-from .subject import afresh, settings_of
+from .subject import EXAMPLES, FIRST_LAW, afresh, settings_of
 
 HINT = "sigma ~ student_t(3, 0, 2.5)"
 MOST_PRIORS, MOST_UNREAD = 60, 30  # that are listed
@@ -47,9 +50,21 @@ class Pasted(NamedTuple):
     libraries: Sequence[str] = ()
 
 
-def paste_controls(form: Form) -> Table | None:
+def paste_controls(form: Form, on_sliders: Callable[[], Distribution | Scalar]) -> Table | None:
+    """The first prior read goes onto the sliders at once, unless they hold something of the visitor's own."""
+
+    def follow(new_text: str, new_library: str) -> Change:
+        replaceable = [EXAMPLES[FIRST_LAW], *(each.prior.law for each in pasted.found)]
+        first = _read(new_text, new_library).found[:1] if on_sliders() in replaceable else ()
+        return _onto_sliders(form, first[0].prior) if first and _is_in_range(first[0].prior.law) else Change()
+
+    def choose(chosen: str) -> Change:
+        change = follow(text, chosen)
+        return replace(change, values={**change.values, "library": chosen})
+
+    pasted = Pasted("")
     form.section("Paste a prior, or a model", aside=True)
-    text = form.text("paste", "Stan, brms, PyMC, JAGS and more", HINT)
+    text = form.text("paste", "Stan, brms, PyMC, JAGS and more", HINT, then=lambda new: follow(new, library))
     library = ""
     if "library" in form.state.texts:
         library = form.read("library", "", lambda name: one_of(name, "library", LIBRARIES))
@@ -57,7 +72,7 @@ def paste_controls(form: Form) -> Table | None:
         return None
     pasted = form.cached(("pasted", text, library), partial(_read, text, library))
     for each in pasted.libraries:
-        form.button(f"as-{each}", f"Read as {each}", Change({"library": each}), disabled=each == library)
+        form.button(f"as-{each}", f"Read as {each}", partial(choose, each), disabled=each == library)
     rows: list[list[Cell]] = []
     with form.in_table():
         for i, (prior, sketch, words, pin) in enumerate(pasted.found, 1):
@@ -71,6 +86,16 @@ def paste_controls(form: Form) -> Table | None:
 def _onto_sliders(form: Form, prior: Prior) -> Change:
     role = {"role": prior.role} if prior.role in ROLES else {}
     return afresh(form, {**settings_of(prior.law), **role})
+
+
+def _is_in_range(law: Distribution | Scalar) -> bool:
+    """Whether the controls take its numbers. If not, the text must still be listed."""
+    try:
+        if isinstance(law, Scalar):
+            read_law(write_law(law))
+    except InputError:
+        return False
+    return True
 
 
 def _read(text: str, library: str) -> Pasted:

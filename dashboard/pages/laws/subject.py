@@ -26,6 +26,7 @@ from priors.joint import JointLaw
 from priors.parameters import EXTENDED_REAL, Parameter
 from priors.scalar import Scalar
 
+FIRST_LAW = "TruncatedNormal"
 EXAMPLES = {name: family.example() for name, family in FAMILIES.items()}
 #: Those with bounds of their own that can be lifted, which are not offered more.
 BOUNDED = {family for family in FAMILIES.values() if issubclass(family, Law) and without_bounds(family)}
@@ -56,7 +57,7 @@ def subject_controls(form: Form, axes: Axes) -> Subject:
         return afresh(form, solve, also=("view", "text"))
 
     form.section("The prior")
-    name = family_control(form, FAMILIES.values(), "TruncatedNormal", "law", "Law", switch)
+    name = family_control(form, FAMILIES.values(), FIRST_LAW, "law", "Law", switch)
     if name == WRITTEN:
         return _scaled(form, None, None, written_control(form, "text"))
     family = FAMILIES[name]
