@@ -144,3 +144,8 @@ def test_a_laws_plot_is_an_element_with_its_density():
     left, _, right, top = Poisson(3).plot().array().T
     assert_allclose(top, stats.poisson.pmf(np.round((left + right) / 2), 3))
     assert Normal([0, 1], 1)._repr_html_() is None
+
+
+def test_a_menu_of_laws_takes_a_law():
+    assert "from 0.4 to 0.582" in priors.app("update", law=priors.Beta(2, 3)).sentence  # (2 + 30) / (5 + 50)
+    assert priors.app("model", b_law=priors.Laplace(0, 0.3)).b_scale == 0.3

@@ -1,6 +1,7 @@
 """A law, a posterior or a fit: its curves, and a summary of it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -20,6 +21,7 @@ from priors.errors import InputError
 from priors.gibbs import Chains
 from priors.joint import JointLaw
 from priors.scalar import Scalar
+from priors.supports import CorrelationMatrices
 
 MOST_ROWS, MOST_BARS = 12, 200
 SKETCH_WIDTH, SKETCH_HEIGHT = 240, 70
@@ -44,7 +46,10 @@ def summary_html(subject: Scalar | JointLaw | Chains) -> str | None:
 def _charts(subject: Scalar | JointLaw | Chains, most: int | None = None) -> dict[str, Chart]:
     if isinstance(subject, Chains):
         return {name: _draws_chart(name, draws) for name, draws in list(_coefficients(subject).items())[:most]}
-    return {symbol: _law_chart(symbol, law) for symbol, law in list(_laws(subject).items())[:most]}
+    charts = {symbol: _law_chart(symbol, law) for symbol, law in list(_laws(subject).items())[:most]}
+    if isinstance(subject.support, CorrelationMatrices):
+        return {symbol: replace(chart, x=Axis(symbol, -1, 1)) for symbol, chart in charts.items()}
+    return charts
 
 
 def _laws(subject: Scalar | JointLaw) -> Mapping[str, Scalar]:

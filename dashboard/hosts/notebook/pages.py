@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from dashboard.controls.prior import law_texts
 from dashboard.kit.cards import Chart
 from dashboard.kit.words import to_text
 from dashboard.pages import PAGES
@@ -20,6 +21,7 @@ from dashboard.visitor.opening import open_link
 from dashboard.visitor.picture import Picture
 from dashboard.visitor.visit import LANDING
 from priors.errors import InputError
+from priors.scalar import Scalar
 from priors.tables.reader import check_size
 
 
@@ -28,6 +30,7 @@ def plots(page: str, data: Any = None, **controls: Any) -> Any:
 
     `page` is a page's name, or a link. `data` is the key of a built-in data set, or a table of your own: a path,
     bytes, a data frame or columns by name. `controls` are named as in links, with _ for a hyphen, and `from_`.
+    A menu of laws also takes a law, as in `law=Beta(2, 3)`.
     """
     return layout(overlays(charts_of(picture_of(page, data, controls))).values())
 
@@ -39,7 +42,12 @@ def charts_of(picture: Picture) -> dict[str, Chart]:
 def picture_of(page: str, data: Any, controls: dict[str, Any]) -> Picture:
     """With its jobs done. What a link would only give notice of is raised here."""
     link = _link(page)
-    link.texts |= {control_name(name): as_control_text(value) for name, value in controls.items()}
+    for identifier, value in controls.items():
+        name = control_name(identifier)
+        if isinstance(value, Scalar) and name.endswith("law"):
+            link.texts |= law_texts(value, name.removesuffix("law"))
+        else:
+            link.texts[name] = as_control_text(value)
     before = None
     if isinstance(data, str) and not Path(data).suffix:
         link.texts["data"] = data
