@@ -11,6 +11,7 @@ from .prior import law_texts
 
 #: On `posterior`, the controls that say what each added prior is. One is on show while its control has a value.
 ADDED = tuple(f"prior{n}" for n in range(1, 6))
+LOOK, UPDATE = "Look at it", "Update it"
 
 
 def onward_links(form: Form, law: Distribution | Scalar, here: str) -> None:
@@ -19,8 +20,8 @@ def onward_links(form: Form, law: Distribution | Scalar, here: str) -> None:
         return
     form.section("Take it away", aside=True)
     ways = {
-        "laws": ("Look at it", _as_it_is),
-        "update": ("Update it", _for_update),
+        "laws": (LOOK, _as_it_is),
+        "update": (UPDATE, _for_update),
         "model": ("In a model", _for_model),
     }
     if law.support[0] >= 0 and law.support[1] > 1:
@@ -30,13 +31,18 @@ def onward_links(form: Form, law: Distribution | Scalar, here: str) -> None:
             form.link(f"to-{page}", label, page, partial(texts, law))
 
 
+def update_texts(law: Scalar, if_positive: str) -> dict[str, str]:
+    """With the kind of data that suits the law. One that is positive and passes 1 could meet either of two."""
+    low, high = law.support
+    return {"data": "normal" if low < 0 else "binomial" if high <= 1 else if_positive} | law_texts(law)
+
+
 def _as_it_is(law: Scalar, there: Mapping[str, str]) -> dict[str, str]:
     return law_texts(law)
 
 
 def _for_update(law: Scalar, there: Mapping[str, str]) -> dict[str, str]:
-    low, high = law.support
-    return {"data": "normal" if low < 0 else "binomial" if high <= 1 else "poisson"} | law_texts(law)
+    return update_texts(law, if_positive="poisson")
 
 
 def _for_model(law: Scalar, there: Mapping[str, str]) -> dict[str, str]:

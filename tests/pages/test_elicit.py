@@ -90,7 +90,7 @@ def test_an_expert_sees_no_answer_but_their_own(links):
     facilitator = Tab("page=elicit").set(answers="expert,25%,50%,75%\nA,11,22,33")
     expert = Tab(shared(facilitator, "invite").partition("?")[2])
     assert [expert.boxes[name] for name in ("q25", "q50", "q75")] == ["", "", ""]
-    assert (list(expert.frame.cards), expert.visit.notice) == (["ask", "mend"], "")
+    assert (list(expert.frame.cards), expert.visit.notice) == (["ask"], "")
     assert "22" not in facilitator.visit.link
     assert Tab(links[0].partition("?")[2]).boxes["name"] == "A"
 
@@ -101,7 +101,7 @@ def test_pasted_links_bring_their_question_and_are_pooled_by_weight(links):
     assert (tab.boxes["quantity"], "left-out" in tab.frame.cards) == ("the stay", False)
     expected = (3 * BELIEFS["A"].cdf(np.log(4)) + BELIEFS["B"].cdf(np.log(4))) / 4
     for each in (weigh(tab, "A", 3), tab.reloaded()):
-        assert each.height("pool-cdf", "pool", 4) == pytest.approx(100 * expected, abs=0.05)
+        assert each.height("cdf", "pool", 4) == pytest.approx(100 * expected, abs=0.05)
         assert each.visit.notice == ""
     assert read_law(tab.press("to-laws").values["text"]).cdf(4) == pytest.approx(expected)
 
@@ -119,13 +119,29 @@ def test_a_class_of_forty_goes_on_as_one_curve():
     tab = Tab("page=elicit").set(answers="name,25%,50%,75%\n" + rows)
     assert len(tab.card("experts").rows) == 41
     assert "stand-in" in tab.visit.picture.form.controls
+    median = float(tab.row("experts", "Pool")[-1].split()[0])
     assert (tab.press("to-laws").visit.page, tab.errors) == ("laws", {})
+    assert float(tab.row("summary", "this prior")[2]) == pytest.approx(median, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("page", "control", "unit"), [("laws", "text", 1), ("update", "text", 0.01), ("model", "Intercept-text", 1)]
+)
+def test_a_pool_of_three_arrives_whole(page, control, unit):
+    tab = Tab("page=elicit").set(unit="%").set(answers="expert,25%,50%,75%\nA,20,30,42\nB,35,45,60\nC,10,15,22.5")
+    x, below = tab.layer("cdf", "pool")
+    assert_allclose(100 * read_law(tab.press(f"to-{page}").values[control]).cdf(unit * x), below, atol=1e-9)
+
+
+def test_the_surest_of_a_few_experts_is_drawn_whole():
+    tab = Tab("page=elicit").set(answers="expert,25%,50%,75%\nA,20,30,42\nB,35,45,60\nC,12,15,19")
+    assert np.nanmax(tab.layer("density", "C")[1]) < tab.card("density").y.high
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
 def test_a_saved_exercise_opens_whole(path):
     tab = opened(Tab("page=elicit&method=tertiles"), path.read_bytes())
-    assert {"density", "pool"} & tab.frame.cards.keys()
+    assert "density" in tab.frame.cards
     assert json.loads(saved(tab)) == json.loads(path.read_bytes())
 
 

@@ -36,6 +36,12 @@ STORY = (
     "Experts answer alone, so that none is anchored by another. Their answers travel in their own links, and the "
     "server keeps nothing. The pool averages their curves with weights w, so it is wide where they disagree.",
 )
+EXPERT_STORY = (
+    "The quantity has one true value, which nobody knows yet. The questions are about that value, and not about how "
+    "one case differs from the next. Please answer alone.",
+    "When the curve says what you believe, add your name, copy your answer and send it to whoever asked you. "
+    "Nothing reaches them until you do.",
+)
 VIEWS = {"group": "The experts' answers", "own": "One answer, given here"}
 #: Made-up experts, which stand in while no answers have been pasted.
 PANELS = {"agree": "expert,25%,50%,75%\nA,22,25,28\nB,23,27,31"}
@@ -46,8 +52,7 @@ FOR_EXPERT = {"for": "expert"}
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    frame = _for_expert(form, axes) if "for" in form.state.texts else _for_facilitator(form, axes)
-    return replace(frame, formulas=FORMULAS, story=STORY)
+    return _for_expert(form, axes) if "for" in form.state.texts else _for_facilitator(form, axes)
 
 
 def _for_expert(form: Form, axes: Axes) -> Frame:
@@ -60,7 +65,7 @@ def _for_expert(form: Form, axes: Axes) -> Frame:
     _clear_button(form, question)
     texts = FOR_EXPERT | question_texts(question) | {"name": name} | answer_texts(question, expert)
     form.share("answer", "Copy my answer, to send back", texts)
-    return lone_picture(form, axes, question, expert).frame
+    return replace(lone_picture(form, axes, question, expert).frame, extras={}, story=EXPERT_STORY)
 
 
 def _for_facilitator(form: Form, axes: Axes) -> Frame:
@@ -97,7 +102,8 @@ def _for_facilitator(form: Form, axes: Axes) -> Frame:
     form.section("Take it away", aside=True)
     form.report("record", "Download the record", report)
     _file_controls(form, question, own, group)
-    return replace(frame, extras={**frame.extras, **code})
+    formulas = FORMULAS[::-1] if pooling else FORMULAS
+    return replace(frame, extras={**frame.extras, **code}, formulas=formulas, story=STORY)
 
 
 def _returns(form: Form, question: Question, text: str) -> Returns:

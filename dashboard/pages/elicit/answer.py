@@ -20,6 +20,7 @@ THIRDS = {1 / 3: "t1", 2 / 3: "t2"}
 EXAMPLE_VALUES = {0.05: 15.0, 0.25: 25.0, 1 / 3: 27.0, 0.5: 30.0, 2 / 3: 36.0, 0.75: 40.0, 0.95: 60.0}
 EXAMPLE_CHIPS = "0,2,7,6,3,1,1,0,0,0"
 LEAST_COLUMNS = 3  # with chips in them, which give two different chances
+PROMPT = "Answer each question with a number. There is no right answer: it is your own uncertainty that counts."
 
 
 def answer_controls(form: Form, question: Question, alone: bool, hidden: bool = False) -> Expert:
@@ -78,8 +79,7 @@ def unanswered(question: Question, expert: Expert) -> list[str]:
     """No curve is shown until every question is answered, since it would anchor the rest."""
     if question.method == "roulette" or len(expert.quantiles) == len(question.asked):
         return []
-    prompt = "Answer each question with a number. There is no right answer: it is your own uncertainty that counts."
-    return [*contradictions(expert.quantiles, question.lower, question.upper), prompt]
+    return [*contradictions(expert.quantiles, question.lower, question.upper), PROMPT]
 
 
 def obstacles(question: Question, expert: Expert) -> list[str]:

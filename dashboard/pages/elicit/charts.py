@@ -21,6 +21,10 @@ LEVELS = np.array([0.002, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.99, 0.9
 CHANCE = Axis("% below", 0, 102)
 LONGEST_LABEL = 40
 DENSITY = "how likely"
+#: Room for the curves that fit as well. They arrive later, and should not move the axis.
+HEADROOM = 1.25
+#: An expert this many times as tall as the middle one runs off the top, so as not to flatten the rest.
+SPIKE = 4
 #: The curve keeps its colour when the best family changes under a slider.
 INK = Ink(BLUE)
 
@@ -69,7 +73,7 @@ def one_expert(
     edges = np.array(bin_edges(len(chips.counts), chips.low, chips.high) if chips else [])
     heights = np.array(chips.counts) / sum(chips.counts) / np.diff(edges) if chips else edges
     gap = 0.03 * np.diff(edges)
-    y = axes.fit("density", DENSITY, 0, max(peak_of(own), heights.max(initial=0)), room=0.15)
+    y = axes.fit("density", DENSITY, 0, max(HEADROOM * peak_of(own), heights.max(initial=0)), room=0.15)
     above, _ = implications(fit)
     tail = np.append(above.value, own.x[own.x > above.value])
     chances, values = np.array(fit.judgements).T
@@ -95,7 +99,8 @@ def several_experts(
 ) -> dict[str, Chart]:
     """An expert has the colour of their place in `CYCLE`, and is named while no two share one."""
     names = [*fits, *[""] * len(CYCLE)] if len(fits) <= len(CYCLE) else [""] * len(CYCLE)
-    tallest = float(np.quantile([peak_of(curves) for curves in each], 0.8))
+    peaks = [peak_of(curves) for curves in each]
+    tallest = min(max(peaks), SPIKE * float(np.median(peaks)))
     y = axes.fit("density", DENSITY, 0, max(tallest, peak_of(pooled)), room=0.15)
     density = [band(pooled.x, 0, pooled.pdf, TEXT, alpha=0.1)]
     cdf = []
@@ -108,8 +113,8 @@ def several_experts(
     density.append(curve(pooled.x, pooled.pdf, TEXT, "pool", 3))
     cdf.append(curve(pooled.x, 100 * pooled.cdf, TEXT, "pool", 3))
     return {
-        "pool": Chart("Each expert, and the pool", x, _plain(y), density),
-        "pool-cdf": Chart("Their answers, and the curves through them", x, CHANCE, cdf),
+        "density": Chart("Each expert, and the pool", x, _plain(y), density),
+        "cdf": Chart("Their answers, and the curves through them", x, CHANCE, cdf),
     }
 
 

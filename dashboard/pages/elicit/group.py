@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from dashboard.controls.notation import write_law
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Table
 from dashboard.kit.cells import Cell, Interval, Ruler, Slot
@@ -31,6 +32,7 @@ from .question import amount, name_of
 LEVELS = (0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
 SHOWN = [0, 3, 6]
 LONGEST_NAME = 14
+FEW = 5  # experts, whose table fits under the charts
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,10 @@ class Member:
     @cached_property
     def span(self) -> tuple[float, float]:
         return span_of(self.fit)
+
+    @cached_property
+    def text_length(self) -> int:
+        return len(write_law(self.fit.law))
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,12 +134,17 @@ class Group:
             x = value_axis(axes, self.question, [member.span for member in self.pool.members])
             cards |= self.charts(axes, x, self.pool)
         cards["experts"] = self._table(x)
-        areas = ["experts pool", "left-out pool-cdf" if self.faults else "experts pool-cdf"]
         if not self.pool:
             sentence = "There is no pool yet: it needs an expert with a curve, and with a weight above 0."
             return Frame(sentence, cards, Grid(["experts left-out" if self.faults else "experts ."]))
-        rows = "1.4fr 1fr" if self.faults else "1fr 1fr"
-        return Frame(self.pool.sentence, cards, Grid(areas, "1.1fr 1fr", rows), extras={"said": self.answers_table()})
+        return Frame(self.pool.sentence, cards, self._grid(), extras={"said": self.answers_table()})
+
+    def _grid(self) -> Grid:
+        if self.faults:
+            return Grid(["experts density", "left-out cdf"], "1.1fr 1fr", "1.4fr 1fr")
+        if len(self.experts) <= FEW:
+            return Grid(["density cdf", "experts experts"], rows="1fr fit-content(50%)")
+        return Grid(["experts density", "experts cdf"], "1.1fr 1fr", "1fr 1fr")
 
     def charts(self, axes: Axes, x: Axis, pooled: Pool) -> dict[str, Chart]:
         fits = [member.fit for member in pooled.members]

@@ -11,7 +11,7 @@ from priors.elicitation.feedback import rivals
 from priors.elicitation.fits import Fit
 from priors.errors import InputError
 
-from .answer import answer_card, obstacles, unanswered
+from .answer import PROMPT, answer_card, obstacles, unanswered
 from .charts import one_expert
 from .ranking import fitted, ranking_table
 from .wording import feedback_of, sentence_of
@@ -33,8 +33,10 @@ def lone_picture(form: Form, axes: Axes, question: Question, expert: Expert) -> 
     except InputError as error:
         fit, faults = None, [str(error).removeprefix("elicit: ").capitalize() + "."]
     if fit is None:
-        cards["mend"] = prose_card("Before there can be a curve", faults)
-        return Lone(Frame(faults[0], cards, Grid(["ask mend", ". ."], COLUMNS, ROWS)), None)
+        if faults != [PROMPT]:  # which the sentence gives, and is nothing to mend
+            cards["mend"] = prose_card("Before there can be a curve", faults)
+        grid = Grid(["ask mend" if "mend" in cards else "ask .", ". ."], COLUMNS, ROWS)
+        return Lone(Frame(faults[0], cards, grid), None)
 
     charts = one_expert(axes, question, fit, rivals(fit, fits), expert.chips)
     cards["density"] = charts["density"]

@@ -1,13 +1,17 @@
 """The chosen prior, on its way to the other pages and into code."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from dashboard.controls.common import code_card
+from dashboard.controls.onward import LOOK, UPDATE, update_texts
 from dashboard.controls.prior import LONGEST_WRITTEN, law_texts
 from dashboard.kit.cards import Code
 from dashboard.kit.form import Form
 from dashboard.kit.words import to_text
 from priors.derived.affine import Affine
+from priors.derived.mixture import Mixture
 from priors.elicitation.experts import Question
 from priors.scalar import Scalar
 from priors.snippets import LIBRARIES, snippet
@@ -18,14 +22,16 @@ from .ranking import job_in_hand
 from .wording import formula_of
 
 NAME = "theta"
+#: The most characters that a weight, and a change from per cent to a share, add to an expert's law as text.
+TEXT_PER_MEMBER = 80
 
 
 class Prior(NamedTuple):
     law: Scalar
     #: For the record.
     words: str
-    #: What goes to the other pages, where `law` is too long to be written in a link.
-    stand_in: Scalar | None = None
+    #: Fits what goes to the other pages, where `law` is too long to be written in a link.
+    stand_in: Callable[[], Scalar] | None = None
 
 
 class Lagging:
@@ -47,19 +53,20 @@ def pooled_prior(form: Form, question: Question, pooled: Pool) -> Prior:
         fit = form.cached((pooled, family), lambda: pooled.closest(family))
         return Prior(fit.law, f"One curve, fitted to the pool's quantiles: {formula_of(fit)}.")
     words = "The linear pool: the weighted average of the experts' curves."
-    if form.cached((pooled, "fits a link"), lambda: len(law_texts(pooled.law)["text"]) <= LONGEST_WRITTEN):
+    if sum(member.text_length + TEXT_PER_MEMBER for member in pooled.members) <= LONGEST_WRITTEN:
         return Prior(pooled.law, words)
-    return Prior(pooled.law, words, form.cached((pooled, ""), lambda: pooled.closest("")).law)
+    return Prior(pooled.law, words, lambda: pooled.closest("").law)
 
 
 def onward_controls(form: Form, question: Question, prior: Prior) -> dict[str, Code]:
-    law = prior.stand_in or prior.law
-    texts = form.cached(("texts", law), lambda: law_texts(law))
+    def link(name: str, label: str, page: str, texts: Callable[[Scalar], dict[str, str]]) -> None:
+        form.link(name, label, page, lambda _: texts(prior.stand_in() if prior.stand_in else prior.law))
+
     form.section("Take it away", aside=True)
-    form.link("to-laws", "Look at it", "laws", texts)
-    form.link("to-update", "Update it", "update", _for_update(question, law, texts))
-    for name, label, role in (("to-model", "As an intercept", "Intercept"), ("to-slope", "As a slope", "b")):
-        form.link(name, label, "model", _for_model(question, role, texts))
+    link("to-laws", LOOK, "laws", law_texts)
+    link("to-update", UPDATE, "update", partial(_for_update, question))
+    link("to-model", "As an intercept", "model", partial(_for_model, question, "Intercept"))
+    link("to-slope", "As a slope", "model", partial(_for_model, question, "b"))
     if prior.stand_in:
         form.note(
             "stand-in", "The pool is too long for a link, so those take one curve fitted to it. The code has it all."
@@ -77,18 +84,24 @@ def _at_rest(form: Form, law: Scalar) -> Scalar:
     return form.job("code", law, lambda: Lagging(law, shown), goal=1).law
 
 
-def _for_model(question: Question, role: str, texts: dict[str, str]) -> dict[str, str]:
+def _for_model(question: Question, role: str, law: Scalar) -> dict[str, str]:
     """The quantity is on its own scale, so the model is Gaussian. As an intercept, it also says what is plausible."""
-    sent = {"family": "gaussian"} | {f"{role}-{name}": text for name, text in texts.items()}
+    sent = {"family": "gaussian"} | law_texts(law, f"{role}-")
     if role == "Intercept":
         sent |= {"from": to_text(question.lower), "to": to_text(question.upper)}
     return sent
 
 
-def _for_update(question: Question, law: Scalar, texts: dict[str, str]) -> dict[str, str]:
+def _for_update(question: Question, law: Scalar) -> dict[str, str]:
     """A share meets successes in trials, and anything else an estimate."""
-    if question.unit == "%" and question.lower >= 0 and question.upper <= 100:
-        stretched = isinstance(law, Affine) and (law.shift, law.scale) == (0, 100)
-        share = law.base if isinstance(law, Affine) and stretched else Affine(law, 0, 0.01)
-        return {"data": "binomial"} | law_texts(share)
-    return {"data": "binomial" if question.lower >= 0 and question.upper <= 1 else "normal"} | texts
+    in_percent = question.unit == "%" and question.lower >= 0 and question.upper <= 100
+    return update_texts(_as_share(law) if in_percent else law, if_positive="normal")
+
+
+def _as_share(law: Scalar) -> Scalar:
+    """Of a percentage. A mixture stays one, since it is updated part by part."""
+    if isinstance(law, Mixture):
+        return Mixture([_as_share(part) for part in law.laws], law.weights)
+    if isinstance(law, Affine) and (law.shift, law.scale) == (0, 100):
+        return law.base
+    return Affine(law, 0, 0.01)
