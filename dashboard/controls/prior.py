@@ -1,9 +1,9 @@
 """The controls for one prior: a menu of families, and the sliders of the one chosen."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from dashboard.controls.notation import NotALaw, read_law, write_law
 from dashboard.kit.form import Form, refit
@@ -14,6 +14,7 @@ from priors import FAMILIES
 from priors.distribution import Distribution
 from priors.errors import InputError
 from priors.parameters import Parameter
+from priors.regression.shrinkage import Shrinkage
 from priors.scalar import Scalar
 from priors.supports import CorrelationMatrices, Integers
 
@@ -21,7 +22,8 @@ D = TypeVar("D", bound=Distribution)
 #: The main laws come first in a menu, by their jobs. The others follow, by the values that they take.
 JOBS = {"constrain": "Constrain", "mix scales": "Mix scales", "linearise": "Linearise", "simplex": "Simplex"}
 ANY, POSITIVE, BOUNDED, COUNTS, MATRICES = "Any number", "Positive", "Between two bounds", "Counts", "Correlations"
-HEADINGS = [*JOBS.values(), ANY, POSITIVE, BOUNDED, COUNTS, MATRICES]
+SPARSE = "Few slopes matter"
+HEADINGS = [*JOBS.values(), ANY, SPARSE, POSITIVE, BOUNDED, COUNTS, MATRICES]
 WRITTEN = "written"
 FIRST_WRITTEN = "Mixture([Normal(0,1),Normal(4,1)],[0.7,0.3])"
 LONGEST_WRITTEN = 6000
@@ -36,11 +38,11 @@ def family_control(
     then: Callable[[str], Change],
 ) -> str:
     """The name of the family chosen. Or WRITTEN, the menu's last entry, for any law at all."""
-    titles, groups = _menu(tuple(family.__name__ for family in families))
+    titles, groups = _menu(cast(Hashable, tuple(families)))
     return form.choice(name, label, titles, default, groups, then)
 
 
-def written_control(form: Form, name: str) -> Scalar:
+def written_control(form: Form, name: str, label: str = "As text") -> Scalar:
     """A law that has no sliders."""
 
     def parse(text: str) -> Scalar:
@@ -52,7 +54,7 @@ def written_control(form: Form, name: str) -> Scalar:
             raise InputError(f"This must be the law of one number, and not the {law.title}")
         return law
 
-    return form.line(name, "As text", FIRST_WRITTEN, parse, FIRST_WRITTEN, LONGEST_WRITTEN, refit)
+    return form.line(name, label, FIRST_WRITTEN, parse, FIRST_WRITTEN, LONGEST_WRITTEN, refit)
 
 
 def parameter_control(form: Form, parameter: Parameter, default: float | None = None, name: str = "") -> float:
@@ -94,15 +96,17 @@ def law_texts(law: Distribution | Scalar, prefix: str = "") -> dict[str, str]:
 
 
 @cache
-def _menu(names: tuple[str, ...]) -> tuple[dict[str, str], dict[str, str]]:
+def _menu(families: tuple[type[Distribution], ...]) -> tuple[dict[str, str], dict[str, str]]:
     """Each key's title, and its heading."""
-    listed = sorted((FAMILIES[name] for name in names), key=lambda family: HEADINGS.index(_heading(family)))
+    listed = sorted(families, key=lambda family: HEADINGS.index(_heading(family)))
     titles = {family.__name__: family.title for family in listed}
     groups = {family.__name__: _heading(family) for family in listed}
     return titles | {WRITTEN: "Any law, as text"}, groups | {WRITTEN: "Other"}
 
 
 def _heading(family: type[Distribution]) -> str:
+    if issubclass(family, Shrinkage):
+        return SPARSE
     if family.category in JOBS:
         return JOBS[family.category]
     support = family.example().support

@@ -261,6 +261,10 @@ class Form:
         yield
         self._in_table = False
 
+    def put_first(self, names: Sequence[str]) -> None:
+        """For controls that belong above those that they depend on. A section's name is # and its label."""
+        self.controls = {name: self.controls[name] for name in names} | self.controls
+
     def longest(self, name: str) -> int:
         """The most characters that this control takes."""
         return int(self.controls.get(name, {}).get("longest", LONGEST_TEXT))

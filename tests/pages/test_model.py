@@ -148,3 +148,38 @@ def test_a_sparse_prior_goes_on_to_a_model(take):
 def test_a_model_too_large_for_a_shared_server_is_refused():
     link = "page=model&formula=y~a*b&x.a=categories&x.b=categories&x.a.levels=26&x.b.levels=26"
     assert "675 slopes" in Tab(link).visit.notice
+
+
+MULTILEVEL = "page=model&family=bernoulli&formula=y ~ age %2B (1 %2B age | clinic)"
+
+
+def priors_in_force(tab):
+    return {row[0]: row[1] for row in tab.card("blame").rows}
+
+
+def test_a_pasted_class_replaces_its_members_priors_and_a_table_adds_none():
+    table = """prior class coef group
+normal(0,1) b
+normal(0,1) b age
+exponential(2) sd
+exponential(2) sd age clinic"""
+    table = "\n".join("".join(f"{cell:>15}" for cell in line.split()) for line in table.splitlines())
+    laws = priors_in_force(Tab(MULTILEVEL).press("rstanarm").set(paste=table).press("paste-use"))
+    assert laws == {"Slopes": "Normal(0, 1)", "Groups' sd": "Exponential(2)", "Intercept": "Normal(0, 2.5)"}
+
+
+def test_the_narrower_of_two_pasted_names_wins():
+    code = "prior(exponential(2), class=sd, group=clinic)\nprior(exponential(9), class=sd, group=clinic, coef=age)"
+    values = Tab(MULTILEVEL).set(paste=code).press("paste-use").values
+    assert (values["sd_clinic__Intercept-rate"], values["sd_clinic__age-rate"]) == ("2", "9")
+
+
+def test_a_long_law_is_described_and_never_cut_short():
+    tab = Tab("page=model&b-law=written&b-text=Mixture([Normal(0,3.25),Laplace(0,4.25),Normal(0,5.25)],[1,1,1])")
+    assert "most to blame: narrowing it would meet" in tab.frame.sentence
+    assert priors_in_force(tab)["Slopes"] == "the mixture as set"
+
+
+def test_chances_that_are_all_0_or_1_keep_a_readable_axis_of_gaps():
+    chart = Tab(MULTILEVEL).press("brms").card("groups")
+    assert (chart.title, chart.x.high >= 0.05) == ("Groups differ by under 0.1 points", True)

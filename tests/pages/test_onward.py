@@ -33,3 +33,12 @@ def test_a_truncation_makes_the_round_trip():
     before = tab.row("summary", "this prior")
     tab.press("to-update").press("to-model").press("look-b")
     assert (tab.visit.page, tab.row("summary", "this prior")) == ("laws", before)
+
+
+def test_a_models_prior_goes_back_to_where_it_came_from():
+    tab = Tab("page=model&family=bernoulli").press("look-Intercept").set(law="Logistic").set(scale=0.7)
+    assert (tab.values["role"], "origin" in tab.visit.link) == ("Intercept", False)
+    assert {"Intercept-law": "Logistic", "Intercept-scale": "0.7", "b-law": "Normal"}.items() <= tab.press(
+        "to-model"
+    ).values.items()
+    assert tab.send(page="update").press("to-laws").set(law="Laplace").press("to-model").values["b-law"] == "Laplace"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dashboard.controls.common import code_card
-from dashboard.controls.onward import LOOK, UPDATE, update_texts
+from dashboard.controls.onward import LOOK, UPDATE, look_texts, update_texts
 from dashboard.controls.prior import LONGEST_WRITTEN, law_texts
 from dashboard.kit.cards import Code
 from dashboard.kit.form import Form
@@ -63,7 +63,7 @@ def onward_controls(form: Form, question: Question, prior: Prior) -> dict[str, C
         form.link(name, label, page, lambda _: texts(prior.stand_in() if prior.stand_in else prior.law))
 
     form.section("Take it away", aside=True)
-    link("to-laws", LOOK, "laws", law_texts)
+    link("to-laws", LOOK, "laws", look_texts)
     link("to-update", UPDATE, "update", partial(_for_update, question))
     link("to-model", "As an intercept", "model", partial(_for_model, question, "Intercept"))
     link("to-slope", "As a slope", "model", partial(_for_model, question, "b"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from dashboard.controls.beliefs import solve_for, stated, unstated
 from dashboard.controls.common import vector_controls
+from dashboard.controls.onward import ORIGIN
 from dashboard.controls.pins import SLOTS
 from dashboard.controls.prior import WRITTEN, family_control, law_texts, parameter_control, written_control
 from dashboard.kit.axes import Axes
@@ -54,7 +55,7 @@ def subject_controls(form: Form, axes: Axes) -> Subject:
     def switch(name: str) -> Change:
         family = FAMILIES.get(name)
         solve = {"solve": solve_for(form, family)} if family and issubclass(family, Law) else {}
-        return afresh(form, solve, also=("view", "text"))
+        return afresh(form, solve, also=("view", "text", ORIGIN))
 
     form.section("The prior")
     name = family_control(form, FAMILIES.values(), FIRST_LAW, "law", "Law", switch)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dashboard.controls.common import seed_control
-from dashboard.controls.prior import law_texts
+from dashboard.controls.onward import look_texts
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Code, Frame, Grid, Page
 from dashboard.kit.fields import PER_CENT, FieldError
@@ -82,7 +82,7 @@ def show(form: Form, axes: Axes) -> Frame:
     form.jump("code", "Code for this model ↓")
     for key, prior in roles.priors.items():
         if isinstance(prior, Scalar):
-            form.link(f"look-{key}", f"Look at: {label_of(key)[:24]}", "laws", law_texts(prior))
+            form.link(f"look-{key}", f"Look at: {label_of(key)[:24]}", "laws", look_texts(prior, key))
     code = form.cached((structure.whole, *roles.priors.items()), lambda: _code(model))
     _put_first(form, roles.main, example)
     return Frame(
@@ -155,7 +155,7 @@ def _put_first(form: Form, sliders: list[str], example: Example) -> None:
     form.section("Priors")
     first = [*EXAMPLES, "formula", "family", "#Priors", *sliders, "#Plausible outcomes"]
     first += [f"{example.prefix}from", f"{example.prefix}to", "mend", "#Presets", *PRESETS]
-    form.controls = {name: form.controls[name] for name in first} | form.controls
+    form.put_first(first)
 
 
 PAGE = Page("model", "Model", "What do these priors say about the data?", show)

@@ -104,9 +104,9 @@ def r2_chart(axes: Axes, draws: Draws, median: float) -> Chart:
 
 def groups_chart(axes: Axes, draws: Draws, gaps: dict[str, Array]) -> Chart:
     ratios = draws.family.link == "log"
-    top = float(
-        np.clip(max(_quantiles(each, 0.9)[0] for each in gaps.values()), 1 + 1e-6 if ratios else 1e-30, FARTHEST)
-    )
+    # Chances that are pinned to 0 or 1 differ only by rounding, which is not worth an axis.
+    least = 1 + 1e-6 if ratios else 0.05 if draws.family.of_chances else 1e-30
+    top = float(np.clip(max(_quantiles(each, 0.9)[0] for each in gaps.values()), least, FARTHEST))
     if ratios:
         x = axes.fit("gap", "ratio of two groups' means", 1, top, log=True, within=(1, math.inf))
     else:

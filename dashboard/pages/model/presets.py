@@ -1,5 +1,6 @@
 """Whole sets of priors at once: a library's defaults, or those in pasted code."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
@@ -12,6 +13,7 @@ from priors import LKJ, Normal
 from priors.errors import InputError
 from priors.law import Law
 from priors.reading import LIBRARIES, read_model
+from priors.reading import Prior as PastedPrior
 from priors.regression import Regression, default_priors
 from priors.regression.defaults import typical_response
 from priors.regression.roles import Prior, class_of
@@ -83,32 +85,47 @@ def paste_controls(form: Form, model: Regression) -> None:
         except InputError as error:
             form.note("paste-fault", str(error))
             return
+        pasted = _without_repeats(reading.priors)
         chosen = []
-        for i, (name, law, _, _, role, _) in enumerate(reading.priors[:MOST_PASTED]):
+        for i, (name, law, _, _, role, _) in enumerate(pasted[:MOST_PASTED]):
             keys = _keys(model, name, role, law)
             places = {",".join(keys): ", ".join(map(label_of, keys))[:40]} if keys else {}
             places |= {NOWHERE: "(leave out)"} | {kind: label_of(kind) for kind in model.roles.members}
             places.setdefault(form.state.texts.get(f"paste-to{i}", NOWHERE), "(leave out)")
             form.note(f"paste-prior{i}", f"{name[:24]} ~ {law_name(law)}")
             place = form.choice(f"paste-to{i}", "is for", places)
-            chosen += [
-                (key, law) for key in (keys if place == ",".join(keys) else [place] * (place in model.roles.members))
-            ]
+            if place != ",".join(keys):
+                keys = [place] if place in model.roles.members else []
+            chosen += [(key, law, len(keys)) for key in keys]
     for i, unread in enumerate(reading.unread[:5]):
         form.note(f"paste-unread{i}", str(unread))
-    if more := max(len(reading.priors) - MOST_PASTED, 0) + max(len(reading.unread) - 5, 0):
+    if more := max(len(pasted) - MOST_PASTED, 0) + max(len(reading.unread) - 5, 0):
         form.note("paste-more", f"{more} more are not shown, and will not be used.")
 
     def use() -> Change:
+        """The narrower of two names wins, and a class's prior replaces those that its members had."""
         priors: dict[str, Prior] = {}
-        for key, law in chosen:
+        for key, law, width in chosen:
+            if width > min(other for each, _, other in chosen if each == key):
+                continue
             if isinstance(law, LKJ) and model.roles.sizes:
                 law = LKJ(law.eta, model.roles.sizes[0])
             if priors.setdefault(key, cast(Prior, law)) != law:
                 raise InputError(f"Two priors are for “{label_of(key)}”: leave one out")
-        return Change(texts_of({key: model.roles.checked(key, law) for key, law in priors.items()}), refit=True)
+        replaced = [name for name in prior_names(form) if class_of(name.rpartition("-")[0]) in priors]
+        return Change(texts_of({key: model.roles.checked(key, law) for key, law in priors.items()}), replaced, True)
 
     form.button("paste-use", "Use these priors", use, disabled=not chosen)
+
+
+def _without_repeats(priors: Sequence[PastedPrior]) -> list[PastedPrior]:
+    """A brms table repeats a class's prior for each of its members."""
+    uniform = {
+        whole.role
+        for whole in priors
+        if whole.name == whole.role and all(each.law == whole.law for each in priors if each.role == whole.role)
+    }
+    return [each for each in priors if each.role not in uniform or each.name == each.role]
 
 
 def _keys(model: Regression, name: str, role: str, law: object) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from dashboard.controls.prior import WRITTEN, law_texts, written_control
+from dashboard.controls.prior import WRITTEN, family_control, law_texts, written_control
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.stops import Stops, linear_stops, log_stops
@@ -19,7 +19,6 @@ from priors.regression import R2D2, Horseshoe, Regression, RegularisedHorseshoe
 from priors.regression.roles import POSITIVE_CLASSES, Prior, class_of, meaning_of
 from priors.regression.scaling import centre_of, standard
 from priors.scalar import Scalar
-from priors.supports import REAL_LINE
 
 SHRINKAGE: dict[str, type[Distribution]] = {kind.__name__: kind for kind in (Horseshoe, RegularisedHorseshoe, R2D2)}
 KINDS: dict[str, type[Distribution]] = {**LAWS, **SHRINKAGE}
@@ -57,6 +56,7 @@ class RoleControls:
     def _lkj(self, key: str) -> LKJ:
         if key != "cor":
             self.form.read(f"{key}-law", "LKJ", str)
+        self.main.append(f"{key}-eta")
         return LKJ(self.form.parameter(LKJ.eta, 2, f"{key}-eta", f"{label_of(key)}: LKJ η"), self.model.roles.sizes[0])
 
     def _law(self, key: str, default: Scalar, units: Units) -> Prior:
@@ -69,13 +69,12 @@ class RoleControls:
             return Change({f"{key}-{name}": value for name, value in starts.items()}, old)
 
         form = self.form
-        titles, groups = _menu(key == "b")
-        kind = form.choice(f"{key}-law", label_of(key), titles, type(default).__name__, groups, switch)
+        offered = (KINDS if key == "b" else LAWS).values()
+        kind = family_control(form, offered, type(default).__name__, f"{key}-law", label_of(key), switch)
         prior: Prior
         if kind == WRITTEN:
             self.main.append(f"{key}-text")
-            prior = written_control(form, f"{key}-text")
-            form.controls[f"{key}-text"]["label"] = label_of(key)
+            prior = written_control(form, f"{key}-text", label_of(key))
             return prior
         family = KINDS[kind]
         starts = default.values if isinstance(default, family) else {}
@@ -172,13 +171,3 @@ def _stops(log: bool, unit: float, typical: tuple[float, float], units: Units, p
         return linear_stops(*typical)
     stops = linear_stops(units.centre - 5 * units.scale, units.centre + 5 * units.scale)
     return tuple(stop for stop in stops if stop > 0) if positive else stops
-
-
-@lru_cache(2)
-def _menu(sparse: bool) -> tuple[dict[str, str], dict[str, str]]:
-    """Each law's title, and its heading."""
-    whole = [name for name, family in LAWS.items() if family.example().support == REAL_LINE]
-    groups = dict.fromkeys(whole, "Any number") | dict.fromkeys(SHRINKAGE if sparse else (), "Few slopes matter")
-    groups |= {name: "Positive or bounded" for name in sorted(LAWS) if name not in whole}
-    titles = {name: KINDS[name].title for name in groups}
-    return titles | {WRITTEN: "Any law, as text"}, groups | {WRITTEN: "Other"}

@@ -54,8 +54,8 @@ def structure_controls(form: Form) -> Structure:
     own = data_choice(form, {"described": "Described here"}, forget) == "own"
     table = form.state.data.table if own and isinstance(form.state.data.table, SheetColumns) else None
     with form.private(own):
-        text = form.line("formula", "Formula", table.formula if table else example_for(family).formula, str, HINT)
-    form.reactions["formula"] = lambda _: Change(forget=["against"], refit=True)
+        first = table.formula if table else example_for(family).formula
+        text = form.line("formula", "Formula", first, str, HINT, then=lambda _: Change(forget=["against"], refit=True))
     try:
         parsed = form.cached((text, table), lambda: parse_formula(text, table.sheet.names if table else ()))
         if family.name == "binomial" and parsed.trials is None:

@@ -5,12 +5,15 @@ import math
 import numpy as np
 
 from dashboard.kit.cards import Table
-from dashboard.kit.words import law_name, number
+from dashboard.kit.words import law_name, law_title, number
 from priors.arrays import Array
 from priors.regression import Draws, Plausibility
 from priors.regression.roles import Prior, meaning_of
 
 from .roles import label_of
+
+#: Of a law. A longer one is described, since part of a name is another law's.
+LONGEST_NAME = 44
 
 
 def about(share: float) -> str:
@@ -30,7 +33,9 @@ def gap_words(draws: Draws, gaps: Array) -> str:
     median = np.sort(gaps)[gaps.size // 2]
     if draws.family.link == "log":
         return f"×{number(median, 2, beside=median - 1)}" if math.isfinite(median) else "over ×10³⁰⁸"
-    return f"{number(100 * median, 2)} points" if draws.family.of_chances else number(median, 2)
+    if draws.family.of_chances:
+        return f"{number(100 * median, 2)} points" if median >= 0.001 else "under 0.1 points"
+    return number(median, 2)
 
 
 def r2_words(r2: float) -> str:
@@ -58,17 +63,23 @@ def _verdict(check: Plausibility, target: float, remedy: dict[str, Prior] | None
     said = f". The prior on {meaning_of(culprit)[:60]} is most to blame"
     if not remedy:
         return f"{said}."
-    if list(remedy) == [culprit]:
-        return f"{said}: {law_name(remedy[culprit])[:60]} would meet {goal}."
-    offers = [f"{law_name(prior)[:60]} on {meaning_of(key)[:60]}" for key, prior in remedy.items()]
-    offer = " and ".join(offers) if len(offers) <= 2 else f"narrowing {len(offers)} of the priors"
-    return f"{said}, and {offer} would meet {goal}."
+    names = {key: law_name(prior) for key, prior in remedy.items()}
+    readable = len(names) <= 2 and all(len(name) <= LONGEST_NAME for name in names.values())
+    if list(names) == [culprit]:
+        return f"{said}: {names[culprit] if readable else 'narrowing it'} would meet {goal}."
+    offers = " and ".join(f"{name} on {meaning_of(key)[:60]}" for key, name in names.items())
+    return f"{said}, and {offers if readable else f'narrowing {len(names)} of the priors'} would meet {goal}."
 
 
 def blame_table(check: Plausibility) -> Table:
     priors = check.draws.priors
-    rows = [[label_of(key)[:28], law_name(priors[key])[:40], about(share)] for key, share in check.without.items()]
+    rows = [[label_of(key)[:40], _brief(priors[key]), about(share)] for key, share in check.without.items()]
     return Table("", ["Most to blame first", "prior", "outside without it"], rows)
+
+
+def _brief(prior: Prior) -> str:
+    name = law_name(prior)
+    return name if len(name) <= LONGEST_NAME else f"the {law_title(prior)} as set"
 
 
 def numbers_table(check: Plausibility, r2: float, overflow: float, gaps: dict[str, Array]) -> Table:
