@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dashboard.kit.fields import checked_number
-from dashboard.kit.words import argument_names, to_text
+from dashboard.kit.words import argument_names, law_name, law_title, number, to_text
 from priors import FAMILIES
 from priors.derived.affine import Affine
 from priors.derived.mixture import Mixture
@@ -22,10 +22,21 @@ from priors.scalar import Scalar
 #: Laws that are built from others. Each is written with its arguments in order.
 BUILT: dict[str, Any] = {kind.__name__: kind for kind in (Truncated, Mixture, Power, Transformed, Affine)}
 DEEPEST = 8
+LONGEST_LABEL = 60
 
 
 class NotALaw(InputError):
     """The text does not have the form of one."""
+
+
+@lru_cache(256)
+def law_label(law: Distribution | Scalar) -> str:
+    """Its name, for a legend or a cell. One that is too long is described, since part of a name is another law's."""
+    name = law_name(law)
+    if len(name) <= LONGEST_LABEL or isinstance(law, Distribution):
+        return name
+    kind = "law" if law_title(law) == "prior" else law_title(law)
+    return f"{kind} with median {number(law.median())}"
 
 
 def write_law(law: Distribution | Scalar) -> str:

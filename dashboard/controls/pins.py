@@ -6,12 +6,11 @@ GIG(1.5,2,1) and Truncated(Normal(0,1),0,inf) are pins. Gamma(1,1):precision-sd 
 from functools import lru_cache
 from typing import NamedTuple
 
-from dashboard.controls.notation import NotALaw, read_law, write_law
+from dashboard.controls.notation import NotALaw, law_label, read_law, write_law
 from dashboard.kit.form import Form
 from dashboard.kit.palette import CYCLE, Ink, ink_of
 from dashboard.kit.state import Change
 from dashboard.kit.summaries import SCALE_KEYS, QuantileSummary, drawn_part, summary_on
-from dashboard.kit.words import law_name
 from priors.derived.scales import SCALES, Scale
 from priors.distribution import Distribution
 from priors.errors import InputError
@@ -74,7 +73,7 @@ def _read_pin(text: str, scale: Scale | None) -> tuple[QuantileSummary[Scalar], 
     except NotALaw as error:
         raise InputError(f"a pin is {error}") from None
     law = drawn_part(whole)
-    label = law_name(whole)
+    label = law_label(whole)
     if key:
         if key not in SCALE_KEYS:
             raise InputError(f"a pin's scale must be one of {', '.join(SCALE_KEYS)}")

@@ -177,7 +177,7 @@ def test_the_narrower_of_two_pasted_names_wins():
 def test_a_long_law_is_described_and_never_cut_short():
     tab = Tab("page=model&b-law=written&b-text=Mixture([Normal(0,3.25),Laplace(0,4.25),Normal(0,5.25)],[1,1,1])")
     assert "most to blame: narrowing it would meet" in tab.frame.sentence
-    assert priors_in_force(tab)["Slopes"] == "the mixture as set"
+    assert priors_in_force(tab)["Slopes"] == "mixture with median 0"
 
 
 def test_chances_that_are_all_0_or_1_keep_a_readable_axis_of_gaps():

@@ -21,6 +21,7 @@ EXAMPLE_VALUES = {0.05: 15.0, 0.25: 25.0, 1 / 3: 27.0, 0.5: 30.0, 2 / 3: 36.0, 0
 EXAMPLE_CHIPS = "0,2,7,6,3,1,1,0,0,0"
 LEAST_COLUMNS = 3  # with chips in them, which give two different chances
 PROMPT = "Answer each question with a number. There is no right answer: it is your own uncertainty that counts."
+CHIP_PROMPT = "Place about twenty chips, over three columns or more. The likelier a range, the more chips it gets."
 
 
 def answer_controls(form: Form, question: Question, alone: bool, hidden: bool = False) -> Expert:
@@ -110,7 +111,7 @@ def _chip_obstacles(question: Question, chips: Chips) -> list[str]:
     if question.method == "roulette" and len(counts) > question.bins:
         return [f"There are chips in column {len(counts)}, but only {question.bins} columns. Add some, or start again."]
     if sum(map(bool, counts)) < LEAST_COLUMNS:
-        return ["Place about twenty chips, over three columns or more. The likelier a range, the more chips it gets."]
+        return [CHIP_PROMPT]
     return []
 
 

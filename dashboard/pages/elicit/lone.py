@@ -11,7 +11,7 @@ from priors.elicitation.feedback import rivals
 from priors.elicitation.fits import Fit
 from priors.errors import InputError
 
-from .answer import PROMPT, answer_card, obstacles, unanswered
+from .answer import CHIP_PROMPT, PROMPT, answer_card, obstacles, unanswered
 from .charts import one_expert
 from .ranking import fitted, ranking_table
 from .wording import feedback_of, sentence_of
@@ -33,7 +33,7 @@ def lone_picture(form: Form, axes: Axes, question: Question, expert: Expert) -> 
     except InputError as error:
         fit, faults = None, [str(error).removeprefix("elicit: ").capitalize() + "."]
     if fit is None:
-        if faults != [PROMPT]:  # which the sentence gives, and is nothing to mend
+        if faults[0] not in (PROMPT, CHIP_PROMPT):  # which the sentence gives, and are nothing to mend
             cards["mend"] = prose_card("Before there can be a curve", faults)
         grid = Grid(["ask mend" if "mend" in cards else "ask .", ". ."], COLUMNS, ROWS)
         return Lone(Frame(faults[0], cards, grid), None)

@@ -7,6 +7,7 @@ import numpy as np
 
 from dashboard.controls.beliefs import Believed, joint_belief, law_belief
 from dashboard.controls.common import code_card, draw_controls, seed_control
+from dashboard.controls.notation import law_label
 from dashboard.controls.onward import onward_links
 from dashboard.controls.pins import pin_controls
 from dashboard.kit.axes import Axes, Axis
@@ -15,7 +16,7 @@ from dashboard.kit.fields import one_of
 from dashboard.kit.form import Form
 from dashboard.kit.palette import Ink, ink_of
 from dashboard.kit.summaries import QuantileSummary, density_axis, summary_on, value_axis
-from dashboard.kit.words import law_name, law_title, rounded
+from dashboard.kit.words import law_title, rounded
 from priors import Law
 from priors.joint import JointLaw
 from priors.scalar import Scalar
@@ -122,7 +123,7 @@ def _axes(form: Form, axes: Axes, subject: Subject, summaries: list[QuantileSumm
 
 
 def _name(subject: Subject) -> str:
-    name = law_name(subject.whole)
+    name = law_label(subject.whole)
     return f"{name} on the {subject.scale.given}" if subject.scale else name
 
 

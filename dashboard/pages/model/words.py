@@ -4,16 +4,14 @@ import math
 
 import numpy as np
 
+from dashboard.controls.notation import LONGEST_LABEL, law_label
 from dashboard.kit.cards import Table
-from dashboard.kit.words import law_name, law_title, number
+from dashboard.kit.words import law_name, number
 from priors.arrays import Array
 from priors.regression import Draws, Plausibility
 from priors.regression.roles import Prior, meaning_of
 
 from .roles import label_of
-
-#: Of a law. A longer one is described, since part of a name is another law's.
-LONGEST_NAME = 44
 
 
 def about(share: float) -> str:
@@ -64,7 +62,7 @@ def _verdict(check: Plausibility, target: float, remedy: dict[str, Prior] | None
     if not remedy:
         return f"{said}."
     names = {key: law_name(prior) for key, prior in remedy.items()}
-    readable = len(names) <= 2 and all(len(name) <= LONGEST_NAME for name in names.values())
+    readable = len(names) <= 2 and all(len(name) <= LONGEST_LABEL for name in names.values())
     if list(names) == [culprit]:
         return f"{said}: {names[culprit] if readable else 'narrowing it'} would meet {goal}."
     offers = " and ".join(f"{name} on {meaning_of(key)[:60]}" for key, name in names.items())
@@ -73,13 +71,8 @@ def _verdict(check: Plausibility, target: float, remedy: dict[str, Prior] | None
 
 def blame_table(check: Plausibility) -> Table:
     priors = check.draws.priors
-    rows = [[label_of(key)[:40], _brief(priors[key]), about(share)] for key, share in check.without.items()]
+    rows = [[label_of(key)[:40], law_label(priors[key]), about(share)] for key, share in check.without.items()]
     return Table("", ["Most to blame first", "prior", "outside without it"], rows)
-
-
-def _brief(prior: Prior) -> str:
-    name = law_name(prior)
-    return name if len(name) <= LONGEST_NAME else f"the {law_title(prior)} as set"
 
 
 def numbers_table(check: Plausibility, r2: float, overflow: float, gaps: dict[str, Array]) -> Table:

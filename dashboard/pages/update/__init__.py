@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from dashboard.controls.common import code_card
+from dashboard.controls.notation import law_label
 from dashboard.controls.onward import onward_links
 from dashboard.controls.pins import Pin, pin_controls
 from dashboard.kit.axes import Axes
@@ -12,7 +13,7 @@ from dashboard.kit.cards import Card, Frame, Grid, Page, Table
 from dashboard.kit.form import Form, refit
 from dashboard.kit.palette import Ink, ink_of
 from dashboard.kit.summaries import QuantileSummary
-from dashboard.kit.words import chances, law_name, moment, number
+from dashboard.kit.words import chances, moment, number
 
 from .axes import observation_axis
 from .charts import predictive_chart, prior_chart, product_chart, pull_chart, sweep
@@ -52,7 +53,7 @@ def show(form: Form, axes: Axes) -> Frame:
     zoom = form.toggle("zoom", "Zoom to the posterior", then=refit)
 
     summary = form.cached(law, partial(QuantileSummary, law, (LOW, HIGH)))
-    current = Pin(summary, Ink(ink_of(law).color, "dashed"), law_name(law))
+    current = Pin(summary, Ink(ink_of(law).color, "dashed"), law_label(law))
     priors = [current, *(pin for pin in pins if pin not in unsuited and pin.summary.law != law)]
     frame = _after(form, axes, kind, evidence, priors, zoom) if evidence else _before(axes, kind, priors)
     onward_links(form, law, "update")

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.controls.notation import read_law
+from dashboard.controls.notation import law_label, read_law
 from dashboard.controls.prior import FIRST_WRITTEN, WRITTEN, any_law_controls
 from dashboard.kit.fields import LONGEST_TEXT, FieldError
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops
 from dashboard.kit.summaries import drawn_part
-from dashboard.kit.words import from_text, law_name, to_text
+from dashboard.kit.words import from_text, to_text
 from priors import LAWS, Truncated
 from priors.errors import InputError
 from priors.inference.update.model import Data
@@ -104,7 +104,7 @@ def prior_controls(form: Form, kind: Kind) -> Scalar:
     if not low < high:
         raise InputError(f"This prior has no mass {where}")
     cut = law.truncated(low, high) or Truncated(law, low, high)
-    form.note("cut", f"Cut to {where}: {law_name(cut)}.")
+    form.note("cut", f"Cut to {where}: {law_label(cut)}.")
     return cut
 
 
