@@ -183,3 +183,8 @@ def test_a_long_law_is_described_and_never_cut_short():
 def test_chances_that_are_all_0_or_1_keep_a_readable_axis_of_gaps():
     chart = Tab(MULTILEVEL).press("brms").card("groups")
     assert (chart.title, chart.x.high >= 0.05) == ("Groups differ by under 0.1 points", True)
+
+
+def test_it_says_when_a_slope_by_group_is_on_a_predictor_far_from_zero():
+    assert "centre it" in Tab(MULTILEVEL).frame.sentence  # an age in years
+    assert "centre it" not in Tab("page=model&family=poisson").frame.sentence  # a standardised risk

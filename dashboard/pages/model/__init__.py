@@ -27,6 +27,8 @@ from .structure import Structure, structure_controls
 from .words import blame_table, numbers_table, sentence, subject
 
 DRAWS, MOST_DRAWS = 500, 4000
+#: In sds. A mean of 1 or less, as of an intercept or a category, adds no more than an intercept does.
+OFF_CENTRE = 2
 FORMULAS = (
     r"\eta_i = \text{Intercept} + \sum_j b_j (x_{ij} - \bar x_j) + \sum_k u_{g(i),k} \, z_{ik} + \text{offset}_i",
     r"u_g \sim N(0, \text{diag}(sd) \, \text{cor} \, \text{diag}(sd)), \quad E(y_i) = \text{link}^{-1}(\eta_i)",
@@ -143,6 +145,8 @@ def _caveats(structure: Structure, model: Regression) -> list[str]:
     notes = []
     if isinstance(model.priors.get("b"), Shrinkage) and not 0.25 < sample.x.std(0).max() < 4:
         notes.append("This prior on the slopes presumes standardised predictors, which yours are not.")
+    if any(abs(z.mean()) > max(1, OFF_CENTRE * z.std()) for group in sample.groups for z in group.z.T):
+        notes.append("A slope by group is on a predictor far from 0, which makes the groups differ more: centre it.")
     if sample.rows < design.rows:
         notes.append(f"The plots rest on a sample of {sample.rows} of the {design.rows:,} rows.")
     if design.incomplete:

@@ -57,7 +57,7 @@ class RoleControls:
         if key != "cor":
             self.form.read(f"{key}-law", "LKJ", str)
         self.main.append(f"{key}-eta")
-        return LKJ(self.form.parameter(LKJ.eta, 2, f"{key}-eta", f"{label_of(key)}: LKJ η"), self.model.roles.sizes[0])
+        return LKJ(self.form.parameter(LKJ.eta, 2, f"{key}-eta", f"{label_of(key)}: η"), self.model.roles.sizes[0])
 
     def _law(self, key: str, default: Scalar, units: Units) -> Prior:
         def switch(chosen: str) -> Change:

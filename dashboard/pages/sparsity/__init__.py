@@ -125,11 +125,11 @@ def _take_away(form: Form, priors: dict[str, SlopePrior]) -> Code:
 def _sentence(shown: list[Row], problem: Sparsity) -> str:
     low, median, high = (_count(value) for value in shown[0].quantiles)
     said = (
-        f"Of {problem.predictors:,} slopes, the horseshoe with τ₀ = {number(problem.tau0, 2)} lets a median of "
-        f"{median} matter (80%: {low} to {high})."
+        f"Of {problem.predictors:,} slopes, the horseshoe with τ₀ = {number(problem.tau0, 2)} expects about "
+        f"{median} to matter, and is 80% sure of {low} to {high}."
     )
     if shown[-1].name == DEFAULT:
-        said += f" With τ ~ Half-Cauchy(1), shown as C⁺(1), the median is {_count(shown[-1].quantiles[1])}."
+        said += f" With τ ~ Half-Cauchy(1), shown as C⁺(1), it expects about {_count(shown[-1].quantiles[1])}."
     return said
 
 
