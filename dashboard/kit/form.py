@@ -265,10 +265,6 @@ class Form:
         """For controls that belong above those that they depend on. A section's name is # and its label."""
         self.controls = {name: self.controls[name] for name in names} | self.controls
 
-    def longest(self, name: str) -> int:
-        """The most characters that this control takes."""
-        return int(self.controls.get(name, {}).get("longest", LONGEST_TEXT))
-
     def all_but(self, kept: Collection[str]) -> set[str]:
         """The names of all other values, to forget."""
         return {*self.state.texts, *self.state.pending, *self.texts} - set(kept)
@@ -283,9 +279,11 @@ class Form:
     ) -> T:
         """A stored value. Without a control of its own, it still travels in links."""
 
+        longest = self.controls.get(name, {}).get("longest", LONGEST_TEXT)
+
         def checked(text: str) -> T:
-            if len(text) > self.longest(name):
-                raise FieldError(name, f"The text is longer than {self.longest(name):,} characters")
+            if len(text) > longest:
+                raise FieldError(name, f"The text is longer than {longest:,} characters")
             try:
                 return parse(text)
             except InputError as error:

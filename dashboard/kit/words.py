@@ -71,7 +71,7 @@ def law_name(law: Distribution | Scalar) -> str:
         return f"{law_name(law.law)} from {_argument(law.lower, width)} to {_argument(law.upper, width)}"
     if isinstance(law, Mixture):
         parts = zip(law.weights, law.laws, strict=True)
-        return " + ".join(f"{number(weight, 3)} {law_name(part)}" for weight, part in parts)
+        return " + ".join(f"{number(weight, 3)} {_bracketed(part)}" for weight, part in parts)
     if not isinstance(law, Distribution):
         arguments = (getattr(law, name) for name in argument_names(type(law)))
         spelt = (law_name(x) if isinstance(x, Scalar) else x if isinstance(x, str) else number(x) for x in arguments)
@@ -88,6 +88,10 @@ def law_name(law: Distribution | Scalar) -> str:
 def argument_names(kind: type) -> list[str]:
     """Of a law that is built from others, which keeps each argument under its name."""
     return list(inspect.signature(kind).parameters)
+
+
+def _bracketed(part: Scalar) -> str:
+    return f"({law_name(part)})" if isinstance(part, Mixture) else law_name(part)
 
 
 def _argument(value: Array | float, beside: Array | float) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
+from dashboard.kit.fields import LONGEST_AREA
 from dashboard.kit.state import Change, State
 from dashboard.kit.words import to_text
 from priors.errors import InputError
@@ -58,7 +59,7 @@ def update(picture: Picture, event: Event) -> Picture:
         picture = _with(picture, errors={name: text for name, text in state.errors.items() if name in state.pending})
     match event:
         case Set(texts):
-            typed = _typed(picture, {name: text[: form.longest(name) + 1] for name, text in texts.items()})
+            typed = _typed(picture, {name: text[: LONGEST_AREA + 1] for name, text in texts.items()})
             # One value that changed nothing has been tried in every way already.
             return typed if len(texts) == 1 and typed.frame is picture.frame else _retried(typed)
         case Press(name) if name in form.buttons:

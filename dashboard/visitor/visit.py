@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from dashboard.kit.cards import TextFile
-from dashboard.kit.form import Arrival
 from dashboard.pages import PAGES
 from priors.errors import InputError
 
@@ -43,12 +42,8 @@ class Visit:
 
     @property
     def picture(self) -> Picture:
-        """Of the open page, which is built when it is first shown."""
-        if self.page in self._unopened or self.page not in self._pictures:
-            link = Link(settings=self.settings)
-            self._show(restore(PAGES[self.page], self._unopened.pop(self.page, None), link, self._current))
-            self._report(link)
-        return self._pictures[self.page]
+        """Of the open page."""
+        return self._picture_of(self.page)
 
     @property
     def step(self) -> LessonStep | None:
@@ -73,7 +68,7 @@ class Visit:
             case {"page": str(name)} if name in PAGES:
                 self._go_to(name)
             case {"press": str(name)} if name in self.picture.form.links:
-                self._follow(*self.picture.form.links[name])
+                self._follow(name)
             case {"set": dict(changes)}:
                 self._update(Set({str(name): str(text) for name, text in changes.items()}))
             case {"pause": _}:
@@ -111,6 +106,15 @@ class Visit:
     def _current(self) -> Picture | None:
         return self._pictures.get(self.page)
 
+    def _picture_of(self, page: str) -> Picture:
+        """It is built when it is first needed."""
+        if page in self._unopened or page not in self._pictures:
+            link = Link(settings=self.settings)
+            picture = restore(PAGES[page], self._unopened.pop(page, None), link, self._pictures.get(page))
+            self._pictures[page] = jobs.started(picture)
+            self._report(link)
+        return self._pictures[page]
+
     def _update(self, event: Event) -> None:
         self._show(update(self.picture, event))
 
@@ -140,10 +144,16 @@ class Visit:
         self.notice = ""
         self._lock()
 
-    def _follow(self, page: str, arrival: Arrival) -> None:
-        """As if the visitor had set them there, so the rest of that page stays."""
+    def _follow(self, button: str) -> None:
+        """As if the visitor had set the values there, so the rest of that page stays. If it refuses, nothing moves."""
+        page, arrival = self.picture.form.links[button]
+        there = self._picture_of(page)
+        texts = arrival(there.form.texts)
+        errors = update(there, Set(texts)).state.errors
+        if refusal := next((errors[name] for name in texts if name in errors), ""):
+            return self._show(refused(self.picture, button, f"{PAGES[page].tab} cannot take it: {refusal}"))
         self._go_to(page)
-        self._update(Set(arrival(self.picture.form.texts)))
+        self._update(Set(texts))
 
     def _start_lesson(self, name: str) -> None:
         try:

@@ -1,18 +1,28 @@
-"""Whole jobs at two sizes, by the library and by the browser: python -m tests.benchmarks.features"""
+"""Whole jobs at two sizes, by the library and by the browser: python -m tests.benchmarks.features [PART ...]"""
 
+import re
+import sys
 import time
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from timeit import timeit
 
 import numpy as np
+import panel as pn
 from playwright.sync_api import sync_playwright
 
 import priors
+from dashboard.hosts.files import export
+from dashboard.hosts.notebook.pages import identifier_of
 from dashboard.pages import PAGES
-from priors import HalfCauchy, gibbs, scale_posterior
-from priors.tables.reader import read_sheet
+from priors import gibbs
 
 from ..browser.harness import launch, server, settled
 from ..engine.cases import typical_values
+from ..pages.driver import Tab
+from .classroom import first_slider
+from .latency import SLIDER_PAGES
 from .timing import best_seconds, print_head, print_row
 
 rng = np.random.default_rng(0)
@@ -52,25 +62,32 @@ def report_fits():
 
 
 def report_library():
-    def read(n):
-        data = as_csv(y=rng.normal(size=n), se=rng.random(n))
-        return lambda: [sheet.numbers(i) for sheet in [read_sheet(data)] for i in (0, 1)]
-
-    def posterior(n):
-        data = estimates(n)
-        return lambda: scale_posterior(*data, HalfCauchy(1)).ppf([0.5, 0.95])
-
     def sampler(n):
         X, y = rng.standard_normal((n, 10)), rng.integers(2, size=n)
         return lambda: gibbs.logistic(X, y, draws=100, warmup=0, rng=0)
 
     print_head("Library, ms", "500 rows", "5,000", "50,000")
-    for name, job in (
-        ("Read a table", read),
-        ("Posterior of τ", posterior),
-        ("100 logistic steps, 10 predictors", sampler),
-    ):
-        print_row(name, *(f"{best_seconds(job(n), budget=0)[0] * 1e3:.0f}" for n in (500, 5000, 50_000)))
+    times = (best_seconds(sampler(n), budget=0)[0] for n in (500, 5000, 50_000))
+    print_row("100 logistic steps, 10 predictors", *(round(1e3 * seconds) for seconds in times))
+
+
+def report_hosts():
+    """Every page in a notebook and in a file."""
+    print_head("Page", "Notebook: open, ms", "Notebook: a move, ms", "Export two sliders, s", "Pictures", "MB")
+    for name in SLIDER_PAGES:
+        start = time.perf_counter()
+        app = priors.app(name)
+        pn.panel(app).get_root()
+        opened = time.perf_counter() - start
+        slider, stops = first_slider(name)
+        moves = [timeit(partial(setattr, app, identifier_of(slider), stop), number=1) for stop in stops[:3]]
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "page.html"
+            start = time.perf_counter()
+            note = export(name, path, Tab(f"page={name}").visit.picture.sliders[:2], 8)
+            pictures = np.prod([int(count) for count in re.findall(r"” at (?:all )?(\d+)", note)])
+            written = f"{time.perf_counter() - start:.1f}", pictures, f"{path.stat().st_size / 1e6:.1f}"
+        print_row(name, round(1e3 * opened), round(1e3 * np.median(moves)), *written)
 
 
 def report_browser(page, address):
@@ -79,7 +96,7 @@ def report_browser(page, address):
         for action in actions:
             action()
         page.wait_for_function(
-            "document.querySelector('progress').hidden && !('busy' in document.documentElement.dataset)"
+            "document.querySelector('#stage progress').hidden && !('busy' in document.documentElement.dataset)"
         )
         return (time.perf_counter() - start) * 1e3
 
@@ -133,8 +150,15 @@ def report_browser(page, address):
         print_row(f"`laws`, 10,000 draws: download {label}", *times)
 
 
+def report_served():
+    start = time.perf_counter()
+    with server() as (served, _):
+        print(f"The server answers after {time.perf_counter() - start:.1f} s")
+        with sync_playwright() as playwright:
+            report_browser(launch(playwright).new_page(viewport={"width": 1280, "height": 720}), served)
+
+
 if __name__ == "__main__":
-    report_fits()
-    report_library()
-    with sync_playwright() as playwright, server() as (served, _):
-        report_browser(launch(playwright).new_page(viewport={"width": 1280, "height": 720}), served)
+    parts = {"fits": report_fits, "library": report_library, "hosts": report_hosts, "served": report_served}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -16,6 +16,7 @@ from ..browser.harness import server
 from .student import Student
 from .timing import print_head, print_row
 
+EXPORT = {"sliders": ["nu", "sigma"], "embed": "", "told": False}
 PIECE = 3 * 2**17  # as static/upload.js
 
 
@@ -45,6 +46,7 @@ def burdens():
         "One loads 10 MB, and runs a chain": (1, [*wide, *run]),
         "One loads 50,000 rare events, and runs a chain": (1, [*long, *run]),
         "Six load 10 MB each": (6, wide),
+        "One exports two sliders": (1, [{"open": "page=tails"}, {"export": EXPORT}, *[{"export": "more"}] * 60]),
         "One runs the checks": (1, [{"open": "page=checks&run=yes"}, *[{"tick": True}] * 40]),
         "One opens views not yet rendered": (1, [{"open": f"page=laws&law=GIG&log{k}=yes"} for k in "xy"]),
     }

@@ -124,6 +124,15 @@ def test_a_class_of_forty_goes_on_as_one_curve():
     assert float(tab.row("summary", "this prior")[2]) == pytest.approx(median, abs=1)
 
 
+@pytest.mark.parametrize(
+    ("page", "control", "unit"), [("laws", "text", 1), ("update", "text", 0.01), ("model", "Intercept-text", 1)]
+)
+def test_a_pool_of_three_arrives_whole(page, control, unit):
+    tab = Tab("page=elicit").set(unit="%").set(answers="expert,25%,50%,75%\nA,20,30,42\nB,35,45,60\nC,10,15,22.5")
+    x, below = tab.layer("cdf", "pool")
+    assert_allclose(100 * read_law(tab.press(f"to-{page}").values[control]).cdf(unit * x), below, atol=1e-9)
+
+
 def test_the_surest_of_a_few_experts_is_drawn_whole():
     tab = Tab("page=elicit").set(answers="expert,25%,50%,75%\nA,20,30,42\nB,35,45,60\nC,12,15,19")
     assert np.nanmax(tab.layer("density", "C")[1]) < tab.card("density").y.high
