@@ -109,7 +109,7 @@ def _typed(picture: Picture, texts: Mapping[str, str]) -> Picture:
     messages = []
     for others in companions:
         try:
-            return _set(picture, {**others, **texts})
+            return set_all(picture, {**others, **texts})
         except InputError as error:
             messages.append(str(error))
     shown = {name: text for name, text in texts.items() if name in picture.form.texts}
@@ -129,7 +129,8 @@ def _waiting(picture: Picture) -> dict[str, str]:
     return {name: text for name, text in picture.state.pending.items() if name in picture.form.texts}
 
 
-def _set(picture: Picture, texts: Mapping[str, str]) -> Picture:
+def set_all(picture: Picture, texts: Mapping[str, str]) -> Picture:
+    """Raises InputError unless they can be drawn together."""
     state = picture.state
     with explained(picture.page.name):
         for name in (name for name in texts if name in picture.form.reactions):

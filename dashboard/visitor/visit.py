@@ -9,7 +9,7 @@ from priors.errors import InputError
 
 from . import jobs
 from .downloads import Download, prepare
-from .events import Dismiss, Event, Lock, Pause, Press, Set, Upload, refused, update
+from .events import Dismiss, Event, Lock, Pause, Press, Set, Upload, refused, set_all, update
 from .inbox import Inbox
 from .keepsakes import keepsake, restore
 from .lessons import Lesson, LessonStep, lesson_named, lesson_titles
@@ -148,12 +148,13 @@ class Visit:
         """As if the visitor had set the values there, so the rest of that page stays. If it refuses, nothing moves."""
         page, arrival = self.picture.form.links[button]
         there = self._picture_of(page)
-        texts = arrival(there.form.texts)
-        errors = update(there, Set(texts)).state.errors
-        if refusal := next((errors[name] for name in texts if name in errors), ""):
-            return self._show(refused(self.picture, button, f"{PAGES[page].tab} cannot take it: {refusal}"))
+        try:
+            arrived = set_all(there, arrival(there.form.texts))
+        except InputError as error:
+            return self._show(refused(self.picture, button, f"{PAGES[page].tab} cannot take it: {error}"))
         self._go_to(page)
-        self._update(Set(texts))
+        self._show(arrived)
+        self._lock()
 
     def _start_lesson(self, name: str) -> None:
         try:

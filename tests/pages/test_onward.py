@@ -45,7 +45,7 @@ def test_a_models_prior_goes_back_to_where_it_came_from():
 
 
 def test_a_page_that_cannot_take_it_says_so_and_nothing_moves():
-    tab = Tab("page=laws&law=Normal&truncate=yes&min=-5&max=-1")
+    tab = Tab("page=laws")
     tab.visit.picture.form.links["to-update"] = "update", lambda _: {"data": "binomial", "law": "Gamma", "shape": "-1"}
     assert tab.press("to-update").errors["to-update"].startswith("Update cannot take it: ")
     assert (tab.visit.page, tab.send(page="update").values["law"], tab.errors) == ("laws", "Beta", {})
