@@ -107,6 +107,12 @@ class Frame:
     projected: Grid | None = None
 
     @property
+    def main(self) -> str:
+        """The name of the chart that covers most of the grid's cells or, with no chart, of such a table."""
+        cells = " ".join(self.grid.areas).split()
+        return max(self.cards, key=lambda name: (isinstance(self.cards[name], Chart), cells.count(name)))
+
+    @property
     def every_card(self) -> dict[str, Card]:
         return {**self.cards, **self.extras}
 

@@ -4,8 +4,8 @@ import {$} from "dom.js"
 /** `unknown` are the names that this page, as it is set, does not have. */
 export function layoutOf(view) {
   const {plain, projected, cards, extras} = view.get("layouts"), {present, embed} = view.get("settings")
+  if (embed !== undefined) return embedded(embed, [...cards, ...extras], view.get("controls"), view)
   const controls = view.get("controls").filter((name) => !view.get(`control/${name}`).in_table)
-  if (embed !== undefined) return embedded(embed, [...cards, ...extras], controls, view)
   const [areas, columns, rows] = present === "yes" ? projected : plain
   const placed = new Set(areas.flatMap((row) => row.split(/\s+/)))
   return {areas, columns, rows, cards: cards.filter((name) => placed.has(name)), extras, controls, sentence: true, unknown: []}
@@ -20,14 +20,15 @@ function embedded(text, everyCard, everyControl, view) {
     else if (everyControl.includes(name)) controls.push(name)
     else if (name !== "sentence") unknown.push(name)
   }
-  if (!cards.length) cards.push(everyCard[0])
+  if (!cards.length) cards.push(view.get("layouts").main)
   if (!controls.length) controls.push(...everyControl.filter((name) => view.get(`control/${name}`).stops).slice(0, 1))
   // Charts stand side by side, over the tables.
   const charts = cards.filter((name) => view.get(`card/${name}`).kind === "Chart"), across = charts.length || 1
   const tables = cards.filter((name) => !charts.includes(name)).map((name) => Array(across).fill(name))
   const areas = [charts, ...tables].filter((row) => row.length).map((row) => row.join(" "))
+  const slotted = cards.flatMap((name) => view.get(`card/${name}`).rows ?? []).flat().map((cell) => cell.name)
   return {
-    areas, columns: "1fr ".repeat(across), rows: "1fr", cards, extras: [], controls: [...new Set(controls)],
+    areas, columns: "1fr ".repeat(across), rows: "1fr", cards, extras: [], controls: [...new Set(controls)].filter((name) => !slotted.includes(name)),
     sentence: names.includes("sentence") || !names.length, unknown,
   }
 }

@@ -115,10 +115,10 @@ def _halves(
         with _blaming(f"{field}: "):
             words = parts_of(step[field])
             check_placeholders(words, picture)
-        plots = [card for card in (step.get("plot"), *picture.frame.cards) if card in picture.frame.every_card]
+        plot = step["plot"] if step.get("plot") in picture.frame.every_card else picture.frame.main
         wanted = (step.get("slider"), *step.get("set", {}), *picture.sliders)
         slider = next((name for name in wanted if name in picture.sliders), "")
-        yield LessonStep(number, field == "notice", words, page, texts, dict(picture.form.texts), plots[0], slider)
+        yield LessonStep(number, field == "notice", words, page, texts, dict(picture.form.texts), plot, slider)
 
 
 def _set(page: str, old: Mapping[str, str], values: Mapping[str, Any]) -> tuple[Picture, dict[str, str]]:

@@ -57,7 +57,7 @@ class Picture(NamedTuple):
             elif control["kind"] in ("number", "text", "choice") and text:
                 options = {key: label for key, label, _ in control.get("options", ())}
                 if not (value := options.get(text, text)).startswith("("):
-                    said[name] = f"{control['label']}: {value}"
+                    said[name] = f"{control['label']}{'' if control['label'].endswith('?') else ':'} {value}"
         return said
 
 

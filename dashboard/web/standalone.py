@@ -23,6 +23,7 @@ from .view import described
 
 MEGABYTES = 8.0
 SECONDS = 9.0  # of CPU for the frames of one file, which leaves time to compress them
+LEAST_SECONDS = 1.0  # for each step of a long lesson
 PILOT = 16  # frames, to learn what one costs
 
 
@@ -39,7 +40,7 @@ def write(
     store = Store()
     for number, scene in enumerate(scenes):
         cost = yield from _cost_of_a_frame(scene, number / len(scenes))
-        scene.stops = scene.thinned(SECONDS / len(scenes) / cost)
+        scene.stops = scene.thinned(max(SECONDS / len(scenes), LEAST_SECONDS) / cost)
         for done, _ in enumerate(scene.record(scene.stops, store)):
             yield (number + done / scene.size) / len(scenes)
 
@@ -63,8 +64,8 @@ def _cost_of_a_frame(scene: Scene, share: float) -> Generator[float, None, float
         costs.append(time.thread_time() - started)
         yield share
         started = time.thread_time()
-    # The first also renders the figures, and finishes any job.
-    return max(statistics.mean(costs[1:] or costs), 1e-4)
+    # The median, since the first also renders the figures, and a job that frames share is done only once.
+    return max(statistics.median(costs), 1e-4)
 
 
 def _note(scene: Scene) -> str:
@@ -85,13 +86,14 @@ def _controls(scene: Scene) -> dict[str, Any]:
     """The sliders that move, and the other values as words. These lie over each frame's view."""
     form = scene.picture.form
     controls = {
-        name: form.controls[name] | {"stops": " ".join(map(to_text, stops)), "in_table": False}
+        name: form.controls[name] | {"stops": " ".join(map(to_text, stops))}
         for name, stops in zip(scene.sliders, scene.stops, strict=True)
     }
     controls["#thinned"] = {"kind": "note", "label": _note(scene)}
     if fixed := {name: words for name, words in scene.picture.settings_in_words().items() if name not in controls}:
         controls["#fixed"] = {"kind": "section", "label": "The other settings", "aside": True}
-        controls |= {name: {"kind": "note", "label": words} for name, words in fixed.items()}
+        for name, words in fixed.items():
+            controls[name] = {"kind": "note", "label": words, "in_table": form.controls[name]["in_table"]}
     return {"controls": list(controls)} | {f"control/{name}": each | {"name": name} for name, each in controls.items()}
 
 

@@ -30,6 +30,7 @@ def view_of(picture: Picture) -> dict[str, Any]:
         "layouts": {
             "plain": frame.grid,
             "projected": frame.projected or frame.grid,
+            "main": frame.main,
             "cards": list(frame.cards),
             "extras": list(frame.extras),
         },

@@ -66,7 +66,7 @@ def test_every_page_fits_follows_its_slider_is_accessible_and_leaves_nothing_beh
 
 def test_the_keyboard_saves_nothing_by_accident_and_keeps_its_place(visit):
     page, saved = visit("page=laws"), []
-    page.on("download", saved.append)
+    page.on("download", lambda file: saved.append(file))
     page.press("[data-card=density] .save", "ArrowDown")
     page.keyboard.press("Escape")
     page.press("[name=pin]", "Enter")

@@ -25,6 +25,8 @@ from priors.errors import InputError
 
 from .export import save
 
+MOST_STOPS = 40  # of each step's slider
+
 
 def write_site(folder: Path, lessons: Path | None, megabytes: float) -> Iterator[str]:
     """Of the built-in lessons, or of those in `lessons` alone. Yields what it has done."""
@@ -50,7 +52,9 @@ def _scenes(lesson: Lesson) -> Iterator[Scene]:
     for place, step in enumerate(lesson.steps):
         picture = finished(open_link(PAGES[step.page], Link(texts=step.texts, axes=axes)))
         axes = {} if step.revealed else picture.axes
-        yield Scene(picture, [step.slider] if step.slider else [], partial(_words, lesson, place))
+        scene = Scene(picture, [step.slider] if step.slider else [], partial(_words, lesson, place))
+        scene.stops = scene.thinned(MOST_STOPS)
+        yield scene
 
 
 def _words(lesson: Lesson, place: int, picture: Picture) -> dict[str, Any]:
