@@ -7,6 +7,7 @@ from priors import FAMILIES
 
 #: How the library opens a message: with the class or the function that refuses.
 OWNER = re.compile(r"([A-Z][A-Za-z]+|[a-z_]+)(?:\.\w+)?: (.+)", re.DOTALL)
+BOUNDS = {"lower": "lower bound", "upper": "upper bound"}
 
 
 def in_page_words(message: str) -> str:
@@ -15,9 +16,11 @@ def in_page_words(message: str) -> str:
     if not match or match[1] not in vars(priors):
         return message
     rule, got, values = match[2].partition(", got ")
-    for each in FAMILIES[match[1]].parameters if match[1] in FAMILIES else ():
-        if len(each.name) > 1:
-            rule = re.sub(rf"(?<!the )\b{each.name}\b(?! bound)", f"the {each.meaning}", rule)
-            values = re.sub(rf"\b{each.name} =", f"{each.meaning} =", values)
+    family = FAMILIES.get(match[1])
+    meanings = {each.name: each.meaning for each in family.parameters if len(each.name) > 1} if family else BOUNDS
+    for name, meaning in meanings.items():
+        rule = re.sub(rf"(?<!the )\b{name}\b(?! bound|=)", f"the {meaning}", rule)
+        values = re.sub(rf"\b{name} =", f"{meaning} =", values)
+    rule = re.sub(r"^\w+\(\w+=.*\) (?=has )", "this law ", rule)
     opening = rule[0].upper() if re.match("[a-z]{2}", rule) else rule[0]  # a symbol keeps its case
     return opening + rule[1:] + got + values

@@ -36,8 +36,10 @@ class Work(NamedTuple):
     job: Job
     #: The steps wanted of it.
     goal: int
-    #: Whether it starts within the event that asks for it. If not, it waits until the controls rest.
+    #: Whether it starts within the event that asks for it.
     eager: bool
+    #: Whether it waits until the controls rest. If neither, it starts just after the reply.
+    rests: bool
 
     @property
     def unfinished(self) -> bool:

@@ -86,7 +86,7 @@ export class Chart {
     this.menu.ariaLabel = `Download: ${title}`
     setText(this.title, title)
     this.canvas.ariaLabel = x.label ? `${title}: ${y.label} against ${x.label}` : title
-    this.canvas.classList.toggle("fixed", Boolean(aspect))
+    this.node.classList.toggle("square", Boolean(aspect))
     this.canvas.style.setProperty("--aspect", aspect)
     const longest = (texts) => Math.max(0, ...texts.map((text) => text.length))
     this.node.classList.toggle("named-rows", y.marks.length > 0)

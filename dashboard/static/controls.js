@@ -170,6 +170,7 @@ export class Controls {
       if (!moving.has(name)) control.show?.(values[name])
     }
     if (rearranged) this.#arrange(this.shown.map((name) => this.#made.get(name)))
+    document.body.classList.toggle("answering", view.get("control/answer")?.kind === "share")
     if (focused >= 0) this.#keepFocusNear(names, focused)
     if (turned) this.form.scrollTop = 0
     revealed?.closest("details")?.setAttribute("open", "")
@@ -201,7 +202,9 @@ export class Controls {
     const control = KINDS[spec.kind](spec, (text) => this.send({set: {[spec.name]: text}}), this.send, view)
     const message = element("p", {className: "message", role: "alert", id: `message-${spec.name}`})
     control.input.setAttribute("aria-describedby", message.id)
-    return {...control, kind: spec.kind, message, node: element("div", {className: `control ${spec.kind}`}, ...control.nodes, message)}
+    const node = element("div", {className: `control ${spec.kind}`}, ...control.nodes, message)
+    node.dataset.name = spec.name
+    return {...control, kind: spec.kind, message, node}
   }
 
   #arrange(controls) {

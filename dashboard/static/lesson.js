@@ -24,6 +24,7 @@ export class LessonBar {
     const turned = step && step.place !== this.step?.place
     this.step = step
     $("#lesson").hidden = !step
+    document.body.classList.toggle("in-lesson", Boolean(step))
     $("#teach").ariaPressed = Boolean(step)
     if (!step) return
     setText($("#lesson strong"), step.heading)

@@ -25,6 +25,7 @@ export class Navigation {
 
   show(name) {
     for (const link of document.querySelectorAll("nav a[data-page]")) link.ariaCurrent = link.dataset.page === name ? "page" : null
+    for (const group of this.groups) group.classList.toggle("current", Boolean(group.querySelector("[aria-current]")))
     scrollTo(0, 0)
   }
 

@@ -6,9 +6,10 @@ const CAPTION_LINE = 16 // pixels
 const ROW = 24, MARGINS = 150 // pixels, in a chart of named rows
 
 /** On white, with its title and legend inside the figure, so that it stands alone in a slide or a paper. */
-async function picture({figure: json, spec, data, caption}, format) {
+async function picture({figure: json, spec, data, caption}, format, width = 900) {
   const holder = document.body.appendChild(element("div", {className: "export"}))
-  const height = spec.y.marks.length ? MARGINS + ROW * spec.y.marks.length : holder.offsetWidth / (spec.aspect ?? 1.6)
+  holder.style.width = `${width}px`
+  const height = spec.y.marks.length ? MARGINS + ROW * spec.y.marks.length : width / (spec.aspect ?? 1.6)
   holder.style.height = `${Math.round(height + CAPTION_LINE * caption.length)}px`
   const figure = await Figure.mount(json, holder)
   try {
@@ -27,7 +28,7 @@ async function picture({figure: json, spec, data, caption}, format) {
   }
 }
 
-export const pictureAddress = async (chart) => `data:image/svg+xml,${encodeURIComponent(await (await picture(chart, "svg")).text())}`
+export const pictureAddress = async (chart, width) => `data:image/svg+xml,${encodeURIComponent(await (await picture(chart, "svg", width)).text())}`
 
 /** Its pictures go inside it, so that it needs no script and no network. */
 async function report({html, charts}) {

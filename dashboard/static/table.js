@@ -29,13 +29,19 @@ export class Table {
   }
 
   update(name, view, changed) {
-    if (this.head.rows.length && !(`card/${name}` in changed || "controls" in changed)) return
-    const {title, notes, head, rows, inks} = view.get(`card/${name}`)
+    if (!this.head.rows.length || `card/${name}` in changed || "controls" in changed) this.#describe(view.get(`card/${name}`))
+    for (const box of this.body.querySelectorAll("[type=checkbox]")) box.closest("tr").classList.toggle("unticked", !box.checked)
+  }
+
+  #describe({title, notes, head, rows, inks}) {
     setText(this.title, title)
-    this.notes.replaceChildren(...notes.map((text) => element("p", {}, text)))
+    if (notes.length || this.notes.firstChild) this.notes.replaceChildren(...notes.map((text) => element("p", {}, text)))
     this.#fill(this.head, [head], [], (j, cell) => cell ? ["th", "col"] : ["td"])
     head.forEach((_, j) => this.head.rows[0].cells[j].classList.toggle("over-prose", rows.at(-1)?.[j]?.kind === "Prose"))
     this.#fill(this.body, rows, inks, (j, cell) => j || !cell ? ["td"] : ["th", "row"])
+    this.head.classList.toggle("blank", !head.some(Boolean))
+    this.body.parentNode.classList.toggle("slotted", Boolean(this.body.querySelector(".Slot")))
+    this.node.lastChild.classList.toggle("with-chips", Boolean(this.body.querySelector(".chips")))
   }
 
   /** In place, so that a control in a cell keeps the focus, and the table its scroll. */
@@ -44,6 +50,7 @@ export class Table {
     const lines = [...section.rows]
     rows.forEach((cells, i) => {
       const line = lines[i] ?? section.appendChild(element("tr"))
+      line.classList.remove("unticked")
       setChildren(line, cells.map((cell, j) => {
         const [tag, scope] = tagOf(j, cell), old = line.children[j]
         const node = old?.localName === tag ? old : element(tag, scope && {scope})

@@ -9,6 +9,7 @@ export function offerWorksheet(title, steps) {
   const item = (step) => element("li", {}, element("p", {}, ...words(step.words)), ...(step.chart ? [step.image = element("img", {alt: step.chart.spec.title})] : []))
   const part = (heading, parity) => element("section", {},
     element("h1", {}, heading), element("ol", {}, ...steps.filter((_, i) => i % 2 === parity).map(item)))
+  document.body.classList.add("printable")
   document.body.append(element("div", {id: "worksheet"}, part(title, 0), part(`${title}: answers`, 1)))
 
   // Printing cannot wait for them, so they are drawn beforehand, while the reader reads.
@@ -17,7 +18,7 @@ export function offerWorksheet(title, steps) {
   const drawn = (async () => {
     for (const {chart, image} of steps.filter(({chart}) => chart)) {
       while (!wanted && performance.now() < touched + REST) await new Promise((resolve) => setTimeout(resolve, 100))
-      image.src = await pictureAddress(chart)
+      image.src = await pictureAddress(chart, chart.spec.y.marks.length ? 700 : 560)
     }
     await Promise.all([...document.querySelectorAll("#worksheet .formula")].map(({ready}) => ready))
     $("#worksheet").dataset.ready = ""

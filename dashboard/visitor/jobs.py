@@ -30,7 +30,7 @@ def progress(picture: Picture) -> Progress | None:
         return None
     if unfinished := _unfinished(picture):
         work = unfinished[0]
-        return Progress(work.job.done / work.goal, 0 if work.eager or work.job.done else REST)
+        return Progress(work.job.done / work.goal, REST if work.rests and not work.job.done else 0)
     return Progress(None, BEAT) if picture.state.playing else None
 
 

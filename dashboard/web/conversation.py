@@ -39,7 +39,9 @@ class Conversation:
             case {"sliders": list(sliders), "embed": str(embed), "told": bool(told)}:
                 if picture.is_private and not told:
                     raise InputError("This picture holds your own data, and so would the file")
-                settings = {"present": self.visit.settings.get("present", "no")} | ({"embed": embed} if embed else {})
+                settings = {"present": self.visit.pages.settings.get("present", "no")} | (
+                    {"embed": embed} if embed else {}
+                )
                 self._export = write([Scene(picture, list(map(str, sliders)))], settings)
             case "stop":
                 self._export = None

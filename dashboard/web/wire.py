@@ -23,13 +23,14 @@ class Wire:
 
     def encode(self, visit: Visit, **more: object) -> dict[str, Any]:
         picture = visit.picture
-        titles = list(visit.titles.items())
+        teaching = visit.teaching
+        titles = list(teaching.titles.items())
         view: dict[str, Any] = view_of(picture) | {
-            "lesson": visit.lesson and lesson_view(visit.lesson, visit.place, picture) | {"titles": titles},
+            "lesson": teaching.lesson and lesson_view(teaching.lesson, teaching.place, picture) | {"titles": titles},
             "notice": picture.state.errors.get(NO_CONTROL, visit.notice),
             "link": visit.link,
             "kept": visit.keepsakes,
-            "settings": dict(visit.settings),
+            "settings": dict(visit.pages.settings),
             "job": progress(picture),
             "playing": picture.state.playing,
             "private": picture.is_private,

@@ -5,6 +5,7 @@ the slider-driven pages, and share the machine's cores with the server. Five cla
 """
 
 import asyncio
+import json
 import sys
 import time
 
@@ -39,12 +40,17 @@ def first_slider(page):
 
 async def slide(student, slider, rng):
     (name, stops), waits, errors = slider, [], 0
+    job = None
     start = time.perf_counter() + rng.random() / 2
     for i, stop in enumerate(np.cumsum(rng.integers(1, 4, MOVES)) % len(stops)):
         # Timed from when the move was due, so that a slow reply counts against the moves behind it too.
         await asyncio.sleep((due := start + i / 2) - time.perf_counter())
         reply = await student.ask({"set": {name: str(stops[stop])}})
         waits.append(time.perf_counter() - due)
+        job = json.loads(reply)["changed"].get("job", job)
+        while job and time.perf_counter() + job[1] / 1e3 < due + 0.5:  # as a browser drives a page's long work
+            await asyncio.sleep(job[1] / 1e3)
+            job = json.loads(await student.ask({"tick": True}))["changed"].get("job", job)
         errors += '"errors"' in reply or '"fault"' in reply
     return waits, errors
 

@@ -88,6 +88,7 @@ def turn_to(page, name):
     if not link.is_visible():
         page.click(f"nav .pages:has([data-page={name}]) > button")
     link.click()
+    page.wait_for_selector(f"html[data-page={name}]")
 
 
 def settled(page):

@@ -57,7 +57,9 @@ def test_a_messy_file_then_pictures_of_it(visit):
     for picture in (png, svg):  # the blue diamond lies in the lower half, under the three studies
         rows = (np.abs(np.array(picture.convert("RGB"), int) - [0x2B, 0x7B, 0xD0]).max(-1) < 20).sum(1) > 50
         assert np.flatnonzero(rows).max() > 0.5 * png.height
-    assert all(text in saved["svg"].decode() for text in ("&lt;img src=x&gt;", "$$é$$", "Half-Normal"))
+    assert all(
+        text in saved["svg"].decode().replace("\u2060", "") for text in ("&lt;img src=x&gt;", "$$é$$", "Half-Normal")
+    )
     assert "<img src=x>" in saved["csv"].decode()
 
     page.set_input_files("[type=file]", {"name": "big.csv", "mimeType": "text/csv", "buffer": b"1" * 30_000_000})

@@ -100,7 +100,7 @@ def test_a_socket_that_never_opens_says_so(browser, address):
 
 
 def test_slow_work_is_not_taken_for_a_dead_line_and_a_fault_gets_a_reply(browser):
-    slow = "import time; visit.Visit._turn = lambda *_: time.sleep(5)\nmain()"
+    slow = "import time; visit.Teaching._turn = lambda *_: time.sleep(5)\nmain()"
     with server((sys.executable, "-c", FAILING.replace("main()", slow), "serve")) as (address, _):
         page, other = browser.new_page(), browser.new_page()
         for tab in (page, other):

@@ -98,7 +98,7 @@ def test_the_pointer_reads_out_linked_charts_and_a_drag_sets_the_interval(visit)
     page.mouse.down()
     page.mouse.move(x + 100, y, steps=5)
     page.mouse.up()
-    page.wait_for_function("Number(document.querySelector('#control-to').value) > 2.3")
+    page.wait_for_function("Number(document.querySelector('#control-to')?.value) > 2.3")
     assert 1.5 < float(page.input_value("#control-from")) < 2
 
 

@@ -35,8 +35,8 @@ class Tab:
         twin = copy.copy(self)
         twin.conversation = Conversation()
         twin.visit, twin.wire = twin.conversation.visit, twin.conversation.wire
-        twin.visit.page = self.visit.page
-        twin.visit._pictures = dict(self.visit._pictures)
+        twin.visit.pages.name = self.visit.page
+        twin.visit.pages.pictures = dict(self.visit.pages.pictures)
         twin.kept = dict(self.kept)
         return twin
 

@@ -30,7 +30,7 @@ def words(tab):
 @pytest.mark.parametrize("name", lesson_paths())
 def test_every_step_runs_and_quotes_only_the_engine(name):
     tab, links = Tab(f"lesson={name}"), []
-    steps = tab.visit.lesson.steps
+    steps = tab.visit.teaching.lesson.steps
     assert 3 <= len(steps) // 2 <= (6 if name in PAGES else 20)
     for step in steps:
         assert not re.search(r"\d", BRACES.sub("", "".join(step.words[::2])))
@@ -82,7 +82,7 @@ def test_axes_stay_between_steps_when_nothing_changes_or_they_are_locked():
 def test_a_teachers_folder_replaces_only_its_own_pages(own):
     own("Tails", "\ufeff" + GOOD.replace("\n", "\r\n"))
     assert words(Tab("page=tails&lesson=1,answer")) == ["It is 0.816 at ν = 2."]  # √(2/3)
-    assert len(Tab("page=gig&lesson=1").visit.lesson.steps) == 8
+    assert len(Tab("page=gig&lesson=1").visit.teaching.lesson.steps) == 8
 
 
 def test_a_reload_shows_an_edit_or_its_fault(own):

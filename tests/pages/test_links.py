@@ -94,5 +94,5 @@ def test_mangled_links_always_open_a_picture():
             fields[i] = f"{fields[i].partition('=')[0]}={rng.choice(junk)}"
         tab = Tab("&".join(rng.permutation(fields)), ticking=False)
         assert tab.frame.sentence
-        if tab.visit.settings.get("lock") != "yes" and tab.progress is None:
+        if tab.visit.pages.settings.get("lock") != "yes" and tab.progress is None:
             assert_sound(tab)

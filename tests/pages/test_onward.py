@@ -21,6 +21,12 @@ def test_a_half_t_arrives_whole(page, prefix, kept):
     assert (arrived | kept).items() <= tab.values.items()
 
 
+def test_leaving_a_lesson_by_such_a_button_keeps_what_was_set_before_it():
+    tab = Tab("page=update&trials=77").send(lesson="start", name="course").send(lesson="next").send(lesson="next")
+    assert (tab.press("to-update").visit.page, tab.values["law"]) == ("update", "Normal")
+    assert tab.set(data="binomial").values["trials"] == "77"
+
+
 def test_it_takes_the_role_that_the_model_there_has():
     def sent(family):
         return Tab(f"page=model&family={family}").send(page="tails").press("to-model").values

@@ -26,7 +26,8 @@ CLASHES = {
     "guess|predictors": "guess must be below",
     "across|up": "two different",
     "fit": "no choice of|undetermined|larger value|must lie between|with mean|First mend|interval must",
-    "min|max|truncate": "must be below|has no mass",
+    "min|max|truncate": "must be below",
+    ".*": "This law has no mass between",  # a count's n can fall below its cut
 }
 
 

@@ -80,7 +80,7 @@ def test_a_control_that_is_out_of_sight_keeps_its_value_but_stays_out_of_links()
 def test_a_reload_keeps_other_pages_and_the_picture_before_a_lesson():
     tab = Tab("page=gig").set(p=2.5).send(page="tails").set(nu=7).send(lesson="next").send(lesson="next")
     tab = tab.reloaded().reloaded()
-    assert (tab.visit.place, tab.values["nu"] != "7") == (1, True)
+    assert (tab.visit.teaching.place, tab.values["nu"] != "7") == (1, True)
     assert tab.send(lesson="close").values["nu"] == "7"
     assert tab.send(page="gig").values["p"] == "2.5"
 

@@ -17,9 +17,9 @@ def export(link: str, path: Path, sliders: Sequence[str], megabytes: float) -> s
     if visit.notice:
         raise InputError(visit.notice.replace(" was ignored", ""))
     picture = visit.picture
-    embedded = [name for name in visit.settings.get("embed", "").split(",") if name in picture.sliders]
+    embedded = [name for name in visit.pages.settings.get("embed", "").split(",") if name in picture.sliders]
     scene = Scene(picture, sliders or embedded[:MOST_SLIDERS] or picture.sliders[:1])
-    return save(path, write([scene], visit.settings, megabytes))
+    return save(path, write([scene], visit.pages.settings, megabytes))
 
 
 def save(path: Path, writing: Generator[float, None, Standalone]) -> str:

@@ -17,9 +17,9 @@ from dashboard.visitor.events import NO_CONTROL, Event, Press, Set, Upload, upda
 from dashboard.visitor.jobs import finished
 from dashboard.visitor.lessons import lesson_named
 from dashboard.visitor.links import Link, query_of, read_link
+from dashboard.visitor.open_pages import LANDING
 from dashboard.visitor.opening import open_link
 from dashboard.visitor.picture import Picture
-from dashboard.visitor.visit import LANDING
 from priors.errors import InputError
 from priors.scalar import Scalar
 from priors.tables.reader import check_size

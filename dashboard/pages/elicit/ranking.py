@@ -1,9 +1,10 @@
-"""Ranking every family waits until the controls rest. Meanwhile the family that last led is fitted alone."""
+"""Every family is ranked just after the reply. Meanwhile the family that last led is fitted alone."""
 
 from dataclasses import replace
 
 from dashboard.kit.cards import Table
 from dashboard.kit.form import Form
+from dashboard.kit.memory import shared
 from dashboard.kit.state import Job
 from dashboard.kit.words import number, percent
 from priors.elicitation.experts import Expert, Question
@@ -27,7 +28,7 @@ class Ranking:
         self.done = 0
 
     def step(self) -> None:
-        self.fits = elicit(*self._arguments)
+        self.fits = shared(elicit, *self._arguments)
         self.leader = preferred(self.fits).family
         self.done = 1
 
@@ -58,7 +59,7 @@ def fitted(form: Form, question: Question, expert: Expert | None) -> tuple[Fit |
             ranking.step()
         return ranking
 
-    return fit, form.job("ranking", key, start, goal=1 if expert else 0).fits
+    return fit, form.job("ranking", key, start, goal=1 if expert else 0, rests=False).fits
 
 
 def ranking_table(fits: list[Fit]) -> Table:

@@ -13,6 +13,7 @@ from dashboard.controls.preview import preview_frame
 from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Card, Frame, Grid, Page
 from dashboard.kit.form import Form
+from dashboard.kit.memory import keep
 from dashboard.kit.state import Change
 from dashboard.kit.words import rounded, to_text
 from priors import Law, Mixture, Truncated
@@ -24,7 +25,6 @@ from .charts import tau_chart
 from .choices import COMMON, PUBLISHED, choose_priors
 from .forest import forest_chart
 from .meaning import meaning, predictive_chart
-from .memory import keep
 from .report import report
 from .sensitivity import live_sensitivity_chart
 from .tables import answer_table, quantile_table, sentence

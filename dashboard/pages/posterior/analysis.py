@@ -10,6 +10,7 @@ import numpy as np
 
 from dashboard.kit.fields import between
 from dashboard.kit.form import Form
+from dashboard.kit.memory import keep
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.summaries import QuantileSummary
 from dashboard.kit.words import number, rounded
@@ -20,7 +21,6 @@ from priors.scalar import Scalar
 from priors.tables.studies import Studies
 
 from .choices import Prior
-from .memory import keep
 from .units import PLAIN, Units
 
 T = TypeVar("T")

@@ -8,6 +8,7 @@ from dashboard.kit.axes import Axes
 from dashboard.kit.cards import Chart
 from dashboard.kit.form import Form
 from dashboard.kit.layers import curve, labels
+from dashboard.kit.memory import keep
 from dashboard.kit.palette import TEXT
 from dashboard.kit.words import number
 from priors.arrays import Array
@@ -16,7 +17,6 @@ from priors.inference.spread import PriorSpread
 from priors.scalar import Scalar
 
 from .choices import Prior
-from .memory import keep
 from .units import PLAIN, RATIO, Units
 
 MASS = 0.95

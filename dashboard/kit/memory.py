@@ -11,10 +11,11 @@ T = TypeVar("T")
 
 def keep(form: Form, function: Callable[..., T], *arguments: Hashable) -> T:
     """`function(*arguments)`. A class opens the same built-in examples, so those are also shared between visitors."""
-    make = partial(function, *arguments) if form.private_axes else partial(_shared, function, *arguments)
+    make = partial(function, *arguments) if form.private_axes else partial(shared, function, *arguments)
     return cast(T, form.cached((function, *arguments), make))
 
 
 @lru_cache(1500)  # one slider's whole run, in about 15 MB
-def _shared(function: Callable[..., Any], *arguments: Hashable) -> Any:
+def shared(function: Callable[..., Any], *arguments: Hashable) -> Any:
+    """Only for values that a link would hold, since it outlasts the visit."""
     return function(*arguments)
