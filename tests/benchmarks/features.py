@@ -80,7 +80,7 @@ def report_hosts():
         pn.panel(app).get_root()
         opened = time.perf_counter() - start
         slider, stops = first_slider(name)
-        moves = [timeit(partial(setattr, app, identifier_of(slider), stop), number=1) for stop in stops[:3]]
+        moves = [timeit(partial(setattr, app, identifier_of(slider), stop), number=1) for stop in stops[7:10]]
         with TemporaryDirectory() as folder:
             path = Path(folder) / "page.html"
             start = time.perf_counter()

@@ -33,6 +33,15 @@ def test_every_page_is_a_layout_and_an_app(page):
     assert app.sentence == Tab(f"page={page}").frame.sentence
 
 
+def test_an_app_goes_on_through_a_picture_that_has_no_chart():
+    app = priors.app("elicit")
+    root = pn.panel(app).get_root()
+    app.q50 = 10
+    assert ("cannot" in app.sentence, list(root.select({"type": Plot}))) == (True, [])
+    app.q50 = 30
+    assert len(list(root.select({"type": Plot}))) == 2
+
+
 def test_plots_hold_their_data_with_hover_and_a_legend():
     layout = priors.plots("tails", nu=5, sigma=2, inverse_gamma=True)
     x, y = curve(list(layout), 0, "Half-t")

@@ -111,7 +111,8 @@ class PageApp(pn.viewable.Viewer):
             return
         self._structure = structure
         self._pipes = {name: hv.streams.Pipe(data=plot) for name, plot in plots.items()}
-        self._charts.object = layout(hv.DynamicMap(lambda data: data, streams=[pipe]) for pipe in self._pipes.values())
+        maps = [hv.DynamicMap(lambda data: data, streams=[pipe]) for pipe in self._pipes.values()]
+        self._charts.object = layout(maps) if maps else None  # an empty layout cannot be rendered
 
     def _parameter(self, name: str) -> Any:
         """The value of a control's parameter, which is declared if it is new. A refused value stays as it was given."""
