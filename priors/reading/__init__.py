@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 
+from ..derived.affine import Affine
 from ..errors import InputError
 from . import brms, jags, python, rethinking, stan
 from .captioned import read_captioned
@@ -72,13 +73,19 @@ def read_model(text: str, library: str | None = None) -> Reading:
         raise InputError(f"read_priors: library must be one of {', '.join(LIBRARIES)}, got {library!r}")
     text = cleaned(text)
     candidates = [BY_ANY_NAME[library.casefold()]] if library else likely_libraries(text)
-    return read_captioned(text) or _agreed([_read(text, candidate) for candidate in candidates])
+    return read_captioned(text) or _agreed(_plausible([_read(text, candidate) for candidate in candidates]))
 
 
 def _read(text: str, library: str) -> Reading:
     findings = Findings(unquoted(text, keep_script=library == "JAGS") if library in ("Stan", "JAGS") else text)
     READERS[library](findings)
     return findings.reading(library)
+
+
+def _plausible(readings: list[Reading]) -> list[Reading]:
+    """Nobody means a bare gamma(2, 0.1) as SciPy's, which starts at 0.1. So a shifted law yields to a plain one."""
+    plain = [reading for reading in readings if not any(isinstance(law, Affine) for law in reading.values())]
+    return plain if max(map(len, plain), default=-1) == max(map(len, readings)) else readings
 
 
 def _agreed(readings: list[Reading]) -> Reading:

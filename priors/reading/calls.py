@@ -9,6 +9,7 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
+from ..derived.affine import Affine
 from ..derived.mixture import Mixture
 from ..derived.truncated import Truncated
 from ..distribution import Distribution
@@ -73,9 +74,9 @@ def laws_of(call: Call, library: str, scope: Scope, notes: list[str], size: int 
         known = {SIZE: Decimal(size or 2)} | {name: scope.value(node) for name, node in bound.items()}
         for name, formula in form.values.items():
             known[OWN + name] = scope.formula(formula, known)
-        moved = [name for name, formula in form.fixed.items() if not _equal(known[name], scope.formula(formula, known))]
-        if moved:
-            complaint = complaint or f"Its {moved[0]} is {spelt(bound[moved[0]])}, and Priors has no such {call.name}"
+        odd = [name for name, formula in form.fixed.items() if not _equal(known[name], scope.formula(formula, known))]
+        if odd:
+            complaint = complaint or f"Its {odd[0]} is {spelt(bound[odd[0]])}, and Priors has no such {call.name}"
             continue
         if not size and SIZE in form.values and spelt(form.values[SIZE]) == SIZE and SIZE not in bound:
             notes.append("The text does not give the size of the matrix, so 2 is assumed.")
@@ -136,6 +137,13 @@ def mixed(laws: Sequence[AnyLaw], weights: Sequence[Decimal], scope: Scope) -> M
     return Mixture(parts, [float(weight) for weight in weights])
 
 
+def moved(law: AnyLaw, shift: float, scale: float, scope: Scope) -> Affine:
+    if not isinstance(law, Scalar) or law.discrete:
+        raise InputError("Priors can shift and stretch only a continuous law of one number")
+    spend_on([law], scope)
+    return Affine(law, shift, scale)
+
+
 def spend_on(laws: Sequence[AnyLaw], scope: Scope) -> None:
     for law in laws:
         is_discrete = isinstance(law, Scalar) and law.discrete
@@ -151,6 +159,8 @@ def single(laws: Sequence[AnyLaw]) -> AnyLaw:
 def _count(law: AnyLaw) -> int:
     if isinstance(law, Truncated):
         return 1 + _count(law.law)
+    if isinstance(law, Affine):
+        return 1 + _count(law.base)
     return 1 + sum(map(_count, law.laws)) if isinstance(law, Mixture) else 1
 
 
@@ -158,13 +168,17 @@ def _build(form: Form, known: Mapping[str, Value], scope: Scope, size: int | Non
     values = [known[OWN + parameter.name] for parameter in form.family.parameters]
     if issubclass(form.family, JointLaw):
         return [form.family(*map(_joint_value, values, _takes_vectors(form.family), [size] * len(values)))]
-    rows = broadcast([*values, *(scope.formula(end, known) for end in form.bounds)])
+    rows = broadcast([*values, *(scope.formula(each, known) for each in form.bounds or form.placement)])
     laws: list[AnyLaw] = []
     for row in rows if len(set(rows)) > 1 else rows[:1]:
         scope.spend(FAMILY_STEPS)
         numbers = [float(entry) + 0.0 for entry in row]
-        law = form.family(*numbers[: len(values)])
-        laws.append(confined(law, (numbers[-2], numbers[-1]), scope) if form.bounds else law)
+        law: AnyLaw = form.family(*numbers[: len(values)])
+        if form.bounds:
+            law = confined(law, (numbers[-2], numbers[-1]), scope)
+        if form.placement:
+            law = moved(law, numbers[-2], numbers[-1], scope)
+        laws.append(law)
     return laws
 
 

@@ -8,7 +8,8 @@ from ..snippets import LIBRARIES, snippet
 from . import python
 from .findings import Findings, Reading
 
-CAPTION = re.compile(r"\s*+(?:#|//) In Priors, (\w++) is (.++)")
+CAPTION = re.compile(r"\s*+(?:#|//) In Priors, (\w++) is (.++(?:\s++(?:#|//)   .++)*+)")
+COMMENT_START = re.compile(r"\s++(?:#|//)")
 BRMS_PLACE = re.compile(r'class = "(\w+)"(?:, coef = "([^"]+)")?')
 
 
@@ -17,7 +18,7 @@ def read_captioned(text: str) -> Reading | None:
     if not (caption := CAPTION.match(text)):
         return None
     name, law = caption.groups()
-    findings = Findings("\n" * text.count("\n", 0, caption.start(1)) + f"{name} = {law}")
+    findings = Findings("\n" * text.count("\n", 0, caption.start(1)) + f"{name} = {COMMENT_START.sub('', law)}")
     python.read(findings, "priors")
     role = None
     if place := BRMS_PLACE.search(text):

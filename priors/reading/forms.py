@@ -10,6 +10,7 @@ from string import Template
 from typing import NamedTuple
 
 from ..distribution import Distribution
+from ..law import Law
 from ..spelling import Alias
 from .syntax import called, expression
 from .tokens import STAN, R, tokenize
@@ -41,6 +42,8 @@ class Form(NamedTuple):
     #: Arguments that have no choice, such as the `loc` of SciPy's Gamma.
     fixed: dict[str, ast.expr]
     bounds: tuple[ast.expr, ...] = ()
+    #: A shift and a scale that the family has no parameters for.
+    placement: tuple[ast.expr, ...] = ()
 
 
 def families(base: type[Distribution] = Distribution) -> Iterator[type[Distribution]]:
@@ -53,7 +56,7 @@ def families(base: type[Distribution] = Distribution) -> Iterator[type[Distribut
 
 @cache
 def forms(library: str) -> dict[str, list[Form]]:
-    """By the name that is called, in the order to try: aliases, templates, and last whatever truncates."""
+    """By the name that is called, in the order to try: aliases, templates, and last whatever truncates or moves."""
     ranked: list[tuple[int, str, Form]] = []
     for family in families():
         for alias in _aliases(family, library):
@@ -66,6 +69,9 @@ def forms(library: str) -> dict[str, list[Form]]:
     found = defaultdict(list)
     for _, name, form in sorted(ranked, key=lambda entry: entry[0]):
         found[name].append(_with_loc_and_scale(form) if library == "SciPy" else form)
+    if library == "SciPy":
+        for each in found.values():
+            each += filter(None, map(_moved, each[:]))
     return dict(found)
 
 
@@ -168,3 +174,14 @@ def _with_loc_and_scale(form: Form) -> Form:
     fixed = {name: value for name, value in standard.items() if name not in form.arguments}
     positional = len(shapes) + len(standard) if form.positional else 0
     return form._replace(arguments=shapes | standard, positional=positional, fixed=form.fixed | fixed)
+
+
+def _moved(form: Form) -> Form | None:
+    """The same call of SciPy's, with any loc and scale."""
+    if not form.positional or not issubclass(form.family, Law) or form.family.discrete:
+        return None
+    standard = DEFAULTS["SciPy"]
+    if not form.fixed or form.fixed.keys() - standard:
+        return None
+    placement = (ast.Name(name) if name in form.fixed else ast.Constant(value) for name, value in standard.items())
+    return form._replace(fixed={}, placement=tuple(placement))

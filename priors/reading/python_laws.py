@@ -1,4 +1,4 @@
-"""The laws of Python's libraries: plain calls, and those that truncate, fold or mix others."""
+"""The laws of Python's libraries: plain calls, and those that truncate, fold, move or mix others."""
 
 import ast
 import math
@@ -8,7 +8,7 @@ import numpy as np
 from ..derived.truncated import Truncated
 from ..errors import InputError
 from ..scalar import Scalar
-from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, laws_of, mixed, single, spend_on
+from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, laws_of, mixed, moved, single, spend_on
 from .constants import Scope
 from .findings import AnyLaw
 from .forms import forms
@@ -26,6 +26,7 @@ ASIDES = """name shape size dims initval testval transform default_transform tot
 TRUNCATIONS = {"Truncated", "truncate", "TruncatedDistribution", "TwoSidedTruncatedDistribution"}
 TRUNCATIONS |= {"LeftTruncatedDistribution", "RightTruncatedDistribution"}
 MIXTURES = {"Mixture", "mixture", "MixtureGeneral", "MixtureSameFamily", "NormalMixture"}
+MOVES = {"Affine", "TransformedDistribution"}
 FLATS = {"Flat": UNBOUNDED, "HalfFlat": (0.0, math.inf)}
 CONSTRAINTS = {"real": UNBOUNDED, "positive": (0.0, math.inf), "unit_interval": (0.0, 1.0)}
 #: Where a law is tried for symmetry.
@@ -57,7 +58,7 @@ class PythonLaws:
         self.ingredients: set[ast.expr] = set()
 
     def knows(self, name: str) -> bool:
-        return name in forms(self.library) or name in TRUNCATIONS | MIXTURES or name in FLATS
+        return name in forms(self.library) or name in TRUNCATIONS | MIXTURES | MOVES or name in FLATS
 
     def is_named(self, node: ast.Call) -> bool:
         """Whether it is a variable of PyMC, whose first argument is its name."""
@@ -92,6 +93,8 @@ class PythonLaws:
             return self._truncated(call, notes)
         if call.name in MIXTURES:
             return [self._mixture(call, notes)]
+        if call.name in MOVES:
+            return [self._moved(call, notes)]
         if call.name == "Independent":
             return self.of(call.need(0, "base_dist"), notes)
         if call.name == "FoldedDistribution":
@@ -167,6 +170,16 @@ class PythonLaws:
         if len(shares) == 1:
             shares *= len(laws)
         return mixed(laws * len(shares) if len(laws) == 1 else laws, shares, self.scope)
+
+    def _moved(self, call: Call, notes: list[str]) -> AnyLaw:
+        law = single(self.of(call.need(0, "base", "base_distribution"), notes))
+        if call.name == "Affine":
+            shift, scale = call.get(1, "shift") or ast.Constant(0), call.get(2, "scale") or ast.Constant(1)
+        elif called(transform := self._followed(call.need(1, "transforms"))) == "AffineTransform":
+            shift, scale = Call.of(transform).need(0, "loc"), Call.of(transform).need(1, "scale")
+        else:
+            raise InputError("Of the transforms, Priors reads only a single AffineTransform")
+        return moved(law, self.scope.number(shift), self.scope.number(scale), self.scope)
 
     def _folded(self, law: AnyLaw) -> AnyLaw:
         """|X| is X given X ≥ 0, if X is symmetric about 0."""

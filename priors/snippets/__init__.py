@@ -14,23 +14,12 @@ from ..regression import Regression
 from ..regression_code import write_model
 from ..scalar import Scalar
 from ..spelling import CannotWrite, comment
-from . import brms, numpyro, pymc, r, scipy, stan
+from . import brms, numpyro, own, pymc, r, scipy, stan
 from .composite import Pieced, spelt_whole_or_in_pieces
-from .composite.own import caption
 from .composite.parts import simplest
-from .template import fill
-
-
-def _own(law: Distribution, name: str) -> str:
-    if program := law.spellings.priors:
-        return fill(program.text, law, name)
-    family = type(law).__name__
-    arguments = ", ".join(f"{key}=${key}" for key in law.values)
-    return fill(f"from priors import {family}\n\n$name = {family}({arguments})", law, name)
-
 
 LIBRARIES: dict[str, Callable[[Distribution, str], str]] = {
-    "priors": _own,
+    "priors": own.write,
     "SciPy": scipy.write,
     "PyMC": pymc.write,
     "NumPyro": numpyro.write,
@@ -61,15 +50,16 @@ def snippet(law: Distribution | Scalar | Regression, library: str, name: str = "
     if not _is_single(law):
         raise InputError(f"snippet: law must be a single law, with no array of parameters and no Power; got {law!r}")
     writers["brms"] = partial(brms.write, role=role)
-    # Only other libraries need a law under another name.
-    form = law if library.casefold() == "priors" else simplest(law)
     try:
+        if library.casefold() == "priors":  # only the others need a law under another name
+            return own.write(law, name)
+        form = simplest(law)
         spelt = form if isinstance(form, Distribution) else spelt_whole_or_in_pieces(form, library.casefold())
     except CannotWrite as reason:
         return comment(library, f"Priors cannot write this {type(law).__name__} for {library}: {reason}.")
     code = writers[library.casefold()](spelt, name)
-    if isinstance(spelt, Pieced) and (words := caption(law, name)):
-        return f"{comment(library, words)}\n{code}"
+    if isinstance(spelt, Pieced):
+        return "\n".join([*own.caption(law, name, library), code])
     return code or comment(library, f"{library} has no {spelt.title} law that Priors can write code for.")
 
 

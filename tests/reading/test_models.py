@@ -80,9 +80,9 @@ EXPECTED = {
     "scipy.txt": (
         "SciPy",
         """{"p": Beta(2, 5), "rate": Gamma(3, 2), "width": Uniform(1, 4), "moved": TruncatedNormal(2, 1, 2),
-        "half": HalfCauchy(2), "cut": TruncatedNormal(10, 2, 8, 14), "mu": Normal(0, 10),
-        "sigma": Exponential(0.25)}""",
-        {"shifted": "loc is 2", "": "no law for ttest_ind"},
+        "half": HalfCauchy(2), "shifted": Affine(Gamma(3, 1), 2), "cut": TruncatedNormal(10, 2, 8, 14),
+        "mu": Normal(0, 10), "sigma": Exponential(0.25)}""",
+        {"": "no law for ttest_ind"},
     ),
 }
 
@@ -131,6 +131,13 @@ def test_a_whole_model(file, ending):
         ("from scipy.stats import (beta as B)\nh = {'a': 2, 'b': 3}\np = B(h['a'], h['b'])", "{'p': Beta(2, 3)}"),
         ('pm.Dirichlet("w", 3 * [2])', "{'w': Dirichlet([2, 2, 2])}"),
         ("stats.expon(0, 2)", "{'x': Exponential(0.5)}"),
+        ("gamma(2, 0.1)", "{'x': Gamma(2, 0.1)}"),
+        ("gamma(2, loc=1, scale=4)", "{'x': Affine(Gamma(2, 0.25), 1)}"),
+        ("stats.beta(2, 5, 10, 90)", "{'x': Affine(Beta(2, 5), 10, 90)}"),
+        (
+            "dist.TransformedDistribution(dist.Beta(2, 5), AffineTransform(1, scale=-3))",
+            "{'x': Affine(Beta(2, 5), 1, -3)}",
+        ),
         ('a = pm.Normal("a")\na = pm.Normal("a", 1)', "{'a': Normal(0, 1), 'a (2)': Normal(1, 1)}"),
     ],
 )

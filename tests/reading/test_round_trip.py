@@ -1,5 +1,7 @@
 """Whatever `snippet` writes reads back as the same law."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -11,6 +13,7 @@ from priors.snippets import LIBRARIES, brms
 
 from ..engine.cases import AT_ENDS, DISTINCT, typical_values
 from ..engine.composites import COMPOSITES
+from ..engine.test_nested_code import NESTED
 
 rng = np.random.default_rng(14)
 #: With all seventeen digits, which arithmetic in floats would not bring back.
@@ -48,6 +51,15 @@ def test_in_every_library_and_role_without_being_told_which(law):
         assert_same(reading["theta"], law)
 
 
+@pytest.mark.parametrize("law", NESTED.values(), ids=list(NESTED))
+def test_shifted_and_pooled_laws_as_elicited(law):
+    written = list(codes(law, ["b"]))
+    assert len(written) > 4
+    for _, code in written:
+        assert_same(read_priors(code)["theta"], law)
+        assert all(len(line) <= 120 for line in code.splitlines() if line.startswith(("#", "//")))
+
+
 def test_at_the_ends_of_the_sliders():
     for law in AT_ENDS:
         for library, code in codes(law, []):
@@ -57,7 +69,7 @@ def test_at_the_ends_of_the_sliders():
 @pytest.mark.parametrize("library", ["Stan", "brms", "NumPyro"])
 def test_a_caption_is_not_believed_once_the_code_below_it_is_edited(library):
     law = Mixture([Truncated(Gamma(2, 3), 1, 4), Truncated(Gamma(5, 3), 1, 4)], [0.3, 0.7])
-    caption, code = snippet(law, library).split("\n", 1)
+    caption, code = re.split(r"\n(?!#  |//  )", snippet(law, library), maxsplit=1)
     assert read_priors(f"{caption}\n{code}") == {"tau": law}
     reading = read_model(f"{caption}\n{code.replace('5.0', '6.0')}")
     assert not reading

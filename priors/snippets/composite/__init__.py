@@ -15,7 +15,7 @@ from ...distribution import Distribution
 from ...scalar import Scalar
 from ...spelling import CannotWrite, Spellings
 from ...supports import Support
-from . import brms, numpyro, own, pymc, r, scipy, stan
+from . import brms, numpyro, pymc, r, scipy, stan
 from .parts import LEAST_MASS_TO_REJECT
 
 
@@ -26,7 +26,6 @@ class Writers(NamedTuple):
 
 #: By the field of `Spellings` that they fill.
 WRITERS = {
-    "priors": Writers(own.whole, own.in_pieces),
     "scipy": Writers(scipy.whole, scipy.in_pieces),
     "pymc": Writers(pymc.whole, pymc.in_pieces),
     "numpyro": Writers(numpyro.whole, numpyro.in_pieces),
