@@ -6,10 +6,9 @@ import shutil
 import subprocess
 import sys
 
-import psutil
 import pytest
 
-from .browser.harness import PRIORS_SERVE, ROOT
+from .browser.harness import PRIORS_SERVE, ROOT, stop
 
 LECTERN, LAPTOP = "192.0.2.1", "192.0.2.2"  # which are set aside for examples
 STUDENT = """
@@ -58,7 +57,6 @@ def test_a_student_on_another_machine_joins_by_the_printed_address(machines):
             address = next(found[1] for line in server.stdout if (found := re.match("Students join at (.*)", line)))
             reply = subprocess.run([*laptop, sys.executable, "-c", STUDENT, address], timeout=120, check=True, **output)
         finally:
-            for each in (*psutil.Process(server.pid).children(), server):
-                each.terminate()
+            stop(server)
     assert address == f"http://{LECTERN}:5006/dashboard"
     assert "> 12) is 1 in 19 under the Half-Cauchy" in reply.stdout  # 1 − (2/π) atan 12

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -46,9 +46,18 @@ def server(command=PRIORS_SERVE, log=subprocess.DEVNULL, env=None):
             _wait_for(f"http://localhost:{port}", process)
             yield f"http://localhost:{port}", process
         finally:
-            workers = psutil.Process(process.pid).children() if process.poll() is None else []
-            for each in (process, *workers):
-                each.terminate()
+            stop(process)
+
+
+def stop(process):
+    """A server, and then its workers, which it would otherwise start again."""
+    workers = psutil.Process(process.pid).children() if process.poll() is None else []
+    process.terminate()
+    process.wait()
+    for worker in workers:
+        with suppress(psutil.NoSuchProcess):
+            worker.terminate()
+    psutil.wait_procs(workers, timeout=5)  # each prints before it ends, so its pipe has to stay open
 
 
 def _wait_for(address, process):
