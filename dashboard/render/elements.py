@@ -16,10 +16,15 @@ def overlay(layers: Sequence[Layer], x: Any, y: Any) -> Any:
     return hv.Overlay([element(layer, x, y) for layer in layers]).opts(show_grid=True, backend="bokeh")
 
 
+def label_of(layer: Layer) -> str:
+    """A layer with no points has no legend entry."""
+    return as_text(layer.label) if next(iter(layer.data.values())).size else ""
+
+
 def element(layer: Layer, x: Any, y: Any) -> Any:
     style = layer.style
     columns = tuple(layer.data.values())
-    label = as_text(layer.label) if columns[0].size else ""
+    label = label_of(layer)
     paint = {"color": style.color, "alpha": style.alpha, "show_legend": bool(label), "backend": "bokeh"}
     match style.kind:
         case "curve" | "strokes":

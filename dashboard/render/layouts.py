@@ -14,6 +14,7 @@ from dashboard.kit.layers import Layer
 
 from .clipping import HORIZONTAL, columns_near
 from .elements import element, overlay
+from .legends import LEGEND_STYLE, show_legend
 from .marks import show_marks
 from .text import as_text
 
@@ -21,11 +22,14 @@ WIDTH, HEIGHT, COLUMNS = 360, 260, 2  # of a plot's frame, in pixels
 ROW = 20  # pixels for each named row
 
 
-def overlays(charts: Mapping[str, Chart]) -> dict[str, Any]:
-    """One for each chart. Those with an equal axis share its dimension, which is what links them."""
+def overlays(charts: Mapping[str, Chart], live: bool = False) -> dict[str, Any]:
+    """One for each chart. Those with an equal axis share its dimension, which is what links them.
+
+    `live` ones can replace each other in a figure on show, whatever their labels.
+    """
     across = _dimensions("x", (chart.x for chart in charts.values()))
     up = _dimensions("y", (chart.y for chart in charts.values()))
-    return {name: _overlay(chart, across[chart.x], up[chart.y]) for name, chart in charts.items()}
+    return {name: _overlay(chart, across[chart.x], up[chart.y], live) for name, chart in charts.items()}
 
 
 def alone(chart: Chart) -> Any:
@@ -55,12 +59,17 @@ def _dimensions(name: str, axes: Iterable[Axis]) -> dict[Axis, Any]:
     return dimensions
 
 
-def _overlay(chart: Chart, x: Any, y: Any) -> Any:
-    plot = overlay([_drawable(chart, layer) for layer in chart.layers], x, y)
+def _overlay(chart: Chart, x: Any, y: Any, live: bool) -> Any:
+    layers = [_drawable(chart, layer) for layer in chart.layers]
+    hooks = [lambda drawn, _: show_marks(chart, drawn.state)]
+    if live:
+        layers = [replace(layer, label="") for layer in layers]
+        hooks.append(lambda drawn, _: show_legend(chart, drawn.state))
+    plot = overlay(layers, x, y)
+    tips = [("", "$name"), (as_text(chart.x.label), "@x"), (as_text(chart.y.label), "@y")]
     for layer, part in zip(chart.layers, plot, strict=True):
-        part.opts(framewise=True, backend="bokeh")
-        if layer.style.kind == "curve" and layer.label:
-            part.opts(hover_tooltips=[(as_text(chart.x.label), "@x"), (part.label, "@y")], backend="bokeh")
+        hover = {"hover_tooltips": tips} if layer.style.kind == "curve" and layer.label else {}
+        part.opts(framewise=True, backend="bokeh", **hover)
     return plot.opts(
         title=as_text(chart.title).replace("{", "{{").replace("}", "}}"),
         xlabel=as_text(chart.x.label),
@@ -72,11 +81,12 @@ def _overlay(chart: Chart, x: Any, y: Any) -> Any:
         xaxis="bottom" if chart.x.ticks else None,
         yaxis="left" if chart.y.ticks else None,
         framewise=True,
-        legend_position="top_right",
-        legend_opts={"label_text_font_size": "11px", "spacing": 0, "padding": 4, "background_fill_alpha": 0.7},
+        show_legend=not live,
+        legend_position="bottom",
+        legend_opts=LEGEND_STYLE,
         frame_width=round(HEIGHT * chart.aspect) if chart.aspect else WIDTH,
         frame_height=max(HEIGHT, ROW * len(chart.y.marks)),
-        hooks=[lambda drawn, _: show_marks(chart, drawn.state)],
+        hooks=hooks,
         backend="bokeh",
     )
 

@@ -105,6 +105,29 @@ def test_widgets_parameters_and_plots_follow_one_another():
     assert priors.app("tails").nu == 3
 
 
+def test_an_apps_plots_can_be_read_and_watched():
+    app = priors.app("tails", nu=4)
+    seen = [app.plots]
+    app.param.watch(lambda event: seen.append(event.new), "plots")
+    app.nu = 9
+    for nu, plots in zip((4, 9), seen, strict=True):
+        x, y = curve(list(plots), 0, "Half-t")
+        assert_allclose(y, 2 * stats.t.pdf(x, nu))
+
+
+def test_a_legend_follows_a_slider_in_the_figure_on_show():
+    app = priors.app("update", law=priors.Beta(2, 3))
+    root = pn.Column(app).get_root()
+    product = next(figure for figure in root.select({"type": Plot}) if figure.title.text.startswith("Prior ×"))
+    app.successes = 28
+    app.successes = 29
+    assert product in root.select({"type": Plot})
+    entries = {item.label["value"]: item.renderers[0].data_source.data for item in product.legend[0].items}
+    assert list(entries) == ["prior Beta(2, 3)", "posterior Beta(31, 24)", "likelihood of 29 in 50"]
+    drawn = entries["posterior Beta(31, 24)"]
+    assert_allclose(drawn["y"], stats.beta.pdf(drawn["x"], 31, 24), atol=1e-12)
+
+
 def test_an_app_gains_controls_and_keeps_a_refused_value():
     app = priors.app("laws")
     app.law = "GIG"

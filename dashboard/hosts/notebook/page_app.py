@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import holoviews as hv
@@ -40,7 +40,7 @@ class PageApp(pn.viewable.Viewer):
     sentence = param.String(constant=True, doc="What the plots now show")
     link = param.String(constant=True, doc="The query that gives this picture in the dashboard")
     errors = param.Dict({}, constant=True, doc="By control, why its value has not been applied")
-    plots = param.Parameter(constant=True, doc="A holoviews.Layout of the charts as they are now")
+    plots = param.Dynamic(constant=True, doc="A holoviews.Layout of the charts as they are now")
 
     def __init__(self, picture: Picture) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -68,11 +68,11 @@ class PageApp(pn.viewable.Viewer):
 
     def _show(self) -> None:
         page, state, _, _, frame = picture = self._picture
-        plots = overlays(charts := charts_of(picture))
+        charts = charts_of(picture)
         with pn.io.hold():
             with self._deaf():
                 self._widgets.show(picture)
-            self._show_charts(charts, plots)
+            self._show_charts(charts)
             lines = (
                 paragraph(page.question, "h3"),
                 paragraph(frame.sentence),
@@ -90,19 +90,15 @@ class PageApp(pn.viewable.Viewer):
         with param.parameterized.batch_call_watchers(self), param.parameterized.edit_constant(self):
             link = write_link(link_of(picture))
             self.param.update(values, sentence=frame.sentence, link=link, errors=dict(state.errors))
-            self.plots = layout(plots.values())
+            # It takes a third of a move's time, so it waits to be read, unless it is watched.
+            plots = cache(lambda: layout(overlays(charts).values()))
+            self.plots = plots() if "plots" in self.param.watchers else plots
 
-    def _show_charts(self, charts: dict[str, Chart], plots: dict[str, Any]) -> None:
+    def _show_charts(self, charts: dict[str, Chart]) -> None:
         """New data go down pipes into the figures on show. Only a new structure is rendered afresh."""
+        plots = overlays(charts, live=True)
         structure = [
-            (
-                name,
-                structure_of(chart),
-                [layer.style for layer in chart.layers],
-                chart.x.label,
-                chart.y.label,
-                list(plots[name].keys()),
-            )
+            (name, structure_of(chart), [layer.style for layer in chart.layers], chart.x.label, chart.y.label)
             for name, chart in charts.items()
         ]
         if structure == self._structure:
