@@ -24,7 +24,8 @@ from .view import described
 MEGABYTES = 8.0
 SECONDS = 9.0  # of CPU for the frames of one file, which leaves time to compress them
 LEAST_SECONDS = 1.0  # for each step of a long lesson
-PILOT = 16  # frames, to learn what one costs
+#: To learn what a frame costs. It takes many where, as on elicit, a few frames cost far more than the rest.
+PILOT_SHARE, PILOT_FRAMES, PILOT_SECONDS = 0.1, 300, 1.0
 
 
 class Standalone(NamedTuple):
@@ -60,12 +61,14 @@ def _cost_of_a_frame(scene: Scene, share: float) -> Generator[float, None, float
     """In seconds of CPU. Each frame is timed alone, since the next may be worked out in another thread."""
     costs = []
     started = time.thread_time()
-    for _ in scene.record(scene.thinned(PILOT), Store()):
+    for _ in scene.record(scene.thinned(min(PILOT_SHARE * scene.size, PILOT_FRAMES)), Store()):
         costs.append(time.thread_time() - started)
+        if sum(costs[1:]) > PILOT_SECONDS:
+            break
         yield share
         started = time.thread_time()
-    # The median, since the first also renders the figures, and a job that frames share is done only once.
-    return max(statistics.median(costs), 1e-4)
+    # The first also renders the figures, and does any job that the frames share.
+    return max(statistics.mean(costs[1:] or costs), 1e-4)
 
 
 def _note(scene: Scene) -> str:
