@@ -43,8 +43,7 @@ def draw_controls(form: Form, default: int, most: int = MOST_DRAWS) -> tuple[int
 
 def seed_control(form: Form, label: str = "Draw again") -> int:
     seed = form.whole("seed", "Seed", 1, (), 0, MOST_SEED)
-    if label:
-        form.button("redraw", label, Change({"seed": (seed + 1) % MOST_SEED}))
+    form.button("redraw", label, Change({"seed": (seed + 1) % MOST_SEED}))
     return seed
 
 

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from dashboard.controls.common import seed_control
+from dashboard.controls.common import MOST_SEED
 from dashboard.kit.axes import Axes, Axis
 from dashboard.kit.cards import Card, Chart, Frame, Grid, Page, Table
 from dashboard.kit.cells import Cell, Prose
@@ -53,7 +53,7 @@ class Evidence:
 
 
 def show(form: Form, axes: Axes) -> Frame:
-    seed = seed_control(form, "")
+    seed = form.whole("seed", "Seed", 1, (1, 2, 3, 4, 5), 0, MOST_SEED)
     # Results are never stored. A link that says they were asked for computes them afresh.
     wanted = form.read("run", "no", lambda text: yes_or_no(text, "run"))
     total = len(all_checks()) + len(examples())

@@ -4,6 +4,7 @@ import tomllib
 import pytest
 
 from dashboard.hosts.server.start import prepare
+from dashboard.kit.cells import Slot
 from dashboard.pages import PAGES
 from dashboard.visitor.lesson_files import lesson_paths
 from dashboard.visitor.lesson_text import BRACES
@@ -52,6 +53,15 @@ def test_files_of_format_1_still_open_whole(path):
     assert [step.words for step in steps] == [[each[half]] for each in written for half in ("predict", "notice")]
     for each, answer in zip(written, steps[1::2], strict=True):
         assert {*each.get("before", ()), *each.get("set", ())} <= answer.texts.keys()
+
+
+@pytest.mark.parametrize("name", lesson_paths())
+def test_every_step_keeps_a_slider_that_can_be_seen(name):
+    tab = Tab(f"lesson={name}")
+    for step in tab.visit.teaching.lesson.steps:
+        cells = [cell for card in tab.frame.cards.values() for row in getattr(card, "rows", ()) for cell in row]
+        assert not tab.visit.picture.form.controls[step.slider]["in_table"] or Slot(step.slider) in cells
+        tab.send(lesson="next")
 
 
 def test_every_page_has_a_lesson():

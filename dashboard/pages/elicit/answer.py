@@ -35,7 +35,7 @@ def answer_controls(form: Form, question: Question, alone: bool, hidden: bool = 
         if question.method == "roulette":
             chips = _chips(form, question, example=is_example(question) and not alone)
         else:
-            quantiles = _quantiles(form, question, alone)
+            quantiles = _quantiles(form, question, alone, () if alone or hidden else _stops(question))
     expert = Expert("", quantiles, chips)
     chances = len(question.asked) or LEAST_COLUMNS + 1
     if chips and not obstacles(question, expert):
@@ -128,11 +128,10 @@ def _chips(form: Form, question: Question, example: bool) -> Chips | None:
     return Chips(tuple(counts), low, high) if math.isfinite(high - low) else None
 
 
-def _quantiles(form: Form, question: Question, alone: bool) -> tuple[Judgement, ...]:
+def _quantiles(form: Form, question: Question, alone: bool, stops: Stops) -> tuple[Judgement, ...]:
     texts = form.state.texts
     untouched = all(texts.get(_name(p), to_text(value)) == to_text(value) for p, value in EXAMPLE_VALUES.items())
     examples = EXAMPLE_VALUES if is_example(question) and untouched and not alone else {}
-    stops = () if alone else _stops(question)
     given: dict[float, float] = {}
     for chance in _in_asking_order(question):
         label = _wording(question, chance, given.get(0.5))

@@ -31,6 +31,7 @@ from .question import amount, name_of
 #: The pool's quantiles that are shown, and to which one curve is fitted in its place.
 LEVELS = (0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
 SHOWN = [0, 3, 6]
+WEIGHTS = linear_stops(0, 5, 0.25)
 LONGEST_NAME = 14
 FEW = 5  # experts, whose table fits under the charts
 
@@ -87,13 +88,12 @@ class Pool:
 
 def weighted(form: Form, experts: Sequence[Expert]) -> tuple[Expert, ...]:
     """A weight goes with its name, so it stays when other lines of the box come and go."""
+
+    def weight(expert: Expert) -> float:
+        return form.number(_weight_name(expert), f"Weight of {expert.name}", expert.weight, WEIGHTS, NON_NEGATIVE)
+
     with form.in_table():
-        return tuple(
-            replace(
-                each, weight=form.number(_weight_name(each), f"Weight of {each.name}", each.weight, (), NON_NEGATIVE)
-            )
-            for each in experts
-        )
+        return tuple(replace(each, weight=weight(each)) for each in experts)
 
 
 def member_of(question: Question, expert: Expert) -> Member | str:

@@ -4,6 +4,7 @@ import math
 
 from dashboard.kit.fields import PER_CENT, FieldError
 from dashboard.kit.form import Form, refit
+from dashboard.kit.stops import linear_stops
 from dashboard.kit.words import number, rounded, to_text
 from priors.elicitation.experts import Question
 from priors.parameters import EXTENDED_REAL
@@ -33,7 +34,7 @@ def question_controls(form: Form) -> Question:
     if method == "quantiles":
         return Question(quantity, unit, lower, upper, method, _chances(form))
     if method == "roulette":
-        bins = form.whole("bins", "Columns", EXAMPLE.bins, (), 3, MOST_BINS)
+        bins = form.whole("bins", "Columns", EXAMPLE.bins, linear_stops(3, MOST_BINS, 1), 3, MOST_BINS)
         low = form.optional("from", "The grid starts at", None, unit, hint=_hint(lower))
         high = form.optional("to", "The grid ends at", None, unit, hint=_hint(upper))
         return Question(quantity, unit, lower, upper, method, bins=bins, grid_low=low, grid_high=high)
