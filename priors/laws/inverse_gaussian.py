@@ -43,6 +43,7 @@ class InverseGaussian(SolvedLaw):
         stan=Stan("inverse_gaussian($mu, $lam)", STAN_DENSITY),
         r=R.named("invgauss", "mean = $mu, shape = $lam", package="statmod"),
         aliases=(
+            Alias("SciPy", "wald(scale)", "scale, scale"),
             Alias("PyMC", "Wald(mu, *, phi)", "mu, mu * phi"),
             Alias("PyMC", "Wald(*, lam, phi)", "lam / phi, lam"),
         ),

@@ -35,6 +35,7 @@ class Weibull(Law):
         r=R.named("weibull", "shape = $shape, scale = $scale"),
         aliases=(
             Alias("Stan", "rayleigh(sigma)", "2, sqrt(2) * sigma"),
+            Alias("SciPy", "rayleigh(scale)", "2, sqrt(2) * scale"),
             Alias("JAGS", "dweib|dweibull(shape, lambda_)", "shape, lambda_ ** (-1 / shape)"),
         ),
     )

@@ -20,7 +20,7 @@ from .constants import Scope
 from .findings import AnyLaw
 from .forms import OWN, SIZE, Form, forms
 from .limits import MOST_COMPONENTS
-from .syntax import called, spelt, variable_name
+from .syntax import DOT, called, spelt, variable_name
 from .values import Value, broadcast, entries_of
 
 Bounds: TypeAlias = tuple[float, float]
@@ -65,7 +65,7 @@ def laws_of(call: Call, library: str, scope: Scope, notes: list[str], size: int 
     """One law, or one for each element if the arguments are vectors. `size` is that of a matrix or a simplex."""
     candidates = forms(library).get(call.name)
     if not candidates:
-        raise InputError(NOT_READ.get(call.name, f"Priors has no law for {call.name}"))
+        raise InputError(NOT_READ.get(call.name, f"Priors has no law for {call.name.replace(DOT, '.')}"))
     complaint = ""
     for form in candidates:
         bound = _bind(call, form, library)

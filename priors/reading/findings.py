@@ -17,7 +17,7 @@ UNNAMED = "x"
 LONGEST_QUOTE = 200
 FLAT = "Its prior is flat, which is no distribution"
 LIKELIHOOD = "It is about data, so it is the likelihood and not a prior"
-OPERAND = "It does arithmetic on a law, which gives another law. Write a name such as Half-Normal as HalfNormal"
+OPERAND = "It computes with a law, which may give another law. Write a name such as Half-Normal as HalfNormal"
 
 
 class Prior(NamedTuple):

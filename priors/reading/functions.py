@@ -46,8 +46,8 @@ SYNONYMS = {"power": "pow", "fabs": "abs", "qlogis": "logit"} | dict.fromkeys(
 CASTS = {"array", "asarray", "as_tensor", "as_tensor_variable", "tensor", "float", "float64", "to_vector"}
 FILLS = {"zeros": 0, "zeros_vector": 0, "ones": 1, "ones_vector": 1}
 REPEATS = {"rep", "repeat", "rep_vector", "rep_row_vector", "rep_array"}
-
-
-def is_arithmetic(name: str) -> bool:
-    """Whether the function of this name changes a number."""
-    return name in FUNCTIONS or name in SYNONYMS
+#: These only hold or show a law, or its draws. Any other function may make another law of it.
+HOLDERS = CASTS | {
+    *("list", "tuple", "dict", "append", "c", "matrix", "cbind", "data.frame", "tibble", "replicate", "return"),
+    *("print", "display", "summary", "plot", "hist", "curve", "lines", "density", "dens", "draw"),
+}

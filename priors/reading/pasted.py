@@ -65,7 +65,8 @@ def likely_libraries(text: str) -> list[str]:
         return settled
     called = set(re.findall(r"\b(\w++)(?:\.\w++)?\s*\(", code))
     called |= {f"d{name[1:]}" for name in called if name.startswith("r")}  # R's samplers
-    return [library for library, spelt in CANDIDATES.items() if called & forms(spelt).keys()] or ["Stan"]
+    known = [library for library, spelt in CANDIDATES.items() if called & forms(spelt).keys()]
+    return known or (["JAGS", "rethinking"] if re.search(BUGS_LAW, code) else ["Stan"])
 
 
 def unquoted(text: str, keep_script: bool) -> str:

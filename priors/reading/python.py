@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..laws.uniform import Uniform
 from .calls import Call, confined
 from .findings import FLAT, LIKELIHOOD, OPERAND, AnyLaw, Entry, Findings
-from .functions import is_arithmetic
+from .functions import HOLDERS
 from .patterns import recognise, squeezed
 from .python_laws import METHODS, PythonLaws, head
 from .python_source import Source
@@ -85,7 +85,9 @@ class Script:
                 named = [
                     (child, "") for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)
                 ]
-        computes = isinstance(node, ast.BinOp | ast.UnaryOp) or is_arithmetic(called(node))
+        computes = isinstance(node, ast.BinOp | ast.UnaryOp) or (
+            isinstance(node, ast.Call) and called(node) not in HOLDERS
+        )
         for child, child_name in named:
             for site in self._sites(child, child_name):
                 is_value = not site.name and called(site.node) not in METHODS - {"rvs"}

@@ -8,10 +8,10 @@ from .calls import Call, bounds_of, confined, laws_of, mixed
 from .constants import Scope
 from .findings import OPERAND, AnyLaw, Findings
 from .forms import forms
-from .functions import is_arithmetic
+from .functions import HOLDERS
 from .patterns import recognise
 from .r_assignments import ARROWS
-from .statements import Statement
+from .statements import CONTROL, Statement
 from .syntax import NOT_UNDERSTOOD, expression
 from .tokens import Token, Tokens, calls, compact, is_call, partition, split, walk
 from .values import entries_of
@@ -64,10 +64,12 @@ def _read_calls(tokens: Tokens, scope: Scope, findings: Findings) -> None:
 
 
 def _operands(tokens: Tokens) -> Iterator[Token]:
-    """Every token that is within some arithmetic, such as a product or `abs(...)`."""
+    """Every token that is within some arithmetic, such as a product, or is given to a function such as `pmax`."""
     for part in split(tokens):
         if any(token.text in SIGNS for token in part):
             yield from walk(part)
             continue
         for i, token in enumerate(part):
-            yield from walk(token.inside) if i and is_arithmetic(part[i - 1].text) else _operands(token.inside)
+            is_given = is_call(part[i - 1 : i + 1]) and part[i - 1].text not in HOLDERS | CONTROL | {"function"}
+            for argument in split(token.inside):
+                yield from walk(argument) if is_given and not partition(argument, "=")[1] else _operands(argument)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ..errors import InputError
 from ..laws.uniform import Uniform
-from .calls import NOT_READ, UNBOUNDED, Bounds, Call, bounds_of, confined, scales_of, single
+from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, scales_of, single
 from .findings import FLAT, LIKELIHOOD, AnyLaw, Entry, Findings
 from .forms import forms
 from .stan_declarations import TYPES, Declaration, declarations
@@ -94,10 +94,10 @@ class Program:
             self._read_sampling(left, right, statement, entry)
         elif sign == "+=" and compact(left) in ("target", "lprior"):  # brms gathers its priors in lprior
             self._read_increment(right, statement, entry)
-        elif _is_law(tokens) or (is_call(tokens) and tokens[0].text in NOT_READ):
-            self.findings.add(entry, stan_laws(Call.of(expression(tokens)), self.scope, entry.notes))
         elif is_call(tokens) and DENSITY.fullmatch(tokens[0].text):
             self._read_increment(tokens, statement, entry)
+        elif _is_law(tokens) or (is_call(tokens) and not statement.heads and tokens[0].text not in ASIDES):
+            self.findings.add(entry, stan_laws(Call.of(expression(tokens)), self.scope, entry.notes))
         elif tokens[0].text not in ASIDES:
             self.covered |= names_in(tokens)
             raise InputError(

@@ -12,7 +12,8 @@ from .tokens import CLOSERS, Token, Tokens, split, walk
 #: Stands for the dot of R's `tau.b`, since Python allows it in a name.
 DOT = "·"
 KEYWORDS = re.compile(rf"\b({'|'.join(keyword.kwlist)})_\b")
-OPERATORS = {"^": "**", ".^": "**", ".*": "*", "./": "/", "|": ",", "'": ""}
+#: A lone dot would be Python's, and make a `gamma` of `dscaled.gamma`. It becomes a mark that is no one's.
+OPERATORS = {"^": "**", ".^": "**", ".*": "*", "./": "/", "|": ",", "'": "", ".": "?"}
 NOT_UNDERSTOOD = "It is not written as a prior or a number that Priors can read"
 
 

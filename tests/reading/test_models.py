@@ -131,6 +131,7 @@ def test_a_whole_model(file, ending):
         ("from scipy.stats import (beta as B)\nh = {'a': 2, 'b': 3}\np = B(h['a'], h['b'])", "{'p': Beta(2, 3)}"),
         ('pm.Dirichlet("w", 3 * [2])', "{'w': Dirichlet([2, 2, 2])}"),
         ("stats.expon(0, 2)", "{'x': Exponential(0.5)}"),
+        ("s ~ dhalfnorm(0, 2)", "{'s': HalfNormal(2)}"),
         ("gamma(2, 0.1)", "{'x': Gamma(2, 0.1)}"),
         ("gamma(2, loc=1, scale=4)", "{'x': Affine(Gamma(2, 0.25), 1)}"),
         ("stats.beta(2, 5, 10, 90)", "{'x': Affine(Beta(2, 5), 10, 90)}"),

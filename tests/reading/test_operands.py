@@ -17,6 +17,9 @@ from priors.reading import read_model
         "b = 1 + 2 * dist.Normal(0, 1)",
         "b <- 1 + 2 * rnorm(n, 0, 1)",
         "tau <- abs(rnorm(n, 0, 1))",
+        "tau <- pmax(0, rnorm(n, 0, 1))",
+        "tau = np.clip(stats.norm.rvs(0, 1), 0, 5)",
+        "σ ~ truncated(Normal(0, 1), 0, Inf)",
     ],
 )
 def test_an_operand_is_named_and_not_read(text):
@@ -33,10 +36,17 @@ def test_an_operand_is_named_and_not_read(text):
         "cost = -stats.norm.logpdf(z, -1, 2) + 3",
         "lp <- lp + dnorm(z, -1, 2, log = TRUE)",
         "z <- rnorm(2 * n, -1, 4 / 2)",
+        "z <- matrix(rnorm(2 * n, -1, 2), n)",
+        "z <- mutate(d, z = rnorm(n, -1, 2))",
+        "fit = calibrate(model, z=stats.norm(-1, 2))",
     ],
 )
 def test_a_variable_with_its_own_name_keeps_its_law(text):
     assert dict(read_model(text)) == {"z": Normal(-1, 2)}
+
+
+def test_the_end_of_a_dotted_name_is_no_law_of_stans():
+    assert not read_model("tau ~ scaled.gamma(1, 2);", "Stan")
 
 
 def test_bambi():
@@ -48,6 +58,14 @@ def test_bambi():
     assert [line.name for line in reading.unread] == ["1|g"]
 
 
-@pytest.mark.parametrize(("text", "reason"), [("N(0, 4)", "sd or a variance"), ("prior(horseshoe(1))", "sparsity")])
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("N(0, 4)", "sd or a variance"),
+        ("prior(horseshoe(1))", "sparsity"),
+        ("gumbel(0, 1)", "no law for gumbel"),
+        ("tau ~ dscaled.gamma(1, 2)", "no law for dscaled.gamma"),
+    ],
+)
 def test_a_well_known_name_gets_its_own_reason(text, reason):
     assert reason in read_model(text).unread[0].reason
