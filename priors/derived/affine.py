@@ -73,12 +73,16 @@ class Affine(Monotone):
         return self._in_order(self.base.tail_indices)
 
     @cached_property
-    def line(self) -> AffineLine:
-        low, high = self.support
-        return AffineLine(float(low), float(high), self.base.line, self.shift, self.scale)
+    def line(self) -> Line:
+        """Log odds are the same in any units. So a mixture can share them, and need not round x beside a pole."""
+        low, high = map(float, self.support)
+        base = self.base.line
+        if type(base) is Line and 0 < high - low < math.inf:
+            return Line(low, high)
+        return AffineLine(low, high, base, self.shift, self.scale)
 
     def unconstrained_logpdf(self, t: Array) -> Array:
-        return self.base.unconstrained_logpdf(self.line.on_base(t))
+        return self.base.unconstrained_logpdf(t if self._rising else -t)
 
     def logpdf(self, x: ArrayLike) -> Array:
         """The log density."""

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from priors import Beta, Gamma, Normal, Poisson, StudentT, Truncated
+from priors import Beta, Gamma, Mixture, Normal, Poisson, StudentT, Truncated, Uniform, update
 from priors.derived.affine import Affine
 from priors.derived.weighted import Weighted
 from priors.errors import InputError
@@ -34,6 +34,13 @@ def test_values_moments_and_draws(law, truth):
 @pytest.mark.parametrize(("law", "truth"), CASES, ids=lambda each: "")
 def test_quadrature_sees_all_of_it_poles_included(law, truth):
     assert_allclose(Weighted(law, np.zeros_like).moments(), truth.stats("mvsk"), rtol=1e-7, atol=1e-8)
+
+
+def test_a_pool_of_percentages_with_poles_updates_as_a_share():
+    pool = Mixture([Affine(Beta(0.19, 0.19), 0, 100), Uniform(0, 100)], [1, 1])
+    chances = stats.betabinom.pmf(10, 10, [0.19, 1], [0.19, 1])
+    mean = np.average([10.19 / 10.38, 11 / 12], weights=chances)
+    assert update(Affine(pool, 0, 0.01), binomial=(10, 10)).mean() == pytest.approx(mean, rel=1e-7)
 
 
 def test_the_ends_are_exact_whatever_the_rounding():
