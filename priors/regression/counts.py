@@ -8,6 +8,8 @@ import numpy as np
 from scipy import special
 
 from ..arrays import BLOCK, Array, blocks, pick
+from ..laws.binomial import Binomial
+from ..laws.poisson import Poisson
 
 #: Below this mean the probabilities are summed from 0.
 SUMMED_BELOW = 12.0
@@ -34,10 +36,14 @@ def _quantiles(u: Array, mean: Array, p: Array) -> Array:
     u, mean = u.ravel(), mean.ravel()
     p = p.ravel() if p.ndim else p
     out = np.empty(u.size)
+    close_calls = []
     for part in blocks(u.size, 4 * BLOCK):  # long, since each makes many calls
         out[part] = _summed(u[part], mean[part], pick(p, part))
         large = np.flatnonzero(mean[part] >= SUMMED_BELOW) + part.start
-        out[large] = _expanded(u[large], mean[large], pick(p, large))
+        out[large], doubtful = _expanded(u[large], mean[large], pick(p, large))
+        close_calls.append(large[doubtful])
+    if (close := np.concatenate(close_calls)).size:
+        out[close] = _walked(np.maximum(out[close], 0), u[close], mean[close], pick(p, close))
     return out.reshape(shape)
 
 
@@ -66,7 +72,8 @@ def _summed(u: Array, mean: Array, p: Array) -> Array:
     return out
 
 
-def _expanded(u: Array, mean: Array, p: Array) -> Array:
+def _expanded(u: Array, mean: Array, p: Array) -> tuple[Array, Array]:
+    """The quantiles, and which of them may be a little off."""
     z = special.ndtri(u)
     square = z * z
     pq = p * (1 - p)
@@ -75,20 +82,14 @@ def _expanded(u: Array, mean: Array, p: Array) -> Array:
     x = mean + sd * z + (2 + 2 * p + (1 - 2 * p) * square) / 6 + z * (14 * pq - 2 - (1 + 2 * pq) * square) / (72 * sd)
     k = np.where(np.isfinite(mean), np.floor(x), np.inf)
     error = (4 + square * (2 + square)) / (80 * variance)
-    doubtful = np.flatnonzero((variance < EXACT_FROM) & ((np.abs(x - k - 0.5) > 0.5 - error) | (square > 9)))
-    k[doubtful] = _walked(np.maximum(k[doubtful], 0), u[doubtful], mean[doubtful], pick(p, doubtful))
-    return k
+    return k, (variance < EXACT_FROM) & ((np.abs(x - k - 0.5) > 0.5 - error) | (square > 9))
 
 
 def _walked(k: Array, u: Array, mean: Array, p: Array) -> Array:
     """From a near guess to the least k whose cdf reaches u."""
-
-    def cdf(k: Array) -> Array:
-        if not p.any():
-            return np.where(k < 0, 0, special.pdtr(k, mean))
-        failures = np.round(mean / p) - k
-        return np.where(k < 0, 0, np.where(failures > 0, special.betaincc(k + 1, failures, p), 1))
-
-    while (step := (cdf(k) < u) * 1.0 - (cdf(k - 1) >= u)).any():
-        k = k + step
-    return k
+    law = Binomial(np.round(mean / p), p) if p.any() else Poisson(mean)
+    while True:
+        reached, passed = law.cdf([k, k - 1]) >= u
+        if np.all(reached & ~passed):
+            return k
+        k = k + ~reached - passed

@@ -1,5 +1,6 @@
 """A regression's prior predictive, against closed forms."""
 
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -169,6 +170,16 @@ def test_counts_are_exact_quantiles():
     trials = np.floor(10 ** rng.uniform(0, 4, u.size))
     chance = special.expit(rng.normal(0, 2, u.size))
     assert_array_equal(binomial_quantiles(u, trials, chance), stats.binom.ppf(u, trials, chance))
+
+
+@pytest.mark.parametrize("mean", [1e8, 1e10])
+def test_a_huge_count_far_out_is_exact_where_scipys_cdf_is_not(mean):
+    u = 1 - 1e-6
+    (k,) = poisson_quantiles(np.array([u]), np.array([mean]))
+    with mpmath.workdps(40):
+        mass = mpmath.exp(k * mpmath.log(mean) - mean - mpmath.loggamma(k + 1))
+    above = float(mass) * np.cumprod(mean / (k + np.arange(1, 10 * mean**0.5))).sum()
+    assert above <= 1 - u < above + mass
 
 
 @pytest.mark.parametrize("shape", [0.01, 0.7, 40])
