@@ -60,7 +60,7 @@ def parse(file: str, text: str) -> LessonFile:
         hint = r". Put text that has commands such as \sigma in 'single quotes'" if "\\" in text else ""
         raise InputError(f"{file}: {error}{hint}") from None
     if document.get("format", 1) not in (1, 2):
-        raise InputError(f"{file}: this version of Priors reads format 1 and 2, and not {document['format']}")
+        raise InputError(f"{file}: this version of Priors reads format 1 and 2, and not {document['format']!r}")
     title, steps = document.get("title", ""), document.get("step")
     if document.keys() - {"format", "title", "step"} or not (
         isinstance(title, str) and isinstance(steps, list) and steps

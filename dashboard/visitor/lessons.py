@@ -94,7 +94,7 @@ def _halves(
     number: int, step: Mapping[str, Any], earlier: list[LessonStep], last_page: str, version: int
 ) -> Iterator[LessonStep]:
     with _blaming("page: "):
-        page = one_of(step.get("page", last_page), "it", PAGES)
+        page = one_of(step.get("page", last_page).casefold(), "it", PAGES)
     left = next((half.texts for half in reversed(earlier) if half.page == page), {})
     with _blaming("before: "):
         question, before = _set(page, PAGES[page].format_1 if version == 1 else {}, step.get("before", left))

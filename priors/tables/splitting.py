@@ -59,11 +59,16 @@ def separator_of(content: bytes) -> str:
         # Split at its spaces, “1, 2” would pass for two numbers with decimal commas.
         cells = [cell.strip() for row in rows for cell in row if not is_missing(cell.strip())]
         share = sum(is_value(cell) and not cell.endswith(",") for cell in cells) / max(len(cells), 1)
-        headed = any(len(row) == width and not any(map(is_value, row)) for row in rows)
+        headed = any(len(row) == width and _is_header(row) for row in rows)
         even = count == len(rows) if mark == ALIGNED else count >= 0.8 * len(rows)
         return mark == "\t", headed and even and share > 0, share if even or mark != ALIGNED else 0
 
     return max((mark for mark in SEPARATORS if 2 * len(splits[mark]) > with_digits), key=merit, default=",")
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Split at its spaces, “name, 25%, weight” would pass for one of words alone."""
+    return not any(map(is_value, cells)) and not all(cell.endswith((",", ";")) for cell in cells[:-1])
 
 
 def blocks_of(content: bytes, separator: str) -> Iterator[Block]:

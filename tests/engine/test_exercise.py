@@ -76,6 +76,8 @@ def test_a_fault_is_named(old, new, words):
         "A,probability,B,note\n25,2.5E-01,10,low\n30.5,0.5,20,mid\n40,0.75,35,high\n2,weight,1,",
         ",A,B\n25%,25,10\nmedian,30.5,20\n75%,40,35\nWeight,2,1",
         "expert,chance,value,weight\nA,25%,25,2\n,50%,30.5,\n,75%,40,\nB,75%,35,1\nb.,25%,10,1\nB,50%,20,1",
+        "expert, 25%, median, 75%, weight\nA, 25, 30.5, 40, 2\nB, 10, 20, 35, 1",
+        "expert; 25%; median; 75%; weight\nA; 25; 30,5; 40; 2\nB; 10; 20; 35; 1",
     ],
 )
 def test_every_layout_gives_the_same_experts(table):

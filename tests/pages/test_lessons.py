@@ -128,6 +128,11 @@ notice = "f"
 """
 
 
+def test_a_page_is_named_in_any_letter_case(own):
+    own("week3", GOOD + 'page = "Tails"')
+    assert Tab("page=gig&lesson=week3").visit.picture.page.name == "tails"
+
+
 def test_a_named_lesson_crosses_pages_and_puts_them_all_back(own):
     own("week3", WEEK)
     tab = Tab("page=tails&nu=7").send(page="gig").set(p=2).send(lesson="next")
