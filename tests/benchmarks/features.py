@@ -13,7 +13,7 @@ import panel as pn
 from playwright.sync_api import sync_playwright
 
 import priors
-from dashboard.hosts.files import export
+from dashboard.hosts.files import export, write_site
 from dashboard.hosts.notebook.pages import identifier_of
 from dashboard.pages import PAGES
 from priors import gibbs
@@ -90,6 +90,14 @@ def report_hosts():
         print_row(name, round(1e3 * opened), round(1e3 * np.median(moves)), *written)
 
 
+def report_site():
+    with TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        *lessons, _ = write_site(Path(folder), None, 8)
+        size = sum(path.stat().st_size for path in Path(folder).iterdir())
+        print(f"A site of {len(lessons)} lessons: {time.perf_counter() - start:.0f} s, {size / 1e6:.0f} MB")
+
+
 def report_browser(page, address):
     def ms(*actions):
         start = time.perf_counter()
@@ -159,6 +167,7 @@ def report_served():
 
 
 if __name__ == "__main__":
-    parts = {"fits": report_fits, "library": report_library, "hosts": report_hosts, "served": report_served}
+    reports = report_fits, report_library, report_hosts, report_site, report_served
+    parts = {report.__name__.removeprefix("report_"): report for report in reports}
     for part in sys.argv[1:] or parts:
         parts[part]()
