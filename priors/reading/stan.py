@@ -11,7 +11,7 @@ from .calls import UNBOUNDED, Bounds, Call, bounds_of, confined, scales_of, sing
 from .findings import FLAT, LIKELIHOOD, AnyLaw, Entry, Findings
 from .forms import forms
 from .stan_declarations import TYPES, Declaration, declarations
-from .stan_densities import StanScope, densities, stan_laws
+from .stan_densities import StanScope, densities, kept_between, stan_laws
 from .statements import Statement, statements
 from .syntax import NOT_UNDERSTOOD, expression, identifier, named_variable, spelt
 from .tokens import STAN, Tokens, compact, is_call, names_in, partition, tokenize
@@ -124,7 +124,8 @@ class Program:
         if compact(tokens) == "lprior":
             return
         try:
-            terms = densities(expression(tokens), self.scope)
+            total = expression(tokens)
+            terms = densities(total, self.scope)
         except InputError:
             self.covered |= names_in(tokens)
             raise
@@ -132,7 +133,11 @@ class Program:
             self.covered |= {spelt(node) for node in ast.walk(term.variable) if isinstance(node, ast.Name)}
             with self.findings.attempt(Entry(entry.line, entry.source)) as part:
                 variable = self._variable(term.variable, statement, part)
-                self._keep(part, variable, term.laws(self.scope, part.notes, self._size(part)), UNBOUNDED)
+                # A line that is pasted without its declaration still tells of the bounds there.
+                bounds = (
+                    UNBOUNDED if terms[1:] or self._declaration(part) else bounds_of(*kept_between(total), self.scope)
+                )
+                self._keep(part, variable, term.laws(self.scope, part.notes, self._size(part)), bounds)
 
     def _variable(self, node: ast.expr, statement: Statement, entry: Entry) -> str:
         """Names the entry. Gives that name too, if the line is sure to apply to all that it stands for."""

@@ -72,6 +72,19 @@ def densities(node: ast.expr, scope: StanScope) -> list[Density]:
     return found
 
 
+def kept_between(node: ast.expr) -> tuple[ast.expr | None, ast.expr | None]:
+    """The bounds whose mass the sum divides by, as brms writes it: `- 1 * normal_lccdf(0 | 0, 1)` and the like."""
+    calls = [each for term, is_added in _terms(node) if not is_added for each in ast.walk(term)]
+    above, below = (
+        [Call.of(each).need(0) for each in calls if isinstance(each, ast.Call) and called(each).endswith(suffix)]
+        for suffix in ("_lccdf", "_lcdf")
+    )
+    match above, below:
+        case ([lower, upper], []) | ([], [upper, lower]):  # within log_diff_exp
+            return lower, upper
+    return next(iter(above), None), next(iter(below), None)
+
+
 def _terms(node: ast.expr, is_added: bool = True) -> Iterator[tuple[ast.expr, bool]]:
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):

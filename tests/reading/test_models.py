@@ -131,6 +131,15 @@ def test_a_whole_model(file, ending):
         ("from scipy.stats import (beta as B)\nh = {'a': 2, 'b': 3}\np = B(h['a'], h['b'])", "{'p': Beta(2, 3)}"),
         ('pm.Dirichlet("w", 3 * [2])', "{'w': Dirichlet([2, 2, 2])}"),
         ("stats.expon(0, 2)", "{'x': Exponential(0.5)}"),
+        (
+            "lprior += student_t_lpdf(s | 3, 0, 2.5) - 1 * student_t_lccdf(0 | 3, 0, 2.5);",
+            "{'s': HalfStudentT(2.5, 3)}",
+        ),
+        ("target += normal_lpdf(s | 0, 1) - normal_lcdf(2 | 0, 1);", "{'s': TruncatedNormal(0, 1, upper=2)}"),
+        (
+            "lprior += normal_lpdf(s | 0, 1) - 1 * log_diff_exp(normal_lcdf(2 | 0, 1), normal_lcdf(1 | 0, 1));",
+            "{'s': TruncatedNormal(0, 1, 1, 2)}",
+        ),
         ("s ~ dhalfnorm(0, 2)", "{'s': HalfNormal(2)}"),
         ("gamma(2, 0.1)", "{'x': Gamma(2, 0.1)}"),
         ("gamma(2, loc=1, scale=4)", "{'x': Affine(Gamma(2, 0.25), 1)}"),
