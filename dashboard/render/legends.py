@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bokeh.models import Legend, LegendItem
+from bokeh.models.annotations import Legend, LegendItem
 
 from dashboard.kit.cards import Chart
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from .headings import DEVIATION, ERROR
+from .headings import DEVIATION, ERROR, PROPORTION
 from .sheet import Sheet
 
 Arm = tuple[str, ...]
@@ -76,7 +76,9 @@ def arm_columns(sheet: Sheet, usable: Collection[int], chosen: Mapping[str, int]
     for i, (role, arm, weak) in parses.items():
         if not (weak and role == "events" and _has_rival(i, arm, words, usable, parses)):
             arms.setdefault(arm, {}).setdefault(role, []).append(i)
-    pair = _chosen_arms(chosen, words, arms) or _two_arms(arms)
+    pair = _chosen_arms(chosen, words, arms)
+    if not pair and _may_be_outcomes(sheet, arms, pair := _two_arms(arms)):
+        return {}
     # Papers head each arm's size with a bare “n”, so that only its place says whose it is.
     sizes = [arms[arm]["n"] for arm in (("1",), ("2",)) if arms.get(arm, {}).keys() == {"n"}]
     if len(sizes) == len(pair) == 2 and not any("n" in arms[arm] for arm in pair):
@@ -176,6 +178,14 @@ def _two_arms(arms: Mapping[Arm, Mapping[str, list[int]]]) -> list[Arm]:
         return []
     first, second = set(pair[0]) - set(pair[1]), set(pair[1]) - set(pair[0])
     return pair[::-1] if leaning(second) > leaning(first) else pair
+
+
+def _may_be_outcomes(sheet: Sheet, arms: Mapping[Arm, Mapping[str, list[int]]], pair: list[Arm]) -> bool:
+    """Whether they could be two things that were counted in one group, as women and deaths are."""
+    if not pair or any(leaning(set(arm)) for arm in pair):
+        return False
+    first, second = ([sheet.packed[i] for i in arms[arm].get("n", ())] for arm in pair)
+    return bool(first and first == second) or all(re.fullmatch(PROPORTION, " ".join(arm)) for arm in pair)
 
 
 def leaning(name: set[str]) -> int:

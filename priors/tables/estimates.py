@@ -17,6 +17,7 @@ from .sheet import Sheet
 from .studies import MEASURES, RATIOS
 
 LEVELS = (0.95, 0.9, 0.99, 0.8)
+CENTRED = 0.005  # a lopsidedness that is as good as none
 WIDEST_T = 1.45  # Student's t over the Normal quantile, at 4 degrees of freedom
 SMALLEST_ERROR = 1e-60
 ZERO = "it must be positive, and 0 leaves the row incomplete"
@@ -75,7 +76,7 @@ def read_estimates(
     log_ratio = ratios or bool(re.fullmatch(headings.LOG, heading)) or measure in RATIOS
 
     if interval:
-        limits = _centred(cells, columns, interval, ratios, MOST_LOPSIDED * (2 if se else 1))
+        limits = _centred(cells, columns, interval, ratios, has_errors=bool(se))
         log_ratio = log_ratio or limits is not interval
         levels = np.full(len(sheet), level) if level else _levels(cells, columns)
         distinct, counts = np.unique(levels, return_counts=True)
@@ -122,11 +123,8 @@ def _stated_errors(cells: Cells, columns: Mapping[str, int], values: Mapping[str
     return errors[0].or_else(errors[1])
 
 
-def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratios: bool, most: float) -> Interval:
-    """On the scale of the effects. A log ratio may stand beside the limits of the ratio itself.
-
-    Where a standard error will check the width as well, a row can be allowed to be more lopsided.
-    """
+def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratios: bool, has_errors: bool) -> Interval:
+    """On the scale of the effects. A log ratio may stand beside the limits of the ratio itself."""
     estimate, lower, upper = interval
 
     readings = [interval.log()] if ratios else [interval, Interval(estimate, lower.log(), upper.log())]
@@ -136,6 +134,11 @@ def _centred(cells: Cells, columns: Mapping[str, int], interval: Interval, ratio
     if 2 * np.count_nonzero(limits.lopsidedness <= MOST_LOPSIDED) < np.count_nonzero(whole):
         hint = "Are these really ratios?" if ratios else "Check the choice of columns, and whether these are ratios"
         raise Question(f"The intervals are not centred on the estimates, so they give no standard errors. {hint}")
+    most = MOST_LOPSIDED
+    if has_errors:
+        most *= 2  # since they check the width as well
+    elif np.count_nonzero(limits.lopsidedness < CENTRED) >= max(0.75 * np.count_nonzero(whole), 3):
+        most /= 2  # these are not exact or profile intervals, so a lopsided one is more likely a slip
     cells.flag(limits.lopsidedness > most, Trouble.DOUBTFUL, "its interval is not centred on its estimate")
     return limits
 

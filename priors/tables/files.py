@@ -13,7 +13,7 @@ from ..errors import InputError
 from .choices import Choices
 from .faults import Question
 from .limits import MOST_BYTES, check_size
-from .numbers import MARKS, MISSING, is_missing, is_number
+from .numbers import MARKS, is_missing, is_number, missing_among
 from .pools import adds_up, labelled_summaries
 from .reader import read_sheet
 from .reading import read_rows
@@ -132,5 +132,5 @@ def read_column(sheet: Sheet, column: int, decimal: str) -> NDArray[Any]:
 
 def _strings(sheet: Sheet, column: int) -> NDArray[Any]:
     texts = sheet.texts(column)
-    shared = {text: "" if text.casefold() in MISSING else text for text in set(texts)}  # one string for each category
+    shared = {text: text for text in set(texts)} | dict.fromkeys(missing_among(texts), "")  # one string a category
     return np.fromiter(map(shared.get, texts), object, len(texts))

@@ -38,6 +38,13 @@ def is_missing(text: str) -> bool:
     return text.casefold() in MISSING
 
 
+def missing_among(cells: Iterable[str]) -> set[str]:
+    """Those of a column's cells that are missing. Beside a plus, a dash is a negative result."""
+    distinct = set(cells)
+    signs = {"-", "–"} if "+" in distinct else set()
+    return {cell for cell in distinct - signs if is_missing(cell)}
+
+
 def is_number(text: str) -> bool:
     return bool(_readings(text))
 

@@ -27,8 +27,8 @@ def outcomes_of(sheet: Sheet) -> dict[str, list[int]]:
     names = _revman_5(sheet) or _revman_web(sheet)
     found: dict[str, list[int]] = {}
     if not names:
-        names = _texts(sheet, "outcomes?( name)?|endpoint")
-        if not 1 < len(set(names)) <= min(len(names) / 2, MOST_OUTCOMES):
+        names = _named_outcomes(sheet)
+        if not 1 < len(set(names)) <= MOST_OUTCOMES:
             return {}
         found[ALL] = []
     for i, name in enumerate(names):
@@ -69,6 +69,16 @@ def outcome_in(sheet: Sheet) -> Outcome:
     first, second = (_distinct(sheet, f"group label {number}") for number in (1, 2))
     arms = (first[0], second[0]) if len(first) == len(second) == 1 else None
     return Outcome(sorted(summaries), repeats, named.pop() if len(named) == 1 else None, arms)
+
+
+def _named_outcomes(sheet: Sheet) -> list[str]:
+    """Each as it was first spelt, whatever its letter case later. Numbers that seldom repeat are results."""
+    for column in sheet.named("outcomes?( name)?|endpoint"):
+        texts = sheet.texts(column)
+        if column not in sheet.numeric or 2 * len(set(texts)) <= len(texts):
+            spellings: dict[str, str] = {}
+            return [spellings.setdefault(" ".join(text.casefold().split()), text) for text in texts]
+    return []
 
 
 def _texts(sheet: Sheet, pattern: str) -> list[str]:

@@ -22,8 +22,10 @@ CITATION = re.compile(r"(19|20)\d\d|et al")
 MOST_SCANNED = 200  # rows; in a longer table, only the ends and the most precise row are tried
 #: How near a pool's effect and standard error have to be, in standard errors. Mantel-Haenszel weights need the second.
 TIGHT, LOOSE = (0.03, 0.02), (0.2, 0.06)
-#: With numbers rounded by more than this, a study could pass for a pool by chance.
-MOST_SLACK = (0.15, 0.08)
+#: The most that is allowed for rounding, since a study could then pass for a pool by chance.
+#: The second is for a row that stands where a pool does, and which may only be asked about.
+MOST_SLACK, MOST_SLACK_IF_TYPICAL = (0.15, 0.08), (0.35, 0.25)
+SHARP = 0.03  # the rounding of a standard error, as a share of it, within which a match is no chance
 REML_STEPS = 6  # from DerSimonian and Laird's τ², which is near
 POOL = "it equals the pool of other rows, as a summary does"
 
@@ -69,10 +71,10 @@ def find_summaries(
     # Among “Smith 2004” and “Jones 2011”, a row called “Mortality” stands out as “Total” does.
     striking = unlike if 2 * len(unlike - named) < len(scanned - named) else named
 
-    def pools(i: int, members: NDArray[np.intp]) -> bool:
+    def pools(i: int, members: NDArray[np.intp], most_slack: tuple[float, float] = MOST_SLACK) -> bool:
         if members.size < (1 if i in named else 2):  # a subgroup of one study has a subtotal too
             return False
-        found = _is_pool(i, members, y, se, sums, LOOSE if i in striking else TIGHT)
+        found = _is_pool(i, members, y, se, sums, LOOSE if i in striking else TIGHT, most_slack)
         # One study may report a whole sample beside its parts. Which to use is the analyst's choice.
         return found and all(labels[j] != labels[i] for j in members.tolist())
 
@@ -85,10 +87,13 @@ def find_summaries(
     for i in sorted((ends | named) & scanned):
         members = np.flatnonzero(studies)
         members = members[members != i]
-        if members.size >= (2 if i in unlike else 3) and pools(i, members):
-            typical = i in (rows[0], rows[-1]) and se.values[i] < se.values[members].min()
-            cited = CITATION.search(labels[i])
-            beyond_chance = members.size > 2 and (i in striking or (typical and not cited))
+        if members.size < (2 if i in unlike else 3):
+            continue
+        cited = CITATION.search(labels[i])
+        typical = not cited and i in (rows[0], rows[-1]) and se.values[i] < se.values[members].min()
+        if pools(i, members, MOST_SLACK_IF_TYPICAL if typical and i in unlike else MOST_SLACK):
+            sharp = se.slack[i] < SHARP * se.values[i]
+            beyond_chance = members.size > 2 and (i in striking or (typical and sharp))
             # A row that is cited as a study is never swept out with the incomplete ones.
             unsure = Trouble.DOUBTFUL if cited else Trouble.LIKE_A_SUMMARY
             flags[i] = Flag(Trouble.SUMMARY if i in named or beyond_chance else unsure, POOL)
@@ -128,7 +133,13 @@ def _scan(
 
 
 def _is_pool(
-    i: int, members: NDArray[np.intp], y: Rounded, se: Rounded, sums: Array | None, tolerance: tuple[float, float]
+    i: int,
+    members: NDArray[np.intp],
+    y: Rounded,
+    se: Rounded,
+    sums: Array | None,
+    tolerance: tuple[float, float],
+    most_slack: tuple[float, float],
 ) -> bool:
     counted = sums is not None and not np.isnan(sums[:, i]).any()
     if sums is not None and counted:
@@ -139,8 +150,8 @@ def _is_pool(
     effect, error = y.values[i], se.values[i]
     slack = y.slack[i] + y.slack[members].mean() / members.size**0.5
     relative_slack = se.slack[i] / error + (se.slack[members] / se.values[members]).mean() / members.size**0.5
-    slack = min(slack, MOST_SLACK[0] * error)
-    relative_slack = min(relative_slack, MOST_SLACK[1])
+    slack = min(slack, most_slack[0] * error)
+    relative_slack = min(relative_slack, most_slack[1])
     if counted:
         tolerance = (LOOSE[0], np.inf)
     return any(

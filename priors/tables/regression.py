@@ -143,7 +143,7 @@ def _is_likely_predictor(sheet: Sheet, column: int) -> bool:
     if column in sheet.named(headings.IDENTIFIER):
         return False
     cells = sheet.samples[column]
-    levels = len({cell.casefold() for cell in cells})
+    levels = len(set(variables.categories_of(cells)))
     return column in sheet.numeric or levels == 2 or 2 < levels <= min(0.7 * len(cells), MOST_LEVELS_UNASKED)
 
 

@@ -63,6 +63,19 @@ ROLE_WORDS = {
     "n": "the sample sizes",
     "label": "the labels",
 }
+#: By role, the patterns of its headings, the best first; and the words that such a heading has.
+UNCERTAINTY: dict[str, tuple[str, ...]] = {
+    "se": headings.STANDARD_ERROR,
+    "variance": headings.VARIANCE,
+    "lower": (headings.LOWER,),
+    "upper": (headings.UPPER,),
+}
+WORDS = {
+    "se": headings.STANDARD_ERROR[0],
+    "variance": headings.VARIANCE[0],
+    "lower": headings.LOWER_WORDS,
+    "upper": headings.UPPER_WORDS,
+}
 WINDOW = 4  # an estimate and its limits stand within this many columns of numbers
 
 
@@ -95,16 +108,13 @@ def _estimate_columns(sheet: Sheet, free: list[int], chosen: Mapping[str, int]) 
     if not sheet.is_named and len(pair) == 2 and not all(map(is_year, sheet.samples[pair[0]])):
         return {"estimate": pair[0], "se": pair[1]}
     estimates = _first(sheet, free, headings.POOLED, headings.LOG, headings.ESTIMATE, headings.RATIO, "mean")
-    errors, variances = headings.STANDARD_ERROR, headings.VARIANCE
+    patterns = dict(UNCERTAINTY)
+    if sheet.named(headings.OBSERVED_LESS_EXPECTED):
+        del patterns["variance"]
     if "estimate" in chosen and estimates and estimates != [chosen["estimate"]]:
-        # The best headings belong to the other estimate, so none is preferred.
-        errors, variances = ("|".join(errors),) * 2, ("|".join(variances),) * 2
-    candidates = {
-        "se": _first(sheet, free, *errors),
-        "variance": [] if sheet.named(headings.OBSERVED_LESS_EXPECTED) else _first(sheet, free, *variances),
-        "lower": _first(sheet, free, headings.LOWER),
-        "upper": _first(sheet, free, headings.UPPER),
-    }
+        # The best headings may be the other estimate's. So any with the word in it competes, as “aOR lower” does.
+        patterns = {role: ("|".join([*each, f"(.* )?({WORDS[role]})( .*)?"]),) for role, each in patterns.items()}
+    candidates = {role: _first(sheet, free, *each) for role, each in patterns.items()}
     found = {role: columns[0] for role, columns in candidates.items() if len(columns) == 1}
     if ("lower" in found) != ("upper" in found):
         found = {role: i for role, i in found.items() if role not in ("lower", "upper")}

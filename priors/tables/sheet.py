@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..arrays import Array
 from ..errors import InputError
 from .headings import plain
-from .numbers import Numbers, decimal_marks, is_missing, numeric_share, parse_column
+from .numbers import Numbers, decimal_marks, missing_among, numeric_share, parse_column
 from .packing import unpack
 
 LOOK_AHEAD = 60  # rows that decide the separator, the header and the kind of each column
@@ -85,8 +85,9 @@ class Sheet:
 
         def sample(packed: bytes) -> list[str]:
             found = itertools.islice(re.finditer(rb"[^\0]+", packed), 10 * LOOK_AHEAD)
-            cells = (match[0].decode().strip()[:LONGEST_SAMPLE] for match in found)
-            return list(itertools.islice((cell for cell in cells if not is_missing(cell)), LOOK_AHEAD))
+            cells = [match[0].decode().strip()[:LONGEST_SAMPLE] for match in found]
+            missing = missing_among(cells)
+            return [cell for cell in cells if cell not in missing][:LOOK_AHEAD]
 
         return [sample(packed) for packed in self.packed]
 

@@ -9,10 +9,10 @@ import numpy as np
 from ..arrays import Array
 from ..gibbs.data import MODERATE
 from .faults import Cells, Flag, Trouble
-from .numbers import is_missing
+from .numbers import missing_among
 
 #: The category that the others are compared with. Failing these, it is the first in the alphabet.
-NEGATIVE = {"no", "n", "false", "nein", "non", "falsch", "faux", "absent", "none", "control", "placebo", "alive"}
+NEGATIVE = {*"-–", "no", "n", "false", "nein", "non", "falsch", "faux", "absent", "none", "control", "placebo", "alive"}
 MOST_COMPARED = 60  # categories, in the search for a misspelt one
 
 
@@ -27,7 +27,7 @@ def predictor(cells: Cells, column: int, as_categories: bool) -> Variable:
     if column in cells.sheet.numeric:
         values = cells.numbers(column, largest=MODERATE.high)
         return _coded(values) if as_categories else Variable(values, [])
-    words = _words(cells, column)
+    words = categories_of(cells.sheet.texts(column))
     counts = Counter(filter(None, words))
     common = [word for word, count in counts.most_common(MOST_COMPARED) if count > 2]
     for word in (word for word, count in counts.items() if count == 1 and len(counts) <= MOST_COMPARED):
@@ -43,7 +43,7 @@ def response(cells: Cells, column: int, counted: bool) -> Variable:
         values = cells.numbers(column, counts=counted, largest=MODERATE.high)
         two = not counted and np.unique(values[~np.isnan(values)]).size == 2
         return _coded(values) if two else Variable(values, [])
-    words = _words(cells, column)
+    words = categories_of(cells.sheet.texts(column))
     variable = _among(words, [word for word, _ in Counter(filter(None, words)).most_common(2)])
     allowed = " or ".join(f"“{level[:24]}”" for level in variable.levels)
     for index in np.flatnonzero(np.isnan(variable.values)).tolist():
@@ -53,10 +53,12 @@ def response(cells: Cells, column: int, counted: bool) -> Variable:
     return variable
 
 
-def _words(cells: Cells, column: int) -> list[str]:
-    texts = cells.sheet.texts(column)
-    words = {text: "" if is_missing(text) else " ".join(text.casefold().split()) for text in set(texts)}
-    return [words[text] for text in texts]
+def categories_of(texts: list[str]) -> list[str]:
+    """Empty where one is missing. Letter case counts only if nothing else differs, as among AA, Aa and aa."""
+    spaced = {text: " ".join(text.split()) for text in set(texts) - missing_among(texts)}
+    folded = {text: word.casefold() for text, word in spaced.items()}
+    words = folded if len(set(folded.values())) > 1 or len(set(spaced.values())) < 3 else spaced
+    return [words.get(text, "") for text in texts]
 
 
 def _among(words: list[str], levels: list[str]) -> Variable:

@@ -291,6 +291,11 @@ def test_categories_names_and_a_studys_whole_sample_are_not_summaries():
         ("study,arm,events,total\nA,drug,1,9\nA,placebo,2,9\nB,other,3,8\nB,placebo,4,8", "one arm of a study"),
         ("t.total,t.death,t.stroke,c.total,c.death,c.stroke\n9,1,2,9,3,4\n8,1,2,8,3,4", "Choose the column"),
         ("age,height\n1,2\n3,4", "kinds of table that can be used.*correlations.*The columns are “age”"),
+        ("MD,lower,upper\n-1.21,-2.02,-0.40\n-0.53,-1.52,0.46\n-1.50,-2.80,0.20\n-2.04,-3.15,-0.93", "Row 4: .* not centred"),
+        ("Study,Women n/N,Deaths n/N\nA,40/100,10/100\nB,20/50,6/50", "Choose the column"),
+        ("Study,Sensitivity n/N,Specificity n/N\nA,40/50,70/100\nB,20/30,60/70", "Choose the column"),
+        ("a,yi,sei\nSmith,0.27,0.07\nJones,0.47,0.12\nLee,0.08,0.15\nKim,0.24,0.17\nPatel,0.14,0.20", "Smith.* equals the pool"),
+        ("a,yi,sei\nSmith,0.21,0.07\nJones,0.27,0.07\nLee,0.08,0.07\nKim,0.24,0.08\nEnsemble,0.20,0.04", "Ensemble.* equals the pool"),
         ("0,1\n28,15\n8,10\n-3,16", "Row 1: it may be pandas' numbering"),
     ],
     ids=lambda value: value[:24],
@@ -310,6 +315,24 @@ def test_a_question_is_answered_by_the_argument_that_it_names():
     assert read("yi,vi,y_iq,v_iq\n1,4,5,9\n2,4,6,9", estimate="y_iq", variance="v_iq").se.tolist() == [3, 3]
     with pytest.raises(ValueError, match="Choose the column for the standard errors"):
         read("yi,vi,y_iq,v_iq\n1,4,5,9\n2,4,6,9", estimate="y_iq")
+
+
+@pytest.mark.parametrize(
+    ("table", "estimate"),
+    [
+        ("OR,lower,upper,aOR,aOR lower,aOR upper\n0.8,0.66,0.97,0.82,0.6,1.12\n0.7,0.47,1.04,0.72,0.42,1.23", "aOR"),
+        ("yi,sei,yi_adj,sei_adj\n0.1,0.2,0.15,0.3\n0.4,0.1,0.35,0.2", "yi_adj"),
+    ],
+)
+def test_a_second_estimate_does_not_take_the_uncertainty_of_the_first(table, estimate):
+    with pytest.raises(ValueError, match="Choose the column"):
+        read(table, estimate=estimate)
+
+
+def test_an_outcome_has_its_rows_in_any_letter_case_and_however_few_repeat():
+    table = "Study,Outcome,g,SE\nA,pain,0.3,0.1\nA,function,0.2,0.15\nB,Pain,0.9,0.2\nC,sleep,0.4,0.3"
+    assert read(table, outcome="pain").y.tolist() == [0.3, 0.9]
+    assert "3 outcomes are taken together" in read(table).notes[0]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from priors.tables.files import read_studies, read_table
+from priors.tables.reader import read_sheet
+from priors.tables.regression import Terms, read_regression
 
 from .test_read_studies import SAMPLES, sample
 
@@ -19,6 +21,14 @@ def test_columns_are_numbers_or_strings():
     assert list(table) == ["name", "dose", "pot", "name (2)"]
     assert_array_equal(table["dose"], [1.5, np.nan, 2, 3])
     assert (table["name"].tolist(), table["pot"].tolist()) == (["A", "", "C", "D"], ["5", "GRND", "GRND", "7"])
+
+
+def test_a_dash_is_a_result_beside_a_plus_and_case_counts_where_it_is_all_that_differs():
+    text = b"result,gene,smoker\n-,AA,no\n+,Aa,Yes\n-,aa,yes\n+,aa,No\n+,AA,-\n-,Aa,no"
+    assert read_table(text)["result"].tolist() == list("-+-++-")
+    design = read_regression(read_sheet(text), Terms((("response", 0),))).design(left_out=[4])
+    assert design.y.tolist() == [0, 1, 0, 1, 0]
+    assert list(design.names[1:]) == ["gene = Aa", "gene = aa", "smoker = yes"]
 
 
 def test_the_header_is_found_below_two_titles():
