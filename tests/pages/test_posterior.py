@@ -228,3 +228,9 @@ def test_the_reports_code_reproduces_it_and_labels_stay_text(capsys):
     assert len(names["priors"]) == 3
     last = names["posterior"].summary(0.8, shortest=True).mu
     assert "{:.1f} [{:.1f}, {:.1f}]".format(*last).replace("-", "−") == tab.row("answers", "IG(ε, ε) on τ²")[0]
+
+
+def test_long_names_and_numbers_widen_the_forest():
+    table = "study,xi,ni\nNorthern Collaborative 2019,3,12000\nLi 2020,0,4500\nWu 2021,14,30211"
+    assert Tab("page=posterior&data=crins").frame.grid.columns == "12fr 7fr"
+    assert Tab("page=posterior").upload(table).press("use").frame.grid.columns == "14fr 5fr"

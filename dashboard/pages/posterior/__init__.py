@@ -23,7 +23,7 @@ from priors.tables.studies import Studies
 from .analysis import Analysis, ask
 from .charts import tau_chart
 from .choices import COMMON, PUBLISHED, choose_priors
-from .forest import forest_chart
+from .forest import forest_chart, is_wordy
 from .meaning import meaning, predictive_chart
 from .report import report
 from .sensitivity import live_sensitivity_chart
@@ -130,10 +130,11 @@ def show(form: Form, axes: Axes) -> Frame:
     if isinstance(main.law, Law | Truncated | Mixture):
         onward_links(form, main.law, "posterior")
         extras |= code_card(form, main.law, "tau", "sd")
+    columns = "14fr 5fr" if is_wordy(analysis) else "12fr 7fr"
     return Frame(
         sentence(analysis),
         cards,
-        Grid(["groups tau", "groups sensitivity", "answers answers"], "12fr 7fr", "1fr 1fr auto"),
+        Grid(["groups tau", "groups sensitivity", "answers answers"], columns, "1fr 1fr auto"),
         extras=extras,
         formulas=FORMULAS,
         story=STORY,

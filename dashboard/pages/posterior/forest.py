@@ -19,12 +19,13 @@ from .analysis import Analysis
 from .units import Units
 
 MOST_ROWS = 200
+LONGEST_NAME, MOST_LETTERS = 20, 60  # of a name, and of a row in a card of the usual width
 POOLED = "μ, pooled"
 SMALLEST_SQUARE, LARGEST_SQUARE = 3, 9  # pixels
 UNDER = 0.35  # of a row, from a study's estimate down to its shrunken effect
 
 
-def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool, longest_name: int = 20) -> Chart:
+def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool, longest_name: int = LONGEST_NAME) -> Chart:
     """Its third column has the `shrunken` effects, or else the weights."""
     studies, units, question, prior = analysis.studies, analysis.units, analysis.question, analysis.main
     shown, observed, texts = analysis.keep(_observed, studies, units, question.mass)
@@ -74,6 +75,13 @@ def forest_chart(axes: Axes, analysis: Analysis, shrunken: bool, longest_name: i
     some = f", {MOST_ROWS} shown by rank," if shown.size < studies.y.size else ""
     title = f"{analysis.title}{some} under {prior.name}" if answer else f"{analysis.title}{some}".rstrip(",")
     return Chart(title, x, y, layers, legend=shrunken, numbers=partial(effect_columns, analysis), columns=columns)
+
+
+def is_wordy(analysis: Analysis) -> bool:
+    """Whether names and numbers would crowd out the plot. It rests on the data alone, so no slider changes it."""
+    shown, _, texts = analysis.keep(_observed, analysis.studies, analysis.units, analysis.question.mass)
+    names = (min(len(analysis.studies.labels[i]), LONGEST_NAME) for i in shown)
+    return max(names) + 2 * max(map(len, texts)) > MOST_LETTERS
 
 
 def effect_columns(analysis: Analysis) -> dict[str, list[object]]:
