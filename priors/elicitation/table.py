@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,7 @@ from ..tables.headings import plain
 from ..tables.limits import check_size
 from ..tables.pools import labelled_summaries
 from ..tables.reader import read_sheet
-from ..tables.sheet import Sheet
+from ..tables.sheet import Sheet, listed
 from .experts import Expert, check_count
 from .judgements import Judgement
 
@@ -86,12 +86,21 @@ def _chance(label: str) -> float | None:
 
 def _chances(labels: Sequence[str]) -> list[float | None]:
     """Beside probabilities such as 0.25, a bare 1 is certainty, and not 1%."""
-    chances = [_chance(label) for label in labels]
+    percentiles = _percentiles(labels)
+    chances = [percentiles.get(label) or _chance(label) for label in labels]
     if any(re.match(r"0?[.,]\d+$", label) for label in labels):
         return [
             None if re.fullmatch(r"1([.,]0*)?", label) else each for label, each in zip(labels, chances, strict=True)
         ]
     return chances
+
+
+def _percentiles(labels: Sequence[str]) -> dict[str, float]:
+    """Beside q50 or q99, q1 is 1% and q3 is 3%. Only as a pair are they still the quartiles."""
+    numbers = {label: int(match[1]) for label in labels if (match := re.match(r"q ?(\d\d?)\b", plain(label)))}
+    if max(numbers.values(), default=0) <= 4 or {1, 3} <= set(numbers.values()):
+        return {}
+    return {label: number / 100 for label, number in numbers.items() if plain(label)[1:].strip() in ("1", "2", "3")}
 
 
 def _by_row(sheet: Sheet) -> list[Expert]:
@@ -100,6 +109,7 @@ def _by_row(sheet: Sheet) -> list[Expert]:
     if not chances:
         raise InputError(f"No column's heading gives a chance. {HINT}")
     names = _names(sheet, taken=[*chances, *sheet.named(WEIGHT)])
+    _check_once(sheet, names, [*map(_gist, names)], "has more than one row")
     columns = [sheet.numbers(i).tolist() for i in chances]
     return [
         _expert(name, zip(chances.values(), values, strict=True), weight)
@@ -127,6 +137,8 @@ def _by_judgement(sheet: Sheet) -> list[Expert]:
     names = [spellings.setdefault(_gist(name), name) for name in names]
     check_count(len(spellings))
     chances = _chances_in(sheet, chance_column, range(len(sheet)))
+    keys = [*zip(names, chances.values(), strict=True)]
+    _check_once(sheet, names, keys, "has two answers for the same chance")
     values = sheet.numbers(value_column).tolist()
     weights = _weights(sheet)
     experts = []
@@ -137,6 +149,24 @@ def _by_judgement(sheet: Sheet) -> list[Expert]:
             raise InputError(f"{name[:40]} has more than one weight")
         experts.append(_expert(name, ((chances[row], values[row]) for row in rows), min(given, default=math.nan)))
     return experts
+
+
+def _check_once(sheet: Sheet, names: Sequence[str], keys: Sequence[Hashable], fault: str) -> None:
+    """Rows with the same key are usually about another quantity, or from another round, and must not be pooled."""
+    firsts: dict[Hashable, int] = {}
+    for row, key in enumerate(keys):
+        first = firsts.setdefault(key, row)
+        if first == row:
+            continue
+        words = {name: sheet.texts(i) for i, name in enumerate(sheet.names) if i not in sheet.numeric}
+        for i in sheet.named(NAME)[:1]:
+            words.pop(sheet.names[i], None)
+        apart = [name for name, cells in words.items() if _gist(cells[first]) != _gist(cells[row])]
+        raise InputError(
+            f"“{names[row][:40]}” {fault}: rows {sheet.row_numbers[first]} and {sheet.row_numbers[row]}"
+            f"{f', which differ in {listed(apart)}' if apart else ''}. "
+            "Keep the rows of one quantity and one round, and give each expert a name of their own"
+        )
 
 
 def _gist(name: str) -> str:

@@ -115,3 +115,33 @@ def test_a_chance_of_1_is_not_taken_for_1_per_cent_among_probabilities():
 def test_a_table_that_is_not_clear_is_refused(table, words):
     with pytest.raises(InputError, match=words):
         read_judgements(table.encode())
+
+
+@pytest.mark.parametrize(
+    ("headings", "chances"),
+    [
+        ("q1,q50,q99", [0.01, 0.5, 0.99]),
+        ("Q3,median,Q97", [0.03, 0.5, 0.97]),
+        ("q1,q2.5,q97.5", [0.01, 0.025, 0.975]),
+        ("Q1,median,P95", [0.25, 0.5, 0.95]),
+        ("Q1,Q3,q95", [0.25, 0.75, 0.95]),
+    ],
+)
+def test_q1_is_a_percentile_among_percentiles(headings, chances):
+    down = "".join(f"\n{label},{value}" for label, value in zip(headings.split(","), (5, 30, 80), strict=True))
+    for table in (f"expert,{headings}\nA,5,30,80", f"chance,A{down}"):
+        assert read_judgements(table.encode())[0].quantiles == tuple(zip(chances, (5, 30, 80), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("expert,quantity,25%,50%\nA,pain,20,30\nA,stay,2,3\nB,pain,25,35", "2 and 3, which differ in “quantity”\\."),
+        ("round,expert,25%,50%\nfirst,A,20,30\nfirst,B,2,3\nlast,A,25,35", "2 and 4, which differ in “round”\\."),
+        ("expert,round,p,value\nA,first,0.5,30\n,last,0.5,35", "2 and 3, which differ in “round”\\."),
+        ("expert,25%,50%\nA,20,30\nA,2,3", "2 and 3\\. "),
+    ],
+)
+def test_an_expert_is_not_pooled_with_themselves(table, words):
+    with pytest.raises(InputError, match=f"“A” has .*: rows {words}"):
+        read_judgements(table.encode())
