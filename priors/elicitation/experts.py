@@ -41,6 +41,11 @@ class Question:
         return self.chances if self.method == "quantiles" else METHODS[self.method]
 
     @property
+    def in_shares(self) -> bool:
+        """Whether an answer of 20% means 0.2."""
+        return "%" not in self.unit and self.upper <= 1
+
+    @property
     def grid(self) -> tuple[float, float]:
         low = self.lower if self.grid_low is None else self.grid_low
         high = self.upper if self.grid_high is None else self.grid_high

@@ -14,6 +14,7 @@ from ..tables.limits import check_size
 from ..tables.pools import labelled_summaries
 from ..tables.reader import read_sheet
 from ..tables.sheet import Sheet, listed
+from .cells import Cells, hundredths
 from .experts import Expert, check_count
 from .judgements import Judgement
 
@@ -38,8 +39,11 @@ NUMBERED = re.compile(
 HINT = "Head each column of answers with its chance, such as 25%, median and 75%"
 
 
-def read_judgements(source: bytes | str | PathLike[str]) -> list[Expert]:
-    """From a file's bytes or its path. Judgements that contradict each other are kept, and empty cells passed over."""
+def read_judgements(source: bytes | str | PathLike[str], shares: bool = False) -> list[Expert]:
+    """From a file's bytes or its path. Judgements that contradict each other are kept, and empty cells passed over.
+
+    An answer of 20% is 20, or 0.2 if the answers are `shares`.
+    """
     if not isinstance(source, bytes):
         check_size(Path(source).stat().st_size)
         source = Path(source).read_bytes()
@@ -47,18 +51,20 @@ def read_judgements(source: bytes | str | PathLike[str]) -> list[Expert]:
     if len(sheet) > MOST_ROWS:
         raise InputError(f"The table has {len(sheet):,} rows, and the limit for judgements is {MOST_ROWS:,}")
     sheet = _headed(sheet)
-    experts = _experts_of(sheet)
+    experts = _experts_of(sheet, Cells(sheet, shares))
     for i in labelled_summaries([expert.name for expert in experts]):
         raise InputError(f"“{experts[i].name[:40]}” looks like a summary of the experts. Delete it or rename it")
     return experts
 
 
-def _experts_of(sheet: Sheet) -> list[Expert]:
+def _experts_of(sheet: Sheet, cells: Cells) -> list[Expert]:
     if labelled := sheet.named(CHANCE):
-        return _by_judgement(sheet) if sheet.named(VALUE) else _by_column(sheet, labelled[0])
+        return _by_judgement(sheet, cells) if sheet.named(VALUE) else _by_column(sheet, cells, labelled[0])
     # Experts may be numbered, so a heading such as 25 is a chance only if the first column is not headed as chances.
     chances_down = any(map(_chance, sheet.texts(0))) and not sheet.named(NAME)
-    return _by_column(sheet, 0) if chances_down and not any(map(_chance, sheet.headings)) else _by_row(sheet)
+    if chances_down and not any(map(_chance, sheet.headings)):
+        return _by_column(sheet, cells, 0)
+    return _by_row(sheet, cells)
 
 
 def _headed(sheet: Sheet) -> Sheet:
@@ -80,7 +86,7 @@ def _chance(label: str) -> float | None:
     if not (match := NUMBERED.fullmatch(" ".join(label[:80].casefold().split()))):
         return None
     number = float(match["number"].replace(",", "."))
-    chance = float(f"{number / 100:.12g}") if match["percent"] or number >= 1 else number
+    chance = hundredths(number) if match["percent"] or number >= 1 else number
     return chance if 0 < chance < 1 else None
 
 
@@ -103,44 +109,45 @@ def _percentiles(labels: Sequence[str]) -> dict[str, float]:
     return {label: number / 100 for label, number in numbers.items() if plain(label)[1:].strip() in ("1", "2", "3")}
 
 
-def _by_row(sheet: Sheet) -> list[Expert]:
+def _by_row(sheet: Sheet, cells: Cells) -> list[Expert]:
     check_count(len(sheet))
     chances = {i: chance for i, chance in enumerate(_chances(sheet.headings)) if chance}
     if not chances:
         raise InputError(f"No column's heading gives a chance. {HINT}")
-    names = _names(sheet, taken=[*chances, *sheet.named(WEIGHT)])
-    _check_once(sheet, names, [*map(_gist, names)], "has more than one row")
-    columns = [sheet.numbers(i).tolist() for i in chances]
+    names = _names(cells.bare, taken=[*chances, *sheet.named(WEIGHT)])
+    _check_once(cells.bare, names, [*map(_gist, names)], "has more than one row")
+    columns = [cells.answers(i) for i in chances]
     return [
         _expert(name, zip(chances.values(), values, strict=True), weight)
-        for name, weight, *values in zip(names, _weights(sheet), *columns, strict=True)
+        for name, weight, *values in zip(names, _weights(sheet, cells), *columns, strict=True)
     ]
 
 
-def _by_column(sheet: Sheet, labelled: int) -> list[Expert]:
+def _by_column(sheet: Sheet, cells: Cells, labelled: int) -> list[Expert]:
     check_count(len(sheet.names) - 1)
     labels = sheet.texts(labelled)
     weighted = [row for row, label in enumerate(labels) if re.fullmatch(WEIGHT, plain(label))][:1]
     chances = _chances_in(sheet, labelled, [row for row in range(len(sheet)) if row not in weighted])
+    columns = [i for i, sample in enumerate(sheet.samples) if i != labelled and (i in cells.bare.numeric or not sample)]
+    weights = cells.weights((i, weighted[0]) for i in columns) if weighted else [1.0] * len(columns)
     experts = []
-    for i in (i for i in range(len(sheet.names)) if i != labelled and (i in sheet.numeric or not sheet.samples[i])):
-        values = sheet.numbers(i).tolist()
-        weight = values[weighted[0]] if weighted else 1.0
+    for i, weight in zip(columns, weights, strict=True):
+        values = cells.answers(i)
         experts.append(_expert(sheet.names[i], ((chance, values[row]) for row, chance in chances.items()), weight))
     return experts
 
 
-def _by_judgement(sheet: Sheet) -> list[Expert]:
+def _by_judgement(sheet: Sheet, cells: Cells) -> list[Expert]:
     chance_column, value_column = sheet.named(CHANCE)[0], sheet.named(VALUE)[0]
-    names = _names(sheet, taken=[chance_column, value_column, *sheet.named(WEIGHT)], numbered=False)
+    names = _names(cells.bare, taken=[chance_column, value_column, *sheet.named(WEIGHT)], numbered=False)
     spellings: dict[str, str] = {}
     names = [spellings.setdefault(_gist(name), name) for name in names]
     check_count(len(spellings))
     chances = _chances_in(sheet, chance_column, range(len(sheet)))
     keys = [*zip(names, chances.values(), strict=True)]
-    _check_once(sheet, names, keys, "has two answers for the same chance")
-    values = sheet.numbers(value_column).tolist()
-    weights = _weights(sheet)
+    _check_once(cells.bare, names, keys, "has two answers for the same chance")
+    values = cells.answers(value_column)
+    weights = _weights(sheet, cells)
     experts = []
     for name in dict.fromkeys(names):
         rows = [row for row, each in enumerate(names) if each == name]
@@ -201,8 +208,9 @@ def _names(sheet: Sheet, taken: list[int], numbered: bool = True) -> list[str]:
     return names
 
 
-def _weights(sheet: Sheet) -> list[float]:
-    return [*map(float, sheet.numbers(found[0]))] if (found := sheet.named(WEIGHT)) else [1.0] * len(sheet)
+def _weights(sheet: Sheet, cells: Cells) -> list[float]:
+    found = sheet.named(WEIGHT)
+    return cells.weights((found[0], row) for row in range(len(sheet))) if found else [1.0] * len(sheet)
 
 
 def _expert(name: str, pairs: Iterable[tuple[float, float]], weight: float) -> Expert:

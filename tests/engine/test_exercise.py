@@ -107,6 +107,8 @@ def test_a_chance_of_1_is_not_taken_for_1_per_cent_among_probabilities():
         ("expert,low,median,high\nA,1,2,3", "column “low”"),
         ("expert,25%,median,75%\nA,1,2x,3\nB,1,2,3", "Row 2, column “median”"),
         ("expert,25%,75%\nA,1,3\nB,3,5\nMean,2,4", "“Mean” looks like a summary"),
+        ("expert,25%,median,weight\nA,1,2,60%\nB,1,2,40", "all the weights as percentages"),
+        ("expert\t25%\t50%\nA\t1,000\t2,500", "could be 1000 or 1. Write thousands with no separator"),
         ("expert,50%,median\nA,1,2", "two answers for the same chance"),
         ("expert,25%,median,weight\nA,1,2,\nB,1,2,1", "A needs a weight"),
         ("expert,25%,median\n" + "A,1,2\n" * 101, "limit is 100"),
@@ -145,3 +147,21 @@ def test_q1_is_a_percentile_among_percentiles(headings, chances):
 def test_an_expert_is_not_pooled_with_themselves(table, words):
     with pytest.raises(InputError, match=f"“A” has .*: rows {words}"):
         read_judgements(table.encode())
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "expert,25%,50%,weight\nA,20%,30.5%,60%\nB,10%,25%,40%",
+        "expert;lower quartile;median;weight\nA;20%;30,5%;60%\nB;10%;25%;40%",
+        "expert\t25 %\t50 %\tweight\nA\t20 %\t30.5 %\t0.6\nB\t10 %\t25 %\t0.4",
+        "chance,A,B\n25%,20%,10%\n50%,30.5%,25%\nweight,60%,40%",
+        "expert,chance,value,weight\nA,25%,20%,60%\nA,50%,30.5%,\nB,25%,10%,40%\nB,50%,25%,40%",
+    ],
+)
+def test_cells_may_be_percentages(table):
+    assert read_judgements(table.encode()) == [
+        Expert("A", ((0.25, 20), (0.5, 30.5)), weight=0.6),
+        Expert("B", ((0.25, 10), (0.5, 25)), weight=0.4),
+    ]
+    assert read_judgements(table.encode(), shares=True)[0] == Expert("A", ((0.25, 0.2), (0.5, 0.305)), weight=0.6)

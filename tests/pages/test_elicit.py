@@ -178,3 +178,9 @@ def test_a_percentage_is_updated_as_a_proportion():
     tab = Tab("page=elicit&family=Beta").set(unit="%").press("to-update")
     assert (tab.values["data"], tab.values["law"]) == ("binomial", "Beta")
     assert float(tab.values["a"]) == pytest.approx(5.452, abs=1e-3)  # SHELF's
+
+
+@pytest.mark.parametrize(("scale", "said"), [("unit=%25&upper=100", "20"), ("unit=&upper=1", "0.2")])
+def test_percentages_in_a_table_are_on_the_scale_of_the_question(scale, said):
+    tab = Tab(f"page=elicit&{scale}").set(answers="expert,25%,50%,75%\nA,20%,30%,40%")
+    assert tab.row("said", "A")[1].startswith(f"25% below {said},")

@@ -52,7 +52,7 @@ def opened(form: Form, question: Question, content: bytes) -> Change:
     """A saved exercise takes the place of all that is on the page. A table adds to the experts."""
     if re.match(rb"\W*\{", content):  # after any byte order mark
         return _exercise_change(form, content)
-    experts = read_judgements(content)
+    experts = read_judgements(content, question.in_shares)
     before = form.state.pending.get("answers", form.texts["answers"]).rstrip()
     text = (before + "\n" if before else "") + write_returns(question, tuple(experts))
     return Change({"answers": text, "show": "group"}, refit=True)

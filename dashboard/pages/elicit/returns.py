@@ -59,7 +59,7 @@ def read_returns(text: str, question: Question) -> Returns:
     rest = "\n".join("" if i in linked else line for i, line in enumerate(text.splitlines(), 1))
     if rest.strip():
         try:
-            experts += read_judgements(rest.encode(errors="replace"))
+            experts += read_judgements(rest.encode(errors="replace"), question.in_shares)
         except InputError as error:
             if not queries:
                 raise InputError(f"There is no link to this page here. Read as a table: {error}") from None
