@@ -1,5 +1,6 @@
 """Several experts' answers to one question, and their linear pool."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from ..derived.mixture import Mixture
 from ..errors import InputError
 from .families import suitable
 from .fits import Fit, elicit, preferred
-from .judgements import Judgement, roulette
+from .judgements import Judgement, bin_edges, roulette
 
 MOST_EXPERTS = 100
 #: By method, the chances that it asks about, where those are fixed.
@@ -58,6 +59,26 @@ class Chips(NamedTuple):
     counts: tuple[int, ...]
     low: float
     high: float
+
+    def moved(self, bins: int, low: float, high: float, most: int) -> "Chips":
+        """The nearest that another grid comes to the same chances, with at `most` so many in a bin.
+
+        Chips that lie beyond it go to its ends.
+        """
+        edges = bin_edges(len(self.counts), self.low, self.high)
+        inner = bin_edges(bins, low, high)[1:-1]
+        below = np.interp([-math.inf, *inner, math.inf], edges, np.cumsum([0, *self.counts]))
+        counts = np.diff(np.rint(below))
+        if counts.max() > most:
+            counts = np.ceil(counts * most / counts.max())  # upwards, so that no tail is emptied
+        return Chips(tuple(map(int, counts)), low, high)
+
+    def reach_beyond(self, low: float, high: float) -> bool:
+        """Whether a bin with chips in it does."""
+        bins = itertools.pairwise(bin_edges(len(self.counts), self.low, self.high))
+        return any(
+            count and (left < low or right > high) for count, (left, right) in zip(self.counts, bins, strict=True)
+        )
 
 
 @dataclass(frozen=True)

@@ -184,3 +184,51 @@ def test_a_percentage_is_updated_as_a_proportion():
 def test_percentages_in_a_table_are_on_the_scale_of_the_question(scale, said):
     tab = Tab(f"page=elicit&{scale}").set(answers="expert,25%,50%,75%\nA,20%,30%,40%")
     assert tab.row("said", "A")[1].startswith(f"25% below {said},")
+
+
+PLACED = "page=elicit&quantity=x&lower=0&upper=100&method=roulette&bins=10&chips=0,2,6,4,2,0,0,0,0,0"
+
+
+def notes(tab):
+    return " ".join(each["label"] for each in tab.controls if each["name"] == "moved")
+
+
+@pytest.mark.parametrize(
+    ("change", "counts"),
+    [
+        ({"bins": 20}, "0,0,1,1,3,3,2,2,1,1" + ",0" * 10),
+        ({"bins": 5}, "2,10,2,0,0"),
+        ({"upper": 50}, "0,0,1,1,3,3,2,2,1,1"),
+        ({"lower": -100, "bins": 20}, "0," * 10 + "0,2,6,4,2,0,0,0,0,0"),
+        ({"from_": 20, "to": 40, "bins": 4}, "5,3,2,4"),
+    ],
+)
+def test_chips_keep_their_values_when_the_grid_changes(change, counts):
+    tab = Tab(PLACED).set(**change)
+    assert tab.values["chips"] == Tab(tab.visit.link).values["chips"] == counts
+    assert "10 columns from 0 to 100" in notes(tab)
+    assert ("beyond this grid" in notes(tab)) == ("to" in change)
+    assert "placed" not in tab.visit.link
+
+
+def test_moving_the_grid_to_and_fro_gives_the_chips_back():
+    tab = Tab(PLACED)
+    before = tab.values["chips"], tab.frame.sentence, ""
+    for bins in [*range(9, 2, -1), *range(4, 21), 10]:
+        tab.set(bins=bins)
+    for upper in ("", 6, 60, 100):
+        tab.set(upper=upper)
+    assert (tab.values["chips"], tab.frame.sentence, notes(tab)) == before
+    assert tab.set(method="quartiles").set(upper=200).set(method="roulette").values["chips"] == "2,10,2" + ",0" * 7
+    assert not notes(tab.set(chips="2,10,3,0,0,0,0,0,0,0"))
+    assert tab.set(upper=100).set(bins=5).values["chips"] == "2,10,3,0,0"
+
+
+def test_stacks_that_grow_too_tall_keep_their_shares():
+    tab = Tab(PLACED).set(chips="30,30,20,20,10,10").set(bins=5)
+    assert tab.values["chips"] == "30,20,10,0,0"
+    assert "fewer" in notes(tab)
+
+
+def test_the_ranking_does_not_hold_up_a_change_of_the_grid():
+    assert Tab(PLACED, ticking=False).set(bins=12).card("ranking").rows == []

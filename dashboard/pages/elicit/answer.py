@@ -11,14 +11,14 @@ from dashboard.kit.stops import Stops, linear_stops
 from dashboard.kit.words import number, percent, to_text
 from priors.elicitation.experts import METHODS, Chips, Expert, Question
 from priors.elicitation.families import FAMILIES, suitable
-from priors.elicitation.judgements import Judgement, bin_edges, contradictions
+from priors.elicitation.judgements import Judgement, contradictions
 
-from .question import MOST_BINS, heading_of, in_per_cent, is_example, method_texts, stated
+from .chips import CHIPS, chips_control, counts_text, moved_note
+from .question import heading_of, in_per_cent, is_example, method_texts, stated
 
 BEST = "best"
 THIRDS = {1 / 3: "t1", 2 / 3: "t2"}
 EXAMPLE_VALUES = {0.05: 15.0, 0.25: 25.0, 1 / 3: 27.0, 0.5: 30.0, 2 / 3: 36.0, 0.75: 40.0, 0.95: 60.0}
-EXAMPLE_CHIPS = "0,2,7,6,3,1,1,0,0,0"
 LEAST_COLUMNS = 3  # with chips in them, which give two different chances
 PROMPT = "Answer each question with a number. There is no right answer: it is your own uncertainty that counts."
 CHIP_PROMPT = "Place about twenty chips, over three columns or more. The likelier a range, the more chips it gets."
@@ -33,9 +33,11 @@ def answer_controls(form: Form, question: Question, alone: bool, hidden: bool = 
     chips = None
     with form.in_table():
         if question.method == "roulette":
-            chips = _chips(form, question, example=is_example(question) and not alone)
+            chips = chips_control(form, question, example=is_example(question) and not alone)
         else:
             quantiles = _quantiles(form, question, alone, () if alone or hidden else _stops(question))
+    if chips and not hidden:
+        moved_note(form, question, chips)
     expert = Expert("", quantiles, chips)
     chances = len(question.asked) or LEAST_COLUMNS + 1
     if chips and not obstacles(question, expert):
@@ -66,13 +68,13 @@ def answer_texts(question: Question, expert: Expert) -> dict[str, str]:
         question = replace(question, method=method, chances=tuple(sorted(given)))
     texts = method_texts(question)
     if question.method == "roulette":
-        texts["chips"] = ",".join(map(str, expert.chips.counts)) if expert.chips else ""
+        texts[CHIPS] = counts_text(expert.chips) if expert.chips else ""
     texts |= {_name(chance): to_text(given[chance]) if chance in given else "" for chance in question.asked}
     return texts | {"family": expert.family or BEST}
 
 
 def answer_card(question: Question) -> Table:
-    names = ["chips"] if question.method == "roulette" else map(_name, _in_asking_order(question))
+    names = [CHIPS] if question.method == "roulette" else map(_name, _in_asking_order(question))
     return Table(heading_of(question), [], [[Slot(name)] for name in names])
 
 
@@ -113,19 +115,6 @@ def _chip_obstacles(question: Question, chips: Chips) -> list[str]:
     if sum(map(bool, counts)) < LEAST_COLUMNS:
         return [CHIP_PROMPT]
     return []
-
-
-def _chips(form: Form, question: Question, example: bool) -> Chips | None:
-    low, high = question.grid
-    usable = math.isfinite(high - low) and low < high
-    width = (high - low) / question.bins
-    edges = [number(edge, 3, width) for edge in bin_edges(question.bins, low, high)] if usable else []
-    label = "Stack chips where you expect it to be"
-    counts = form.chips("chips", label, EXAMPLE_CHIPS if example else "", edges, MOST_BINS)
-    while len(counts) > question.bins and not counts[-1]:
-        counts.pop()
-    counts += [0] * (question.bins - len(counts))
-    return Chips(tuple(counts), low, high) if math.isfinite(high - low) else None
 
 
 def _quantiles(form: Form, question: Question, alone: bool, stops: Stops) -> tuple[Judgement, ...]:

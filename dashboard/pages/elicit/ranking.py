@@ -13,6 +13,7 @@ from priors.elicitation.feedback import typical_gap
 from priors.elicitation.fits import Fit, elicit, preferred
 from priors.elicitation.judgements import Judgement
 
+from .chips import CHIPS
 from .wording import formula_of, spread_of
 
 LEVELS = (0.01, 0.05, 0.95, 0.99)
@@ -36,7 +37,8 @@ class Ranking:
 def job_in_hand(form: Form, name: str) -> Job | None:
     """That of the last picture, unless this one has new controls, as a step of a lesson does. Then nothing waits."""
     work = form.state.jobs.get(name)
-    return work.job if work and form.texts.keys() <= form.state.texts.keys() else None
+    # Each change of the grid forgets the chips, which does not make them new.
+    return work.job if work and form.texts.keys() - {CHIPS} <= form.state.texts.keys() else None
 
 
 def fitted(form: Form, question: Question, expert: Expert | None) -> tuple[Fit | None, list[Fit]]:
