@@ -1,7 +1,8 @@
 """The controls for one prior: a menu of families, and the sliders of the one chosen."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import TypeVar, cast
 
@@ -27,6 +28,8 @@ HEADINGS = [*JOBS.values(), ANY, SPARSE, POSITIVE, BOUNDED, COUNTS, MATRICES]
 WRITTEN = "written"
 FIRST_WRITTEN = "Mixture([Normal(0,1),Normal(4,1)],[0.7,0.3])"
 LONGEST_WRITTEN = 6000
+#: Starts the names under which a family's values wait while another is on show. They are no controls, so in no link.
+SHELF = "#shelf:"
 
 
 def family_control(
@@ -40,6 +43,19 @@ def family_control(
     """The name of the family chosen. Or WRITTEN, the menu's last entry, for any law at all."""
     titles, groups = _menu(cast(Hashable, tuple(families)))
     return form.choice(name, label, titles, default, groups, then)
+
+
+def exchange(form: Form, old: str, names: Collection[str], new: str, prefix: str = "") -> Change:
+    """The controls `names` of the old family go on the shelf, and the new one gets back any that it left there."""
+    texts = {**form.state.texts, **form.texts}
+    leaving = {f"{SHELF}{prefix}{old}:{name}": texts[name] for name in names if name in texts}
+    place = f"{SHELF}{prefix}{new}:"
+    returning = {name.removeprefix(place): text for name, text in (texts | leaving).items() if name.startswith(place)}
+    return Change(leaving | returning, forget=[*names, *(place + name for name in returning)], refit=True)
+
+
+def shelved(form: Form) -> set[str]:
+    return {name for name in form.state.texts if name.startswith(SHELF)}
 
 
 def written_control(form: Form, name: str, label: str = "As text") -> Scalar:
@@ -71,9 +87,12 @@ def any_law_controls(
 ) -> D | Scalar:
     """The controls are named `law`, and as the parameters are or `text`, each after `prefix`."""
 
-    def switch(_: str) -> Change:
-        names = [parameter.name for parameter in listed[key].parameters] if key in listed else []
-        return Change(forget=[prefix + name for name in names], refit=True)
+    def switch(new: str) -> Change:
+        names = [prefix + parameter.name for parameter in listed[key].parameters] if key in listed else []
+        # A family may start elsewhere by the time that it comes back, so its start is not kept.
+        untouched = key != WRITTEN and law in (default, family.example()) and not set(names) & set(form.state.edited)
+        change = exchange(form, key, () if untouched else names, new, prefix)
+        return replace(change, forget=[*change.forget, *names])
 
     listed = {family.__name__: family for family in families}
     key = family_control(form, listed.values(), type(default).__name__, f"{prefix}law", label, switch)
@@ -83,7 +102,8 @@ def any_law_controls(
     starts: Mapping[str, float] = {}
     if family is type(default):
         starts = {name: float(value) for name, value in default.values.items()}
-    return family(*(parameter_control(form, p, starts.get(p.name), prefix + p.name) for p in family.parameters))
+    law = family(*(parameter_control(form, p, starts.get(p.name), prefix + p.name) for p in family.parameters))
+    return law
 
 
 def law_texts(law: Distribution | Scalar, prefix: str = "") -> dict[str, str]:

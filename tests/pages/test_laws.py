@@ -84,3 +84,12 @@ def test_a_pin_keeps_its_ink_when_the_family_changes():
 def test_a_very_narrow_law_can_be_drawn_on_a_log_axis():
     tab = Tab("page=laws&law=LogNormal&mu=1&sigma=1e-6&logx=yes")
     assert (tab.visit.notice, tab.card("density").x.high / tab.card("density").x.low < 1.001) == ("", True)
+
+
+def test_a_family_gets_its_values_back():
+    tab = Tab("page=laws&law=Gamma&shape=3.3&rate=17&truncate=yes&min=0.25")
+    assert tab.set(law="Weibull").visit.link == Tab("page=laws").set(law="Weibull").visit.link
+    tab.set(law="Dirichlet").set(k=4).set(alpha4=9).set(law="written").set(law="Gamma").set(truncate="yes")
+    assert [tab.values[name] for name in ("shape", "rate", "min")] == ["3.3", "17", "0.25"]
+    assert tab.set(law="Dirichlet").values["alpha4"] == "9"
+    assert tab.set(law="Gamma", shape=5, rate=1).values["shape"] == "5"

@@ -34,7 +34,7 @@ def test_pinned_priors_update_side_by_side_and_those_that_cannot_are_named():
     assert cells == [["5.3", "1.06", "0.00283"], ["3", "0.707", "3.48×10⁻⁵"], ["5.65", "1.03", "0.00938"]]
     assert len(tab.set(data="poisson").card("table").rows) == 1
     assert any("Left out" in each["label"] and "Cauchy(0, 1)" in each["label"] for each in tab.controls)
-    assert len(tab.set(data="normal").card("table").rows) == 2  # the Normal is now the prior on the sliders
+    assert len(tab.set(data="normal").card("table").rows) == 3
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,32 @@ def test_a_link_that_names_only_a_law_gets_data_that_suit_it(law, data):
     assert page(f"law={law}").values["data"] == data
 
 
-def test_a_chosen_prior_outlasts_a_change_of_data_if_it_can():
+def test_a_chosen_prior_outlasts_a_change_of_data():
     assert page().set(data="normal").values["law"] == "Normal"
     assert page("a=3").set(data="normal").values["a"] == "3"
-    assert page("law=Cauchy").set(data="binomial").values["law"] == "Beta"
+    tab = page("law=Normal&mu=0.3&sigma=0.1").set(data="binomial")
+    assert any(each["label"].startswith("Cut to where a proportion lies") for each in tab.controls)
+    assert tab.height("product", "prior Truncated Normal(0.3, 0.1, 0, 1)", 0.3) == pytest.approx(
+        stats.truncnorm.pdf(0.3, -3, 7, 0.3, 0.1), rel=1e-3
+    )
+    text = "Mixture([Normal(0,1),Normal(5,1)],[0.5,0.5])"
+    tab = page("data=normal").set(law="written").set(text=text).set(data="poisson").set(data="normal")
+    assert (tab.values["text"], tab.errors) == (text, {})
+
+
+def test_data_wait_for_a_prior_that_has_mass_where_they_need_it():
+    tab = page("law=Uniform&lower=5&upper=9&data=normal").set(data="binomial")
+    assert tab.errors == {"data": "This prior has no mass where a proportion lies"}
+    assert (tab.set(law="Beta").values["data"], tab.errors) == ("binomial", {})
+    assert (tab.set(law="Uniform").values["lower"], tab.errors) == ("5", {})
+
+
+def test_a_family_gets_its_values_back():
+    tab = page().set(a=3).set(b=17).set(law="LogitNormal").set(mu=-1)
+    assert "17" not in tab.visit.link.partition("axis")[0]
+    assert [tab.set(law="Beta").values[name] for name in "ab"] == ["3", "17"]
+    assert tab.set(law="LogitNormal").values["mu"] == "-1"
+    assert tab.set(law="Normal").set(data="binomial").values["b"] == "17"
 
 
 def test_tossing_a_coin():

@@ -9,7 +9,15 @@ from dashboard.controls.beliefs import solve_for, stated, unstated
 from dashboard.controls.common import vector_controls
 from dashboard.controls.onward import ORIGIN
 from dashboard.controls.pins import SLOTS
-from dashboard.controls.prior import WRITTEN, family_control, law_texts, parameter_control, written_control
+from dashboard.controls.prior import (
+    WRITTEN,
+    exchange,
+    family_control,
+    law_texts,
+    parameter_control,
+    shelved,
+    written_control,
+)
 from dashboard.kit.axes import Axes
 from dashboard.kit.fields import LARGEST
 from dashboard.kit.form import Form, refit
@@ -52,11 +60,12 @@ class Subject(NamedTuple):
 
 
 def subject_controls(form: Form, axes: Axes) -> Subject:
-    def switch(name: str) -> Change:
-        family = FAMILIES.get(name)
+    def switch(new: str) -> Change:
+        family = FAMILIES.get(new)
         solve = {"solve": solve_for(form, family)} if family and issubclass(family, Law) else {}
-        return afresh(form, solve, also=("view", "text", ORIGIN))
+        return afresh(form, {**exchange(form, name, own, new).values, **solve}, also=("view", "text", ORIGIN))
 
+    own: set[str] = set()
     form.section("The prior")
     name = family_control(form, FAMILIES.values(), FIRST_LAW, "law", "Law", switch)
     if name == WRITTEN:
@@ -66,10 +75,12 @@ def subject_controls(form: Form, axes: Axes) -> Subject:
     uncut = family(
         *(_parameter(form, parameter, EXAMPLES[name].values[parameter.name]) for parameter in family.parameters)
     )
+    own = form.texts.keys() - before
     if isinstance(uncut, JointLaw):
         return _component(form, uncut)
     assert isinstance(uncut, Law)
     cut = _cut(form, axes, uncut)
+    own |= {"min", "max"}  # but not the tick, which would also cut a law that another page sends
     for each in form.texts.keys() - before:
         form.reactions[each] = lambda _: Change(forget=unstated(form))
     return _scaled(form, uncut, cut, Truncated(uncut, *cut) if cut else uncut)
@@ -77,7 +88,7 @@ def subject_controls(form: Form, axes: Axes) -> Subject:
 
 def afresh(form: Form, values: Mapping[str, float | str], also: Collection[str] = ()) -> Change:
     """To another law. The view and what the visitor stated stay, and so do the controls named in `also`."""
-    kept = {*KEPT_ACROSS_LAWS, *stated(form), *also}
+    kept = {*KEPT_ACROSS_LAWS, *stated(form), *shelved(form), *also}
     if form.texts.get("interval") != "range":
         kept.add("interval")
     return Change(values, forget=form.all_but(kept), refit=True)

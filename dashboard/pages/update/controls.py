@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dashboard.controls.notation import law_label, read_law
-from dashboard.controls.prior import FIRST_WRITTEN, WRITTEN, any_law_controls
+from dashboard.controls.prior import FIRST_WRITTEN, WRITTEN, any_law_controls, exchange
 from dashboard.kit.fields import LONGEST_TEXT, FieldError
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
@@ -39,12 +39,11 @@ def kind_control(form: Form) -> Kind:
     """A link that names only a law gets the data that suit it."""
 
     def switch(keyword: str) -> Change:
-        """A prior that the visitor chose stays, if it can."""
-        family = LAWS.get(form.texts["law"])
-        names = [parameter.name for parameter in family.parameters] if family else []
-        law = _stated(form.texts, kind.prior)
-        stays = law != kind.prior and KINDS[keyword].model.suits(law)
-        return Change(forget=["seen"] if stays else ["seen", "law", *names], refit=True)
+        """A prior that the visitor chose stays. The page's own gives way to the family that goes with the new data."""
+        if form.texts["law"] == WRITTEN or _stated(form.texts, kind.prior) != kind.prior:
+            return Change(forget=["seen"], refit=True)
+        change = exchange(form, form.texts["law"], (), type(KINDS[keyword].prior).__name__)
+        return replace(change, forget=[*change.forget, "seen", "law", *kind.prior.values])
 
     labels = {keyword: each.label for keyword, each in KINDS.items()}
     kind = KINDS[form.choice("data", "Data", labels, _suited(_stated(form.state.texts, Proportion.prior)), then=switch)]
@@ -85,11 +84,12 @@ def prior_controls(form: Form, kind: Kind) -> Scalar:
         """A family that no sliders could fit into that range brings data that suit it."""
         change = usual(name)
         if name == WRITTEN:
-            return change if "text" in form.state.texts else replace(change, values={"text": kind.mixture})
-        example = LAWS[name].example()
-        if kind.model.suits(example) or example.values.keys() >= BOUNDS:
+            return change if "text" in form.state.texts else _with(change, text=kind.mixture)
+        start = _stated({"law": name} | {key: str(text) for key, text in change.values.items()}, kind.prior)
+        bounded = {parameter.name for parameter in LAWS[name].parameters} >= BOUNDS
+        if kind.model.suits(start) or (bounded and _overlap(start, kind)):
             return change
-        return replace(change, values={"data": _suited(example)}, forget=[*change.forget, "seen"])
+        return replace(_with(change, data=_suited(start)), forget=[*change.forget, "seen"])
 
     form.section("Prior")
     law = any_law_controls(form, LAWS.values(), kind.prior)
@@ -100,12 +100,21 @@ def prior_controls(form: Form, kind: Kind) -> Scalar:
     if kind.model.suits(law):
         return law
     where = f"where {kind.model.subject} lies"
-    low, high = np.clip(np.array(law.support), *kind.model.space)
-    if not low < high:
+    if not (ends := _overlap(law, kind)):
         raise InputError(f"This prior has no mass {where}")
-    cut = law.truncated(low, high) or Truncated(law, low, high)
+    cut = law.truncated(*ends) or Truncated(law, *ends)
     form.note("cut", f"Cut to {where}: {law_label(cut)}.")
     return cut
+
+
+def _overlap(law: Scalar, kind: Kind) -> tuple[float, float] | None:
+    """The part of its support where θ can lie."""
+    low, high = np.clip(np.array(law.support), *kind.model.space)
+    return (low, high) if low < high else None
+
+
+def _with(change: Change, **values: str) -> Change:
+    return replace(change, values={**change.values, **values})
 
 
 def _stated(texts: Mapping[str, str], default: Scalar) -> Scalar:
