@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from dashboard.controls.notation import read_law
+from priors import elicit
 
 from ..engine.test_exercise import SAMPLES
 from .driver import Tab
@@ -232,3 +233,15 @@ def test_stacks_that_grow_too_tall_keep_their_shares():
 
 def test_the_ranking_does_not_hold_up_a_change_of_the_grid():
     assert Tab(PLACED, ticking=False).set(bins=12).card("ranking").rows == []
+
+
+def test_a_value_near_a_bound_has_the_digits_to_differ_from_it():
+    tab = Tab("page=elicit&quantity=x&unit=%25&lower=0&upper=100&q50=95&q25=88&q75=99&family=Beta")
+    (fit,) = elicit({0.25: 88, 0.5: 95, 0.75: 99}, 0, 100, ["Beta"])
+    gap = 100 * stats.beta(fit.law.base.b, fit.law.base.a).ppf(0.05)
+    said = tab.frame.sentence.partition("above ")[2].partition("%")[0]
+    assert 100 - float(said) == pytest.approx(gap, rel=0.5)
+    assert all("100" not in row[3:7] for row in tab.card("ranking").rows)
+    tab.set(answers="expert,25%,50%,75%\nA,88,95,99")
+    assert "above 100%" not in tab.frame.sentence
+    assert "100)" not in tab.row("experts", "A")[-1]

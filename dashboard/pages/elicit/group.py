@@ -26,7 +26,7 @@ from priors.parameters import NON_NEGATIVE
 from .answer import obstacles, said
 from .charts import Curves, curves_of, several_experts, span_of, value_axis
 from .lone import prose_card
-from .question import amount, name_of
+from .question import amount, figures, name_of
 
 #: The pool's quantiles that are shown, and to which one curve is fitted in its place.
 LEVELS = (0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95)
@@ -180,7 +180,8 @@ class Group:
 
     def _interval(self, values: list[float], x: Axis) -> list[Cell]:
         assert self.pool
-        low, middle, high = (number(value, 3, values[2] - values[0]) for value in values)
+        bounds = self.question.lower, self.question.upper
+        low, middle, high = (figures(bounds, value, values[2] - values[0]) for value in values)
         return [
             Interval.along(x, values[0], values[1], values[2], self.pool.quantiles[SHOWN[1]]),
             f"{middle} ({low} to {high})",

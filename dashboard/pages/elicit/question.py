@@ -72,14 +72,24 @@ def in_per_cent(chance: float) -> str:
     return to_text(rounded(100 * chance, 12))
 
 
-def amount(question: Question, value: float, beside: float = math.inf, digits: int = 3) -> str:
-    """With its unit, and with the digits that a spread of `beside` calls for."""
-    return f"{number(value, digits, beside)}{'' if question.unit in ('', '%') else ' '}{question.unit}"
+def figures(bounds: tuple[float, float], value: float, beside: float) -> str:
+    """With the digits that a spread of `beside` calls for, and enough to differ from each bound."""
+    gaps = (10 * abs(value - bound) for bound in bounds if bound != value)
+    return number(value, 3, min(beside, *gaps))
+
+
+def amount(question: Question, value: float, beside: float) -> str:
+    """Its `figures`, with its unit."""
+    return _with_unit(question, figures((question.lower, question.upper), value, beside))
+
+
+def _with_unit(question: Question, text: str) -> str:
+    return f"{text}{'' if question.unit in ('', '%') else ' '}{question.unit}"
 
 
 def stated(question: Question, value: float) -> str:
     """With every digit that was typed."""
-    return amount(question, value, digits=15)
+    return _with_unit(question, number(value, 15))
 
 
 def name_of(question: Question) -> str:

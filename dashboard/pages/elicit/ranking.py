@@ -14,6 +14,7 @@ from priors.elicitation.fits import Fit, elicit, preferred
 from priors.elicitation.judgements import Judgement
 
 from .chips import CHIPS
+from .question import figures
 from .wording import formula_of, spread_of
 
 LEVELS = (0.01, 0.05, 0.95, 0.99)
@@ -71,7 +72,7 @@ def ranking_table(fits: list[Fit]) -> Table:
             fit.title,
             f"{100 * typical_gap(fit):.1f}%",
             number(fit.loss, 3),
-            *(number(value, 3, spread_of(fit)) for value in fit.quantiles(LEVELS)),
+            *(figures(fit.bounds, value, spread_of(fit)) for value in fit.quantiles(LEVELS)),
             formula_of(fit) + (" with a step" if fit.stepped else ""),
         ]
         for fit in fits
