@@ -82,7 +82,9 @@ export function chips(spec, set) {
         role: "slider", tabIndex: i ? -1 : 0, ariaLabel: `${edges[i]} to ${edge}`, ariaOrientation: "vertical", ariaValueMin: 0, ariaValueMax: most,
       })))
       grid.hidden = !edges.length
-      const every = Math.ceil(edges.length * (Math.max(...edges.map(({length}) => length)) + 1) / LETTERS_ACROSS)
+      const letters = Math.max(0, ...edges.map(({length}) => length))
+      const every = Math.ceil(edges.length * (letters + 1) / LETTERS_ACROSS)
+      for (const each of [grid, ruler]) each.style.setProperty("--letters", letters)
       ruler.replaceChildren(...edges.map((edge, i) => element("span", {}, i % every ? "" : edge)))
       draw()
     },

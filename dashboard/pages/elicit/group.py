@@ -184,7 +184,7 @@ class Group:
         low, middle, high = (figures(bounds, value, values[2] - values[0]) for value in values)
         return [
             Interval.along(x, values[0], values[1], values[2], self.pool.quantiles[SHOWN[1]]),
-            f"{middle} ({low} to {high})",
+            f"{middle} ({low}\u00a0to\u00a0{high})",  # a narrow card breaks the line before the bracket
         ]
 
 
