@@ -136,3 +136,18 @@ def test_an_estimate_starts_in_the_units_of_a_prior_that_is_sent():
     tab = page().set(data="normal", law="written", text="Truncated(Normal(30,4),0,100)")
     assert (tab.values["estimate"], tab.values["se"], tab.errors) == ("42", "4", {})
     assert "moves from 30 to 36" in tab.frame.sentence
+
+
+@pytest.mark.parametrize(
+    ("query", "truth"),
+    [
+        ("a=1&b=1&successes=0&trials=20&pin1=LogitNormal(0,10)", stats.beta(1, 21)),
+        ("a=0.5&b=0.5&successes=0&trials=400&pin1=LogitNormal(0,10)&pin2=Beta(45,55)", stats.beta(1, 401)),
+        ("data=poisson&law=Gamma&shape=0.001&rate=0.001&events=0&exposure=5", stats.expon(scale=1 / 5)),
+        ("data=poisson&law=Gamma&shape=0.1&rate=0.1&events=0&exposure=5", stats.expon(scale=1 / 5)),
+    ],
+)
+def test_a_pole_leaves_the_likelihood_in_sight(query, truth):
+    chart = page(query).card("product")
+    assert truth.cdf(chart.x.high) > 0.9
+    assert truth.pdf(0) > 0.1 * chart.y.high

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,8 @@ WIDER, TALLER = 2, 4
 FLATTER = 20
 #: The most height that a pole is given, in units of the flat density over its law's span.
 POLE = 10
+#: The range that is shown beyond a pole, in units of the scale on which its density decays.
+DECAYS = 2
 #: A prior's values that are this many times the size of the data are out of sight.
 HORIZON = 100
 MOST_BARS, MOST_TICKS = 80, 6
@@ -34,13 +37,14 @@ def product_axes(
 ) -> tuple[Axis, Axis]:
     """The posteriors, and every other curve that is tall enough to be seen beside them."""
     current, *pins = updates
-    posteriors = [update.posterior for update in updates]
-    span = union([each.span() for each in posteriors])
-    top = max(map(_height, posteriors))
+    span = union([_posterior_span(update) for update in updates])
+    height = partial(_height, width=span[1] - span[0])
+    own = height(current.posterior)
+    top = max([own, *(min(height(pin.posterior), TALLER * own) for pin in pins)])
     if not zoom:
-        heights = {each: _height(each) for each in (likelihood, current.prior, current.first)}
-        shown = [each for each, height in heights.items() if height > top / FLATTER]
-        pinned = [pin.first for pin in pins if _height(pin.first) > top / FLATTER]
+        heights = {each: height(each) for each in (likelihood, current.prior, current.first)}
+        shown = [each for each in heights if heights[each] > top / FLATTER]
+        pinned = [pin.first for pin in pins if height(pin.first) > top / FLATTER]
         low, high = union([span, [_middle(each, span) for each in shown + pinned]])
         reach = WIDER * (high - low)
         span = union([(low, high), *(np.clip(each.span(), low - reach, high + reach) for each in shown)])
@@ -87,8 +91,25 @@ def union(spans: Sequence[Sequence[float] | Array]) -> Span:
     return np.fmin.reduce(ends), np.fmax.reduce(ends)
 
 
-def _height(law: QuantileSummary[Scalar]) -> float:
-    return min(law.peak(), POLE / np.ptp(law.span()))
+def _has_pole(law: QuantileSummary[Scalar]) -> bool:
+    return not law.peak() * np.ptp(law.span()) <= POLE
+
+
+def _height(law: QuantileSummary[Scalar], width: float) -> float:
+    """A pole gets the less of it, the wider the range that it is seen on."""
+    return POLE / np.fmax(np.ptp(law.span()), width) if _has_pole(law) else law.peak()
+
+
+def _posterior_span(update: Update) -> Span:
+    """Quantiles all but vanish into a pole at a bound. Variance over mean is the scale of the rest, as of a Gamma."""
+    law = update.posterior
+    span = law.span()
+    mean, var, *_ = update.moments
+    bound = min(law.lower, law.upper, key=lambda end: abs(end - law.median))
+    if bound not in span or not _has_pole(law):
+        return span
+    reach = bound + DECAYS * np.divide(var, mean - bound)
+    return union([span, [np.clip(reach, law.lower, law.upper)]]) if np.isfinite(reach) else span
 
 
 def _middle(law: QuantileSummary[Scalar], span: Span) -> float:
