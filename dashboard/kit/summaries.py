@@ -19,6 +19,8 @@ from priors.scalar import Scalar
 LEVELS = (6e-6, 3e-4, 0.005, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.995, 1 - 3e-4, 1 - 6e-6)
 #: Whole numbers that are drawn one by one. Beyond that many they are grouped.
 MOST_BARS = 120
+#: The room beside the first and the last count.
+HALF_BAR = 0.6
 #: As links name them, such as logodds-probability.
 SCALE_KEYS = {f"{each.given}-{each.shown}".replace(" ", ""): each for each in SCALES}
 S = TypeVar("S", bound=Scalar, covariant=True)
@@ -138,11 +140,13 @@ def value_axis(
 ) -> Axis:
     lows, highs = zip(*(summary.span(log) for summary in summaries), strict=True)
     if all(summary.law.discrete for summary in summaries):
-        bounds = min(each.lower for each in summaries) - 0.6, max(each.upper for each in summaries) + 0.6
+        bounds = min(each.lower for each in summaries) - HALF_BAR, max(each.upper for each in summaries) + HALF_BAR
         return _with_whole_ticks(axes.fit(name, label, min(lows), max(highs), within=bounds, room=room))
-    positive = all(each.lower >= 0 and not each.law.discrete for each in summaries)
-    shares = positive and all(each.upper == 1 for each in summaries)
-    within = 0 if positive else -np.inf, 1 if shares else np.inf
+    positive = all(each.lower >= 0 for each in summaries)
+    counts = any(each.law.discrete for each in summaries)
+    shares = positive and not counts and all(each.upper == 1 for each in summaries)
+    floor = -HALF_BAR if counts else 0
+    within = floor if positive else -np.inf, 1 if shares else np.inf
     return axes.fit(name, label, min(lows), max(highs), log, within, room)
 
 

@@ -93,3 +93,11 @@ def test_a_family_gets_its_values_back():
     assert [tab.values[name] for name in ("shape", "rate", "min")] == ["3.3", "17", "0.25"]
     assert tab.set(law="Dirichlet").values["alpha4"] == "9"
     assert tab.set(law="Gamma", shape=5, rate=1).values["shape"] == "5"
+
+
+def test_a_count_beside_a_positive_law_has_no_negative_values_on_its_axis():
+    assert -1 < Tab("page=laws&law=NegativeBinomial&mu=300&r=0.5&pin1=Gamma(2,0.01)").card("density").x.low < 0
+
+
+def test_the_cdf_of_a_correlation_has_a_short_label():
+    assert Tab("page=laws&law=LKJ&eta=0.5&size=12&detail=yes").card("cdf").y.label == "P(X ≤ r)"

@@ -68,7 +68,8 @@ def cdf_chart(scene: Scene, draws: Array) -> Chart:
     for pin in scene.pins:
         points = pin.summary.grid(x)
         layers.append(curve(points, pin.summary.law.cdf(points), pin.ink, pin.label, 2))
-    return Chart("CDF over the empirical CDF", x, Axis(f"P(X ≤ {x.label})", 0, 1.02), layers, brush=BRUSH)
+    symbol = x.label.partition(", ")[0]
+    return Chart("CDF over the empirical CDF", x, Axis(f"P(X ≤ {symbol})", 0, 1.02), layers, brush=BRUSH)
 
 
 def _density(scene: Scene) -> list[Layer]:
