@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +73,19 @@ class Design:
     @property
     def intercept(self) -> bool:
         return () in self.formula.terms[:1]
+
+    @cached_property
+    def binary(self) -> list[str]:
+        """The predictors that are numbers, but only 0 and 1. A table may hold them as booleans."""
+        numbers = (name for name in self.formula.predictors if not self.variables[name].levels)
+        return [name for name in numbers if np.isin(self.variables[name].values, (0, 1)).all()]
+
+    @cached_property
+    def trimmed_groupers(self) -> list[str]:
+        """The variables that only name groups, by text that has no spaces around it."""
+        levels = {name: self.variables[name].levels for name in self.formula.groupers}
+        texts = (name for name in levels if levels[name] and name not in self.formula.predictors)
+        return [name for name in texts if all(level == str(level).strip() for level in levels[name])]
 
     def sample(self, most: int) -> "Design":
         """At most so many rows, spread evenly from the most central to the most extreme."""

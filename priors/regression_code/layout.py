@@ -97,6 +97,12 @@ class Layout:
     def groups(self) -> list[str]:
         return list(dict.fromkeys(block.group for block in self.blocks))
 
+    @property
+    def categories(self) -> dict[str, tuple[str | float, ...]]:
+        """The levels of each predictor that has some."""
+        variables = self.design.variables
+        return {name: variables[name].levels for name in self.design.formula.predictors if variables[name].levels}
+
     @cached_property
     def others(self) -> list[str] | None:
         """If the shared slopes are best given as all the columns but some, those."""

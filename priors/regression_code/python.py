@@ -7,6 +7,7 @@ from ..regression.design import Column
 from ..regression.formula import Offset
 from ..regression.shrinkage import R2D2, RegularisedHorseshoe, Shrinkage
 from ..scalar import Scalar
+from .categories import IN_PYTHON
 from .laws import LawWriter, in_python, shrinkage_scalars, shrinkage_vectors
 from .layout import Block, Crossing, Layout, Source, listed, quoted
 
@@ -46,7 +47,7 @@ class PythonWriter(ABC):
         """The lines that make `d`, with a column for each slope, and the list of those that share a prior."""
         layout = self.layout
         kept = f"dropna(subset=[{listed(layout.design.formula.variables)}])" if layout.design.incomplete else "copy()"
-        lines = [f"d = pd.DataFrame(data).{kept}"]
+        lines = [f"d = pd.DataFrame(data).{kept}", *self._as_we_read()]
         if layout.others:
             lines.append(f"predictors = [name for name in d if name not in [{listed(layout.others)}]]")
         elif layout.shared:
@@ -121,6 +122,17 @@ class PythonWriter(ABC):
         trials = self.layout.trials
         return f'd["{trials}"].to_numpy(int)' if isinstance(trials, str) else str(trials)
 
+    def _as_we_read(self) -> list[str]:
+        design = self.layout.design
+        lines = []
+        for name, levels in self.layout.categories.items():
+            self.definitions[IN_PYTHON] = None
+            lines.append(f"d[{quoted(name)}] = as_levels(d[{quoted(name)}], [{', '.join(map(_literal, levels))}])")
+        lines += [f"d[{name}] = d[{name}].map(str).str.strip()" for name in map(quoted, design.trimmed_groupers)]
+        if design.binary and design.incomplete:  # booleans with gaps are objects, which Bambi takes for categories
+            lines.append(f"d = d.astype(dict.fromkeys([{listed(design.binary)}], float))")
+        return lines
+
     def _made(self, source: Source) -> str:
         match source:
             case Column(_, factors):
@@ -135,5 +147,8 @@ class PythonWriter(ABC):
         column = f"d[{quoted(variable)}]"
         if index is None:
             return column
-        level = self.layout.design.variables[variable].levels[index]
-        return f"({column}.astype(str) == {quoted(level)})" if isinstance(level, str) else f"({column} == {level!r})"
+        return f"({column} == {_literal(self.layout.design.variables[variable].levels[index])})"
+
+
+def _literal(level: str | float) -> str:
+    return quoted(level) if isinstance(level, str) else repr(level)

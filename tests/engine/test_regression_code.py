@@ -1,11 +1,17 @@
 """Exports of whole models. The opt-in suite runs them in their libraries."""
 
 import ast
+import io
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from priors import Normal, Poisson, Regression, Uniform, snippet
 from priors.errors import InputError
+from priors.regression_code.layout import Layout
+from priors.regression_code.pymc import PyMC
+from priors.tables.files import read_table
 
 from .regressions import MODELS
 
@@ -44,3 +50,40 @@ def test_what_a_library_cannot_say_is_a_comment():
     assert snippet(model.with_priors({"sd_clinic__x1": Uniform(0, 1)}), "brms").startswith("# brms bounds all")
     with pytest.raises(InputError, match="one of brms, Bambi"):
         snippet(model, "SciPy")
+
+
+def table_in_python(cells, formula="y ~ c", **options):
+    """What the export makes of the file that the model was built from."""
+    text = "c,y\n" + "".join(f"{cell},1\n" for cell in cells)
+    model = Regression(formula, read_table(text.encode()), "poisson", drop_incomplete=True)
+    writer = PyMC(Layout(model.with_priors(dict.fromkeys(model.roles.members, Normal(0, 1)))), snippet)
+    scope = {"data": pd.read_csv(io.StringIO(text), **options)}
+    exec(writer.program("\n".join([*writer.table(), *writer.arrays()])), scope)
+    return scope
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["TRUE", "FALSE", "TRUE"],
+        ["true", "false", "true"],
+        ["TRUE", "FALSE", "NA", "TRUE"],
+        [" b", " a", "b"],
+        ["a", "A", " a"],
+    ],
+    ids=str,
+)
+def test_python_finds_the_categories_however_pandas_read_them(cells):
+    scope = table_in_python(cells)
+    np.testing.assert_array_equal(scope["d"][scope["predictors"]], [[1], [0], [1]])
+
+
+@pytest.mark.parametrize("cells", [["None", "Mild", "None"], ["None", "Mild", "NA", "None"]], ids=str)
+def test_python_stops_if_pandas_has_lost_a_category(cells):
+    with pytest.raises(ValueError, match=r"c must hold just .* keep_default_na"):
+        table_in_python(cells)
+    assert list(table_in_python(cells, keep_default_na=False, na_values="NA")["d"]["cNone"]) == [1, 0, 1]
+
+
+def test_python_finds_the_groups_however_pandas_read_them():
+    assert list(table_in_python(["a", " a", "b", "None"], "y ~ (1 | c)")["c_index"]) == [0, 0, 1, 2]
