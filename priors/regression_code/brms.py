@@ -8,9 +8,11 @@ from ..regression.design import Column
 from ..regression.formula import Offset, Term
 from ..regression.roles import class_of
 from ..regression.shrinkage import R2D2, Horseshoe, RegularisedHorseshoe, Shrinkage
+from ..regression.variables import level_name
 from ..scalar import Scalar
 from ..spelling import CannotWrite
 from ..supports import HALF_LINE, REAL_LINE
+from .categories import IN_R
 from .laws import LawWriter, in_brms
 from .layout import Crossing, Layout, Source, is_safe, listed, quoted
 
@@ -41,15 +43,12 @@ class Brms:
         layout = self.layout
         formula = layout.design.formula
         rows = f"[complete.cases(data[c({listed(formula.variables)})]), ]" if layout.design.incomplete else ""
-        lines = [f"d <- data{rows}"]
+        lines = [f"d <- data{rows}", *self._as_we_read()]
         if layout.others:
             lines.append(f"predictors <- setdiff(names(d), c({listed(layout.others)}))")
         if not layout.has_response:
-            response = f"d[[{quoted(formula.response)}]]"
+            response = _column(formula.response)
             lines.append(f"if (is.null({response})) {response} <- 0  # until there are outcomes")
-        for name in formula.predictors if self.native else ():
-            if levels := layout.design.variables[name].levels:
-                lines.append(f"d${name} <- factor(d${name}, c({', '.join(map(_literal, levels))}), ordered = FALSE)")
         made = (item for item in layout.derived.items() if not (self.native and isinstance(item[1], Column)))
         lines += [f"d${name} <- {self._made(source)}" for name, source in made]
         for column, (_, centred) in self.apart.items():
@@ -106,6 +105,17 @@ class Brms:
             lines.append(f'set_prior({call}, class = "{kind}"{place}{bounds})')
         return lines
 
+    def _as_we_read(self) -> list[str]:
+        design = self.layout.design
+        lines = []
+        for name, levels in self.layout.categories.items():
+            lines.append(f"{_column(name)} <- as_levels({_column(name)}, c({listed(map(level_name, levels))}))")
+        lines += [f"{column} <- trimws({column})" for column in map(_column, design.trimmed_groupers)]
+        if design.binary:
+            columns = f"d[c({listed(design.binary)})]"
+            lines.append(f"{columns} <- 1 * {columns}  # R would code TRUE and FALSE as categories")
+        return lines
+
     def _law(self, law: Scalar, kind: str, name: str, single: bool) -> tuple[str, str]:
         call, bounds, stanvar = in_brms(self.snippet, law, name)
         if stanvar:
@@ -130,16 +140,16 @@ class Brms:
             case Column(_, factors):
                 return " * ".join(["1", *(self._factor(*factor) for factor in factors)])
             case Offset(variable, _):
-                return f"log(d[[{quoted(variable)}]])"
+                return f"log({_column(variable)})"
             case Crossing(by):
                 return f"interaction(d[c({listed(by)})], drop = TRUE)"
-        return f"d[[{quoted(source)}]]"
+        return _column(source)
 
     def _factor(self, variable: str, index: int | None) -> str:
-        column = f"d[[{quoted(variable)}]]"
+        column = _column(variable)
         if index is None:
             return column
-        return f"({column} == {_literal(self.layout.design.variables[variable].levels[index])})"
+        return f"({column} == {quoted(level_name(self.layout.categories[variable][index]))})"
 
 
 def write(layout: Layout, snippet: LawWriter) -> str:
@@ -151,9 +161,8 @@ def write(layout: Layout, snippet: LawWriter) -> str:
         arguments.append(f"stanvars = {' + '.join(writer.stanvars)}")
     arguments.append('sample_prior = "only"  # remove this to fit the model')
     call = ",\n  ".join(arguments)
-    return "\n".join(
-        ["library(brms)", "", *writer.table(), f"priors <- c(\n  {priors}\n)", f"fit <- brm(\n  {call}\n)"]
-    )
+    start = ["library(brms)", "", IN_R] if layout.categories else ["library(brms)", ""]
+    return "\n".join([*start, *writer.table(), f"priors <- c(\n  {priors}\n)", f"fit <- brm(\n  {call}\n)"])
 
 
 def _joint(prior: LKJ | Shrinkage) -> str:
@@ -177,5 +186,5 @@ def _sum(terms: Iterable[Term]) -> str:
     return " + ".join(listed if "1" in listed[:1] else ["0", *listed])
 
 
-def _literal(level: str | float) -> str:
-    return quoted(level) if isinstance(level, str) else repr(level)
+def _column(name: str) -> str:
+    return f"d[[{quoted(name)}]]"

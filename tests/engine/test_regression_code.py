@@ -87,3 +87,10 @@ def test_python_stops_if_pandas_has_lost_a_category(cells):
 
 def test_python_finds_the_groups_however_pandas_read_them():
     assert list(table_in_python(["a", " a", "b", "None"], "y ~ (1 | c)")["c_index"]) == [0, 0, 1, 2]
+
+
+def test_brms_is_told_that_booleans_are_numbers_and_how_levels_are_named():
+    data = {"smoker": [True, False], "year": [100000, 200000]}
+    code = snippet(Regression("y ~ 0 + smoker + factor(year)", data, "poisson", {"b": Normal(0, 1)}), "brms")
+    assert 'd[c("smoker")] <- 1 * d[c("smoker")]' in code
+    assert 'as_levels(d[["year"]], c("100000", "200000"))' in code

@@ -1,5 +1,6 @@
 """Run each export's own prior predictive beside ours. Opt-in: docs/choosing-a-prior.md gives the set-up."""
 
+import io
 import json
 import os
 import re
@@ -10,8 +11,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from priors import Normal, snippet
+from priors import Normal, Regression, snippet
 from priors.regression_code import stan_data
+from priors.tables.files import read_table
 
 from ..engine.regressions import COMPILED, MODELS, NUMBERS, TABLE
 from .test_r_and_stan import run, run_r
@@ -142,6 +144,51 @@ def test_brms_codes_the_columns_as_we_do(name, tmp_path):
     design = MODELS[name].design
     found = in_brms(name, tmp_path, "cat(sprintf('%.17g', standata(fit)$X))").reshape(-1, design.rows).T
     assert_allclose(found[:, design.intercept :], design.x + design.means, atol=1e-9)
+
+
+AWKWARD = """x,smoker,short,arm,year,gappy
+1.5,TRUE,T, b,100000,TRUE
+2.5,FALSE,F, a,200000,NA
+4.0,TRUE,F,b,200000,FALSE
+7.0,FALSE,T,c,100000,TRUE
+8.0,FALSE,T,a,300000,FALSE
+"""
+#: As pandas reads that file, with booleans as numbers, and as we do, with them as categories.
+READINGS = {"pandas": pd.read_csv(io.StringIO(AWKWARD)), "ours": read_table(AWKWARD.encode())}
+
+
+def awkward(reader, formula):
+    model = Regression(formula, READINGS[reader], "poisson", drop_incomplete=True)
+    keys = [*model.roles.members, *list(model.roles.members["b"])[:1]]
+    return model.with_priors(dict.fromkeys(keys, Normal(0, 1)))
+
+
+AWKWARD_MODELS = [
+    ("pandas", "y ~ smoker:x + gappy"),
+    ("pandas", "y ~ 0 + smoker + arm"),
+    ("pandas", "y ~ factor(year) + factor(smoker) + factor(x)"),
+    ("ours", "y ~ smoker + short + arm + gappy"),
+]
+
+
+@pytest.mark.parametrize(("reader", "formula"), AWKWARD_MODELS)
+def test_brms_has_our_columns_however_r_read_the_file(reader, formula, tmp_path):
+    model = awkward(reader, formula)
+    (tmp_path / "data.csv").write_text(AWKWARD)
+    start = 'data <- read.csv("data.csv")\nbrm <- function(...) brms::brm(..., empty = TRUE)'
+    found = run_r(f"{start}\n{snippet(model, 'brms')}\ncat(standata(fit)$X)", tmp_path)
+    design = model.design
+    columns = found.reshape(-1, design.rows)[design.intercept :]  # a slope with its own prior may come last
+    assert sorted(columns.tolist()) == sorted((design.x + design.means).T.round(9).tolist())
+
+
+@pytest.mark.parametrize(("reader", "formula"), AWKWARD_MODELS[:2])
+def test_bambi_takes_booleans_for_numbers(reader, formula):
+    model = awkward(reader, formula)
+    scope = {"data": READINGS["pandas"]}
+    exec(snippet(model, "Bambi"), scope)
+    terms = scope["model"].components["mu"].common_terms.values()
+    assert [term.categorical for term in terms] == [False] * len(model.design.columns)
 
 
 def test_bambi_fits_with_priors_that_tie_its_terms_together():
