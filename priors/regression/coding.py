@@ -32,9 +32,8 @@ def build_design(formula: Formula, data: Columns, drop_incomplete: bool, most_ce
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"Two parameters would be named {repeated[0]}: drop a repeated term, or rename a column")
     offset = _offset(formula, variables, rows)
-    return Design(
-        formula, variables, columns, x - means, means, groups, offset, _trials(formula, variables, rows), incomplete
-    )
+    trials = _trials(formula, variables, rows)
+    return Design(formula, variables, columns, x - means, means, groups, offset, trials, incomplete, np.ones(rows))
 
 
 def _complete_rows(formula: Formula, data: Columns, drop: bool) -> tuple[dict[str, Variable], int, int]:

@@ -86,7 +86,7 @@ def _brms(model: Regression, y: Array | None) -> Defaults:
         linked = np.log(np.where(y == 0, 0.1, y)) if model.family.link == "log" else y
         median = float(np.median(linked))
         scale = max(scale, round(MAD_TO_SD * float(np.median(np.abs(linked - median))), 1))
-        location = round(median, 1) - model.design.offset.mean()
+        location = round(median, 1) - float(model.design.average(model.design.offset))
     wide = Normal(0, float(f"{FLAT * scale / 2.5:.1g}"))
     half = HalfStudentT(scale, 3)
     priors: dict[str, Prior] = {"Intercept": StudentT(3, location, scale), "b": wide, "sd": half, "sigma": half}
@@ -106,8 +106,10 @@ def _rstanarm(model: Regression, y: Array | None) -> Defaults:
     scale = 2.5 * sd * (PROBIT_WIDENING if model.family.link == "probit" else 1)
     priors: dict[str, Prior] = {"Intercept": Normal(mean, scale)}
     x = model.design.x
-    for name, column in zip(model.roles.members.get("b", ()), x.T, strict=True):
-        priors[name] = Normal(0, scale / column.std(ddof=1) if np.ptp(column) else scale)
+    rows = model.design.weights.sum()
+    sds = model.design.sd(x.T) * np.sqrt(rows / max(rows - 1, 1))
+    for name, column, spread in zip(model.roles.members.get("b", ()), x.T, sds, strict=True):
+        priors[name] = Normal(0, scale / spread if np.ptp(column) else scale)
     priors |= {"sd": Exponential(1 / sd), "sigma": Exponential(1 / sd), "shape": Exponential(1)}
     notes = []
     if model.roles.sizes or (model.design.groups and model.family.link == "identity"):

@@ -10,9 +10,12 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from .formula import Effects, Formula, Term
+from .thinning import thinned
 from .variables import Variable, nearest
 
 CURVE_POINTS = 31
+#: Its multiples, less their whole parts, cover 0 to 1 evenly however many are taken.
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Column(NamedTuple):
@@ -65,6 +68,8 @@ class Design:
     trials: Array
     #: The rows of the table that were left out for a missing value.
     incomplete: int
+    #: How many of the table's rows each row stands for: 1, except in a sample.
+    weights: Array
 
     @property
     def rows(self) -> int:
@@ -88,16 +93,28 @@ class Design:
         return [name for name in texts if all(level == str(level).strip() for level in levels[name])]
 
     def sample(self, most: int) -> "Design":
-        """At most so many rows, spread evenly from the most central to the most extreme."""
+        """At most so many rows. The extreme ones are among them, so any average over them needs the `weights`."""
         if self.rows <= most:
             return self
-        shuffled = np.random.default_rng(0).permutation(self.rows)
-        every = np.column_stack([self.x, self.offset, *(group.z for group in self.groups)])
-        distance = ((every - every.mean(0)) ** 2) @ (1 / np.maximum(every.var(0), 1e-200))
-        ranked = shuffled[distance[shuffled].argsort(kind="stable")]
-        rows = np.sort(ranked[((np.arange(most) + 0.5) * self.rows / most).astype(int)])
+        every = np.column_stack([self.x, self.offset, self.trials, *(group.z for group in self.groups)])
+        rows, weights = thinned(every, most)
         groups = tuple(replace(group, z=group.z[rows], index=renumbered(group.index[rows])) for group in self.groups)
-        return replace(self, x=self.x[rows], groups=groups, offset=self.offset[rows], trials=self.trials[rows])
+        return replace(
+            self, x=self.x[rows], groups=groups, offset=self.offset[rows], trials=self.trials[rows], weights=weights
+        )
+
+    def typical_rows(self, count: int) -> Array:
+        """Each comes as often as its weight asks. They are far apart, since neighbours in a table are often alike."""
+        ends = self.weights.cumsum()
+        return ends.searchsorted((np.arange(count) * GOLDEN_RATIO % 1) * ends[-1], "right")
+
+    def average(self, values: Array) -> Array:
+        """Over the whole table, of values whose last axis is the rows."""
+        return values @ self.weights / self.weights.sum()
+
+    def sd(self, values: Array) -> Array:
+        """Likewise."""
+        return np.sqrt(self.average((values - self.average(values)[..., None]) ** 2))
 
     def along(self, name: str | None) -> tuple[Array, Array]:
         """Values across one predictor, and the rows of `x` there, with every other variable at its mean."""

@@ -66,7 +66,7 @@ class Draws:
         r2 = np.empty(self.noise.draws)
         fit = self.eta if self.family.link == "log" else self.mean
         for some in self._blocks(self.design.rows):
-            r2[some] = self.family.r2(fit[some], self.design.trials, {name: v[some] for name, v in self.own.items()})
+            r2[some] = self.family.r2(fit[some], self.design, {name: v[some] for name, v in self.own.items()})
         return r2
 
     @property
@@ -95,12 +95,12 @@ class Draws:
     def curves(self, predictor: str | None) -> tuple[Array, Array]:
         """Values across a predictor, and each draw's mean or chance there, for the average row of a typical group."""
         grid, x = self.noise.recall("along", (self.design, predictor), lambda: self.design.along(predictor))
-        eta = self._summed(self._common_parts(x, "curves", predictor), np.full(len(grid), self.design.offset.mean()))
-        return grid, self.family.inverse(eta)
+        offset = np.full(len(grid), self.design.average(self.design.offset))
+        return grid, self.family.inverse(self._summed(self._common_parts(x, "curves", predictor), offset))
 
     def group_gaps(self) -> dict[str, Array]:
         """By grouping, how far apart two groups' means are for the same row: as a ratio under a log link."""
-        rows = np.arange(self.noise.draws) % self.design.rows
+        rows = self.design.typical_rows(self.noise.draws)
         draws = np.arange(self.noise.draws)
         pairs: dict[str, Array] = {}
         for group in self.design.groups:

@@ -10,6 +10,7 @@ from scipy import special
 from ..arrays import Array
 from ..errors import InputError
 from .counts import binomial_quantiles, poisson_quantiles
+from .design import Design
 from .noise import EDGE, Noise
 
 #: Draws of parameters are held within this size, so that no sum of them is inf − inf.
@@ -94,23 +95,23 @@ class Family(NamedTuple):
         return np.maximum(u, EDGE, out=u)
 
     @np.errstate(all="ignore")
-    def r2(self, mean: Array, trials: Array, own: Mapping[str, Array]) -> Array:
+    def r2(self, mean: Array, design: Design, own: Mapping[str, Array]) -> Array:
         """var(fit) / (var(fit) + residual variance), by draw (Gelman et al. 2019). A log link passes log `mean`."""
         if self.link == "log":  # in units of the largest mean, which cannot overflow
             largest = mean.max(1, keepdims=True)
             mean = np.exp(mean - largest)
-            residual = mean.mean(1) * np.exp(-largest[:, 0])
+            residual = design.average(mean) * np.exp(-largest[:, 0])
             if "shape" in own:
-                residual += np.vecdot(mean, mean) / mean.shape[1] / own["shape"][:, 0]
+                residual += design.average(mean * mean) / own["shape"][:, 0]
         elif self.of_chances:
-            failing = 1 - mean if self.name == "bernoulli" else 1 - mean / np.maximum(trials, 1)
-            residual = np.vecdot(mean, failing) / mean.shape[1]
+            failing = 1 - mean if self.name == "bernoulli" else 1 - mean / np.maximum(design.trials, 1)
+            residual = design.average(mean * failing)
         else:
             residual = own["sigma"][:, 0] ** 2
             if "nu" in own:
                 nu = own["nu"][:, 0]
                 residual = np.where(nu > 2, residual * nu / (nu - 2), np.inf)
         gaps = mean - mean[:, :1]  # so that a constant fit has a variance of exactly 0
-        gaps -= gaps.mean(1, keepdims=True)
-        explained = np.vecdot(gaps, gaps) / max(mean.shape[1] - 1, 1)
+        gaps -= design.average(gaps)[:, None]
+        explained = np.square(gaps, out=gaps) @ design.weights / max(design.weights.sum() - 1, 1)
         return np.where(explained > 0, 1 / (1 + residual / explained), 0.0)

@@ -60,7 +60,7 @@ class Regression:
         return model
 
     def with_rows(self, most: int) -> Self:
-        """The same model on an even sample of at most so many rows. The intercept stays at the whole table's means."""
+        """The same model on a weighted sample of at most so many rows. The intercept stays at the table's means."""
         model = copy.copy(self)
         model.design = self.design.sample(most)
         return model

@@ -36,9 +36,8 @@ class Plausibility:
             raise InputError("The plausible range must not end before it starts")
         count = draws.noise.draws
         rows = draws.design.rows
-        # A prime stride keeps a draw's rows apart, since neighbours in a table are often alike.
         self.rows = draws.noise.recall(
-            "few", rows, lambda: np.arange(count * ROWS_A_DRAW).reshape(count, -1) * 7919 % rows
+            "few", draws.design, lambda: draws.design.typical_rows(count * ROWS_A_DRAW).reshape(count, -1)
         )
         cells = self.rows + rows * np.arange(count)[:, None]
         centre = draws.design.offset

@@ -264,7 +264,46 @@ def test_a_sample_of_rows_keeps_the_tables_centre_and_spread():
     table = describe({"x": LogNormal(3, 0.5)}, 10, {"g": 5000})
     design = Regression("y ~ x + (1 | g)", table).with_rows(128).design
     assert (design.rows, design.means) == (128, table["x"].mean())
-    assert design.x.std() == pytest.approx(table["x"].std(), rel=0.05)
+    assert design.sd(design.x[:, 0]) == pytest.approx(table["x"].std(), rel=0.05)
+
+
+RANKS = (np.arange(5000) + 0.5) / 5000
+SKEWED = np.exp(2 * special.ndtri(RANKS))
+
+
+def sample_and_whole(formula, table, family, priors):
+    model = Regression(formula, table, family, {"Intercept": Normal(1, 1)} | priors)
+    return model.with_rows(128).simulate(500, 1), model.simulate(500, 1)
+
+
+@pytest.mark.parametrize(
+    ("table", "family", "priors"),
+    [
+        ({"x": SKEWED}, "poisson", {"b": Normal(0, 0.05)}),
+        ({"x": RANKS < 0.003}, "gaussian", {"b": Normal(0, 100), "sigma": HalfNormal(15)}),
+        ({"x": SKEWED}, "bernoulli", {"b": Normal(0, 0.1)}),
+        (
+            describe({"x": LogNormal(0, 2), "w": Normal(0, 50), "v": Cauchy(0, 1)}, 5000),
+            "poisson",
+            {"b": Normal(0, 0.02)},
+        ),
+        (describe(dict.fromkeys("xwv", Normal(0, 1)), 5000), "poisson", {"b": Normal(0, 6)}),
+        ({"x": RANKS[:129]}, "poisson", {"b": Normal(0, 1)}),
+    ],
+)
+def test_a_sample_of_rows_has_the_overflow_and_r2_of_the_whole_table(table, family, priors):
+    sample, whole = sample_and_whole("y ~ .", table, family, priors)
+    assert (sample.design.rows, sample.design.weights.sum()) == (128, whole.design.rows)
+    assert sample.overflow == pytest.approx(whole.overflow, abs=0.01)
+    assert np.abs(sample.r2 - whole.r2).mean() < 0.01
+
+
+@pytest.mark.parametrize("x", [SKEWED, 1000.0 * (RANKS < 0.003), np.arange(7919.0) % 50])
+def test_extreme_rows_count_for_no_more_than_their_share_of_what_is_outside(x):
+    sds = np.sqrt(2 + (x - x.mean()) ** 2)
+    for draws in sample_and_whole("y ~ x", {"x": x}, "gaussian", {"b": Normal(0, 1), "sigma": fixed(1)}):
+        check = Plausibility(draws, -29, 31)
+        assert check.outside == pytest.approx(2 * stats.norm.sf(30 / sds).mean(), rel=0.2)
 
 
 def test_defaults_are_those_that_brms_and_rstanarm_print():

@@ -188,3 +188,10 @@ def test_chances_that_are_all_0_or_1_keep_a_readable_axis_of_gaps():
 def test_it_says_when_a_slope_by_group_is_on_a_predictor_far_from_zero():
     assert "centre it" in Tab(MULTILEVEL).frame.sentence  # an age in years
     assert "centre it" not in Tab("page=model&family=poisson").frame.sentence  # a standardised risk
+
+
+def test_overflow_and_r2_see_the_few_extreme_rows_of_a_long_table():
+    x = stats.lognorm(2).ppf((np.arange(5000) + 0.5) / 5000)
+    tab = Tab("page=model&family=poisson&b-sigma=0.05").upload("x,y\n" + ",0\n".join(map(str, x)) + ",0").press("use")
+    share = stats.norm(1.5, np.hypot(0.8, 0.05 * (x.max() - x.mean()))).sf(63 * np.log(2))
+    assert float(tab.row("numbers", "Draws that overflow")[0].rstrip("%")) / 100 == pytest.approx(share, abs=0.01)

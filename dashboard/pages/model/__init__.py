@@ -143,9 +143,11 @@ def _caveats(structure: Structure, model: Regression) -> list[str]:
     design = structure.whole.design
     sample = structure.sample.design
     notes = []
-    if isinstance(model.priors.get("b"), Shrinkage) and not 0.25 < sample.x.std(0).max() < 4:
+    if isinstance(model.priors.get("b"), Shrinkage) and not 0.25 < sample.sd(sample.x.T).max() < 4:
         notes.append("This prior on the slopes presumes standardised predictors, which yours are not.")
-    if any(abs(z.mean()) > max(1, OFF_CENTRE * z.std()) for group in sample.groups for z in group.z.T):
+    if any(
+        abs(sample.average(z)) > max(1, OFF_CENTRE * float(sample.sd(z))) for group in sample.groups for z in group.z.T
+    ):
         notes.append("A slope by group is on a predictor far from 0, which makes the groups differ more: centre it.")
     if sample.rows < design.rows:
         notes.append(f"The plots rest on a sample of {sample.rows} of the {design.rows:,} rows.")

@@ -87,7 +87,7 @@ def _beside(check: Plausibility, observed: Array | None) -> Iterator[tuple[Array
     draws = check.draws
     binary = draws.family.name == "bernoulli"
     if binary:
-        yield draws.y.mean(1), Ink(PURPLE), "share of 1s in a data set"
+        yield draws.design.average(draws.y), Ink(PURPLE), "share of 1s in a data set"
     elif draws.family.of_chances:
         yield check.outcomes / np.maximum(draws.design.trials[check.rows], 1), Ink(PURPLE), "share of successes"
     if observed is not None:

@@ -22,7 +22,7 @@ from .description import Description, description_controls
 from .examples import EXAMPLES, FAMILIES, Example, example_for
 from .table import SheetColumns, table_controls
 
-#: Of a longer table, the plots use an even sample.
+#: Of a longer table, the plots use a sample.
 MOST_ROWS = 128
 #: So that no link or table takes much of a shared server.
 MOST_SLOPES, MOST_CELLS = 500, 5_000_000
