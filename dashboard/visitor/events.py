@@ -1,6 +1,6 @@
 """What a visitor can do to a page, and the state that follows. A refusal leaves the last good picture."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
@@ -66,7 +66,7 @@ def update(picture: Picture, event: Event) -> Picture:
             action, reads = form.buttons[name]
             if waiting := [form.controls[each]["label"] for each in reads if each in state.pending]:
                 return refused(picture, name, f"First mend “{waiting[0]}”")
-            return _acted(picture, name, action)
+            return _acted(picture, name, action, chosen=True)
         case Upload(name, content) if name in form.uploads:
             return _uploaded(picture, name, content)
         case Beat() if state.playing and form.player:
@@ -92,11 +92,14 @@ def _uploaded(picture: Picture, name: str, content: bytes | InputError) -> Pictu
     return _acted(picture, name, partial(picture.form.uploads[name], content)) if content else picture
 
 
-def _acted(picture: Picture, name: str, action: Callable[[], Change]) -> Picture:
+def _acted(picture: Picture, name: str, action: Callable[[], Change], chosen: bool = False) -> Picture:
+    """Values that are `chosen` count as set by the visitor, but for those that the change also starts afresh."""
     try:
         with explained(picture.page.name):
             change = action()
         state = _without(_changed(picture.state, change), pending=set(change.values))
+        if chosen:
+            state = _marked(state, [each for each in change.values if each not in change.forget])
         return _retried(_redrawn(picture, state))
     except InputError as error:
         return refused(picture, name, str(error))
@@ -135,8 +138,7 @@ def set_all(picture: Picture, texts: Mapping[str, str]) -> Picture:
     with explained(picture.page.name):
         for name in (name for name in texts if name in picture.form.reactions):
             state = _changed(state, picture.form.reactions[name](texts[name]))
-    edited = (*(name for name in state.edited if name not in texts), *texts)
-    state = replace(_without(state, pending=set(texts)), texts={**state.texts, **texts}, edited=edited)
+    state = replace(_without(_marked(state, texts), pending=set(texts)), texts={**state.texts, **texts})
     drawn = _redrawn(picture, state)
     # A name that is no control, before or after, is not worth keeping.
     strays = texts.keys() - picture.form.texts.keys() - drawn.form.texts.keys()
@@ -156,6 +158,11 @@ def _changed(state: State, change: Change) -> State:
         jobs={} if change.restart_jobs else state.jobs,
         playing=state.playing if change.playing is None else change.playing,
     )
+
+
+def _marked(state: State, names: Collection[str]) -> State:
+    """With these as the latest that the visitor has set."""
+    return replace(state, edited=(*(name for name in state.edited if name not in names), *names))
 
 
 def _without(state: State, pending: set[str]) -> State:

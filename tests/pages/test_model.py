@@ -195,3 +195,10 @@ def test_overflow_and_r2_see_the_few_extreme_rows_of_a_long_table():
     tab = Tab("page=model&family=poisson&b-sigma=0.05").upload("x,y\n" + ",0\n".join(map(str, x)) + ",0").press("use")
     share = stats.norm(1.5, np.hypot(0.8, 0.05 * (x.max() - x.mean()))).sf(63 * np.log(2))
     assert float(tab.row("numbers", "Draws that overflow")[0].rstrip("%")) / 100 == pytest.approx(share, abs=0.01)
+
+
+@pytest.mark.parametrize("button", ["paste-use", "rstanarm", "mend"])
+def test_priors_set_by_a_button_outlast_a_change_of_family(button):
+    tab = Tab("page=model").set(paste="prior(normal(0,0.5),class=b)+prior(normal(100,5),class=Intercept)").press(button)
+    before = priors_in_force(tab)
+    assert priors_in_force(tab.set(family="poisson").reloaded().set(family="gaussian")) == before

@@ -38,7 +38,7 @@ def preset_controls(form: Form, structure: Structure, plausible: tuple[float, fl
     """What has to be said about a preset, for as long as its priors are in force."""
 
     def press(source: str) -> Change:
-        return Change(_preset(structure, source, plausible)[0] | {"preset": source}, prior_names(form), refit=True)
+        return _replacing(prior_names(form), _preset(structure, source, plausible)[0] | {"preset": source})
 
     for source, label in PRESETS.items():
         form.button(source, label, partial(press, source))
@@ -49,6 +49,11 @@ def preset_controls(form: Form, structure: Structure, plausible: tuple[float, fl
     texts, notes = form.cached(key, lambda: _preset(structure, source, plausible))
     slopes = {name: text for name, text in texts.items() if class_of(name.rpartition("-")[0]) == "b"} or texts
     return notes if slopes.items() <= form.texts.items() else []
+
+
+def _replacing(old: list[str], texts: dict[str, str]) -> Change:
+    """The new values are the visitor's choice, so none of them is also forgotten."""
+    return Change(texts, [name for name in old if name not in texts], refit=True)
 
 
 def _preset(structure: Structure, source: str, plausible: tuple[float, float]) -> tuple[dict[str, str], list[str]]:
@@ -113,7 +118,7 @@ def paste_controls(form: Form, model: Regression) -> None:
             if priors.setdefault(key, cast(Prior, law)) != law:
                 raise InputError(f"Two priors are for “{label_of(key)}”: leave one out")
         replaced = [name for name in prior_names(form) if class_of(name.rpartition("-")[0]) in priors]
-        return Change(texts_of({key: model.roles.checked(key, law) for key, law in priors.items()}), replaced, True)
+        return _replacing(replaced, texts_of({key: model.roles.checked(key, law) for key, law in priors.items()}))
 
     form.button("paste-use", "Use these priors", use, disabled=not chosen)
 
