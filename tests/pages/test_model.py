@@ -201,4 +201,17 @@ def test_overflow_and_r2_see_the_few_extreme_rows_of_a_long_table():
 def test_priors_set_by_a_button_outlast_a_change_of_family(button):
     tab = Tab("page=model").set(paste="prior(normal(0,0.5),class=b)+prior(normal(100,5),class=Intercept)").press(button)
     before = priors_in_force(tab)
-    assert priors_in_force(tab.set(family="poisson").reloaded().set(family="gaussian")) == before
+    assert priors_in_force(tab.set(family="poisson").set(family="gaussian")) == before
+
+
+def test_the_described_model_and_the_tables_each_keep_their_values():
+    tab = Tab("page=model").set(formula="bp~dose+(1|site)").set(b_sigma=0.7, to=180)
+    described = dict(tab.values)
+    tab.upload(TABLE).press("use").set(formula="y ~ secret").set(family="poisson").press("own-b_secret")
+    own = dict(tab.send(set={"b_secret-sigma": "0.123"}).values)
+    for _ in range(2):
+        assert tab.set(data="described").values == described
+        assert not re.search("secret|0.123", tab.visit.link)
+        assert tab.set(data="own").values == own
+    assert tab.press("logistic").press("linear").set(data="own").values == own
+    assert tab.set(family="gaussian").values["b_secret-sigma"] == "0.123"

@@ -19,7 +19,8 @@ from priors.regression.defaults import typical_response
 from priors.regression.roles import Prior, class_of
 
 from .roles import MOST_OWN, label_of, texts_of
-from .structure import Structure, prior_names
+from .sources import prior_names
+from .structure import Structure
 
 PRESETS = {"brms": "brms", "rstanarm": "rstanarm", "vague": "Normal(0, 10)"}
 #: What hand-written models tend to call each class.

@@ -1,10 +1,8 @@
 """The controls for all of a model but its priors: the family, the formula and the predictors."""
 
-import re
 from functools import partial
 from typing import NamedTuple
 
-from dashboard.controls.picker import data_choice
 from dashboard.kit.cards import Table
 from dashboard.kit.fields import FieldError
 from dashboard.kit.form import Form
@@ -15,11 +13,11 @@ from priors.regression import Regression
 from priors.regression.defaults import observed_response
 from priors.regression.families import Family
 from priors.regression.parser import parse_formula
-from priors.regression.roles import MEANINGS
 from priors.regression.variables import Columns
 
 from .description import Description, description_controls
 from .examples import EXAMPLES, FAMILIES, Example, example_for
+from .sources import OWN, aside_names, set_aside, source_control, unset_priors
 from .table import SheetColumns, table_controls
 
 #: Of a longer table, the plots use a sample.
@@ -41,17 +39,16 @@ class Structure(NamedTuple):
 
 def structure_controls(form: Form) -> Structure:
     def start(example: Example) -> Change:
-        return Change({"family": example.family}, form.all_but(["paste"]), refit=True)
-
-    def forget(source: str) -> set[str]:
-        """What was set for a table may tell of it, so it does not carry over into a link."""
-        return {"formula", "against"} if source == "own" else form.all_but(["family", "paste"])
+        """It replaces the described model, and not that of the visitor's table."""
+        if own:
+            return Change({**set_aside(form).values, "family": example.family}, form.all_but(["paste"]), refit=True)
+        return Change({"family": example.family}, form.all_but(["paste", *aside_names(form, OWN)]), refit=True)
 
     for name, example in EXAMPLES.items():
         form.button(name, example.label, partial(start, example))
     family = _family_control(form)
     form.section("Predictors", folded=True)
-    own = data_choice(form, {"described": "Described here"}, forget) == "own"
+    own = source_control(form)
     table = form.state.data.table if own and isinstance(form.state.data.table, SheetColumns) else None
     with form.private(own):
         first = table.formula if table else example_for(family).formula
@@ -71,19 +68,13 @@ def structure_controls(form: Form) -> Structure:
     return Structure(whole, sample, own, observed, table_controls(form, parsed))
 
 
-def prior_names(form: Form) -> list[str]:
-    """Those of all the priors' controls, in sight or not."""
-    return [name for name in form.all_but(()) if re.match(rf"({'|'.join(MEANINGS)})[-_]", name)]
-
-
 def _family_control(form: Form) -> Family:
     """On another scale the priors start afresh, but for those that the visitor has set."""
 
     def switch(chosen: str) -> Change:
         if example_for(FAMILIES[chosen][1]) is example_for(family):
             return Change()
-        edited = {name.rpartition("-")[0] for name in form.state.edited}
-        return Change(forget=[name for name in prior_names(form) if name.rpartition("-")[0] not in edited], refit=True)
+        return Change(forget=unset_priors(form), refit=True)
 
     family = FAMILIES[form.choice("family", "Family", {key: each[0] for key, each in FAMILIES.items()}, then=switch)][1]
     return family

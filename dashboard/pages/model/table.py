@@ -17,6 +17,8 @@ from priors.regression.variables import read_variable
 from priors.tables.files import read_column
 from priors.tables.sheet import Sheet
 
+from .sources import OWN, aside_names, set_aside
+
 SHOWN_ROWS, SHOWN_COLUMNS, FIRST_PREDICTORS = 4, 12, 3
 RESPONSES = ("y", "outcome", "response")
 
@@ -66,7 +68,16 @@ def table_controls(form: Form, formula: Formula) -> Table | None:
     table = form.cached((sheet, picker.decimal), lambda: SheetColumns(sheet, picker.decimal))
     stays = bool(formula.variables) and set(formula.variables) <= set(sheet.names)
     stale = ["against", "observed"] + ["formula"] * (not stays)
-    form.button("use", "Use this table", Change({"data": "own"}, stale, True, OwnData(table=table)), reveal=True)
+
+    def use() -> Change:
+        """It takes over the priors in force, rather than any that wait with an earlier table."""
+        data = OwnData(table=table)
+        if form.texts["data"] == OWN:
+            return Change(forget=stale, refit=True, data=data)
+        aside = set_aside(form)
+        return Change({**aside.values, "data": OWN}, [*stale, *aside.forget, *aside_names(form, OWN)], True, data)
+
+    form.button("use", "Use this table", use, reveal=True)
     form.button("discard", "Discard", Change(data=form.state.data._replace(sheet=None)))
     shown = range(min(len(sheet.names), SHOWN_COLUMNS))
     rows = form.cached((sheet, "start"), lambda: list(zip(*(sheet.texts(i)[:SHOWN_ROWS] for i in shown), strict=True)))
