@@ -22,6 +22,8 @@ ROWS_A_DRAW = 16
 NARROWEST, HALVINGS = 1e-15, 12
 #: One prior is narrowed alone only if the others use at most this much of the target. Or it would have to vanish.
 ROOM = 0.8
+#: Tails that reach this many times as far as a Normal's are for ν to mend, and not σ. A Cauchy's reach about 15 times.
+HEAVIEST = 100
 LOGITS = np.linspace(-14, 14, 141)
 
 
@@ -84,9 +86,8 @@ class Plausibility:
         """
         shares = {key: self._outside(self._without([key])) for key in self.spreads}
         ranks = {key: (shares[key], -np.abs(spread[:, 0]).sum()) for key, spread in self.spreads.items()}
-        if "nu" in (own := self.draws.own):
-            normal = self.draws.family.scatter({"sigma": own["sigma"]}, self.draws.noise, ROWS_A_DRAW)
-            shares["nu"] = self._outside(self._without(["sigma"]) + normal)
+        if "nu" in self.draws.own:
+            shares["nu"] = self._outside(self._without(["sigma"]) + self._normal_residuals)
             mostly_tails = self.outside - shares["nu"] > ROOM * (self.outside - shares["sigma"]) > 0
             ranks["nu"] = (shares["sigma"], -math.inf) if mostly_tails else (shares["nu"], 0)
         return {key: shares[key] for key in sorted(ranks, key=ranks.__getitem__)}
@@ -102,13 +103,26 @@ class Plausibility:
         if self.outside <= target:
             return {}
         every = [key for key in self.without if self._narrowed({key: 0.5})]
-        return self._capped(every[:1], target, ROOM) or self._capped(every, target, 1)
+        found = self._capped(every[:1], target, ROOM) or self._capped(every, target, 1)
+        return None if found and "sigma" in found and self.tails_too_heavy(target) else found
+
+    def tails_too_heavy(self, target: float) -> bool:
+        """Whether σ would have to all but vanish to make up for a small ν."""
+        if "nu" not in self.draws.own:
+            return False
+        share = target / len(self.spreads)
+        return _exceeded_by(share, self.spreads["sigma"]) > HEAVIEST * _exceeded_by(share, self._normal_residuals)
+
+    @cached_property
+    def _normal_residuals(self) -> Array:
+        return self.draws.family.scatter({"sigma": self.draws.own["sigma"]}, self.draws.noise, ROWS_A_DRAW)
 
     def _capped(self, keys: Collection[str], target: float, room: float) -> dict[str, Prior] | None:
-        """Lowers a ceiling on the typical size of what each of these priors adds, until the target is met."""
-        sizes = {
-            key: size for key in keys if (size := np.sort(np.abs(self.spreads[key][:, 0]))[len(self.rows) * 3 // 4])
-        }
+        """Lowers a ceiling on the size of what each of these priors adds, until the target is met.
+
+        Sizes are taken as far out as the target lies. Typical ones would miss a long tail, and so narrow all the rest.
+        """
+        sizes = {key: size for key in keys if (size := _exceeded_by(target / len(keys), self.spreads[key]))}
         rest = self._without(sizes)
         # The slopes of a shrinkage prior are in proportion to no one scale, so they are drawn again.
         redrawn = isinstance(self.draws.priors.get("b"), Shrinkage)
@@ -179,6 +193,13 @@ class Plausibility:
             return np.interp(logits, LOGITS, np.log(special.gammainccinv(count + 1, special.expit(LOGITS))))
 
         return noise.recall(("limit", end), count, solve)
+
+
+def _exceeded_by(share: float, spread: Array) -> float:
+    """The size that this share of the values exceed. Those that are 0 do not count."""
+    sizes = np.abs(spread[spread != 0])
+    place = int((1 - share) * (sizes.size - 1))
+    return float(np.partition(sizes, place)[place]) if sizes.size else 0.0
 
 
 def _rounded(prior: Shrinkage, before: Mapping[str, Array]) -> Shrinkage:

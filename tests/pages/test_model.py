@@ -215,3 +215,15 @@ def test_the_described_model_and_the_tables_each_keep_their_values():
         assert tab.set(data="own").values == own
     assert tab.press("logistic").press("linear").set(data="own").values == own
     assert tab.set(family="gaussian").values["b_secret-sigma"] == "0.123"
+
+
+def test_a_long_tail_does_not_collapse_the_harmless_priors():
+    tab = Tab("page=model&sigma-law=LogNormal&sigma-mu=0&sigma-sigma=10").press("mend")
+    assert 0.04 < outside(tab) <= 0.05
+    assert (tab.values["Intercept-sigma"], float(tab.values["b-sigma"]) > 0.5) == ("10", True)
+
+
+def test_it_says_when_no_sensible_scale_makes_up_for_the_tails():
+    tab = Tab("page=model&family=student&nu-law=Exponential&nu-rate=0.5")
+    assert "no sensible scale would meet your target of 5%: the tails need a larger ν" in tab.frame.sentence
+    assert "mend" not in tab.visit.picture.form.buttons

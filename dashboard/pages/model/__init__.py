@@ -24,7 +24,7 @@ from .examples import EXAMPLES, Example, example_for
 from .presets import PRESETS, paste_controls, preset_controls
 from .roles import RoleControls, label_of, texts_of
 from .structure import Structure, structure_controls
-from .words import blame_table, numbers_table, sentence, subject
+from .words import blame_table, numbers_table, remedy_waits, sentence, subject
 
 DRAWS, MOST_DRAWS = 500, 4000
 #: In sds. A mean of 1 or less, as of an intercept or a category, adds no more than an intercept does.
@@ -121,14 +121,13 @@ def _predictor_control(form: Form, structure: Structure) -> str | None:
 
 
 def _remedy_button(form: Form, check: Plausibility, target: float) -> dict[str, Prior] | None:
-    """Under a shrinkage prior, the remedy takes a run of simulations, so it waits for the press."""
     goal = f"{number(100 * target)}%"
-    waits = isinstance(check.draws.priors.get("b"), Shrinkage)
+    waits = remedy_waits(check)
     remedy = None if waits else check.remedy(target)
 
     def narrow() -> Change:
         if not (found := remedy or check.remedy(target)):
-            raise InputError(f"No narrowing of the scales leaves only {goal} outside")
+            raise InputError(f"No sensible narrowing of the scales leaves only {goal} outside")
         return Change(texts_of(found))
 
     form.button("mend", f"Narrow to meet {goal}", narrow, disabled=check.outside <= target or not (waits or remedy))

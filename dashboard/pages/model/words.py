@@ -10,6 +10,7 @@ from dashboard.kit.words import law_name, number
 from priors.arrays import Array
 from priors.regression import Draws, Plausibility
 from priors.regression.roles import Prior, meaning_of
+from priors.regression.shrinkage import Shrinkage
 
 from .roles import label_of
 
@@ -40,6 +41,11 @@ def r2_words(r2: float) -> str:
     return "over 0.99" if r2 > 0.99 else "under 0.01" if 0 < r2 < 0.01 else f"{r2:.2f}"
 
 
+def remedy_waits(check: Plausibility) -> bool:
+    """Under a shrinkage prior, the remedy takes a run of simulations, so it waits for the press."""
+    return isinstance(check.draws.priors.get("b"), Shrinkage)
+
+
 def sentence(check: Plausibility, target: float, remedy: dict[str, Prior] | None, overflow: float) -> str:
     draws = check.draws
     what = f"{'chances' if draws.family.of_chances else 'values'} of {draws.design.formula.response[:24]}"
@@ -59,8 +65,11 @@ def _verdict(check: Plausibility, target: float, remedy: dict[str, Prior] | None
         return f". Move them or widen the range: even at the priors' centres, {about(check.at_centres)} are outside."
     culprit = next(iter(check.without))
     said = f". The prior on {meaning_of(culprit)[:60]} is most to blame"
-    if not remedy:
+    if not remedy and remedy_waits(check):
         return f"{said}."
+    if not remedy:
+        advice = ": the tails need a larger ν" if check.tails_too_heavy(target) else ""
+        return f"{said}, and no sensible scale would meet {goal}{advice}."
     names = {key: law_name(prior) for key, prior in remedy.items()}
     readable = len(names) <= 2 and all(len(name) <= LONGEST_LABEL for name in names.values())
     if list(names) == [culprit]:
