@@ -227,3 +227,15 @@ def test_it_says_when_no_sensible_scale_makes_up_for_the_tails():
     tab = Tab("page=model&family=student&nu-law=Exponential&nu-rate=0.5")
     assert "no sensible scale would meet your target of 5%: the tails need a larger ν" in tab.frame.sentence
     assert "mend" not in tab.visit.picture.form.buttons
+
+
+@pytest.mark.parametrize(
+    ("code", "place"),
+    [
+        ("model{\ntau ~ dgamma(.001,.001)\nfor(i in 1:N){y[i] ~ dnorm(0,tau)} }", "none"),
+        ("tau ~ dgamma(.001,.001)", "none"),
+        ("tau ~ normal(0, 1);", "sd"),
+    ],
+)
+def test_tau_is_not_taken_for_an_sd_where_it_may_be_a_precision(code, place):
+    assert Tab(MULTILEVEL).set(paste=code).values["paste-to0"] == place

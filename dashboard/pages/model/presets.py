@@ -14,6 +14,7 @@ from priors.errors import InputError
 from priors.law import Law
 from priors.reading import LIBRARIES, read_model
 from priors.reading import Prior as PastedPrior
+from priors.reading.pasted import likely_libraries
 from priors.regression import Regression, default_priors
 from priors.regression.defaults import typical_response
 from priors.regression.roles import Prior, class_of
@@ -92,9 +93,12 @@ def paste_controls(form: Form, model: Regression) -> None:
             form.note("paste-fault", str(error))
             return
         pasted = _without_repeats(reading.priors)
+        maybe_jags = "JAGS" in form.cached(
+            (text, library, "libraries"), lambda: [reading.library] if reading.library else likely_libraries(text)
+        )
         chosen = []
         for i, (name, law, _, _, role, _) in enumerate(pasted[:MOST_PASTED]):
-            keys = _keys(model, name, role, law)
+            keys = _keys(model, name, role, law, maybe_jags)
             places = {",".join(keys): ", ".join(map(label_of, keys))[:40]} if keys else {}
             places |= {NOWHERE: "(leave out)"} | {kind: label_of(kind) for kind in model.roles.members}
             places.setdefault(form.state.texts.get(f"paste-to{i}", NOWHERE), "(leave out)")
@@ -134,9 +138,11 @@ def _without_repeats(priors: Sequence[PastedPrior]) -> list[PastedPrior]:
     return [each for each in priors if each.role not in uniform or each.name == each.role]
 
 
-def _keys(model: Regression, name: str, role: str, law: object) -> list[str]:
+def _keys(model: Regression, name: str, role: str, law: object, maybe_jags: bool) -> list[str]:
     """A guess at what a pasted prior is for. One whose name is of a parameter that the model lacks goes nowhere."""
     roles = model.roles
     usual = [kind for kind, names in USUAL_NAMES.items() if name.casefold() in names and not role]
+    if maybe_jags and name.casefold() == "tau":  # there it is as a rule a precision, and often the residuals'
+        usual = []
     guesses = [name, name.replace("beta_", "b_"), *usual, *["cor"] * isinstance(law, LKJ)]
     return next(filter(None, map(roles.keys_for, guesses)), [])
