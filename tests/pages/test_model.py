@@ -239,3 +239,8 @@ def test_it_says_when_no_sensible_scale_makes_up_for_the_tails():
 )
 def test_tau_is_not_taken_for_an_sd_where_it_may_be_a_precision(code, place):
     assert Tab(MULTILEVEL).set(paste=code).values["paste-to0"] == place
+
+
+def test_it_says_that_a_prior_sent_on_from_a_table_goes_into_the_address():
+    assert "in the address" in own_table().visit.picture.form.controls["look"]["label"]
+    assert "look" not in Tab("page=model").visit.picture.form.controls

@@ -82,6 +82,8 @@ def show(form: Form, axes: Axes) -> Frame:
     cards["blame"] = structure.preview or blame_table(check)
     form.section("Take it away", aside=True)
     form.jump("code", "Code for this model ↓")
+    if structure.own:
+        form.note("look", "“Look at” puts that prior in the address, with any numbers that it took from your table.")
     for key, prior in roles.priors.items():
         if isinstance(prior, Scalar):
             form.link(f"look-{key}", f"Look at: {label_of(key)[:24]}", "laws", look_texts(prior, key))
