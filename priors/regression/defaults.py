@@ -105,11 +105,10 @@ def _rstanarm(model: Regression, y: Array | None) -> Defaults:
         sd = y.std(ddof=1)
     scale = 2.5 * sd * (PROBIT_WIDENING if model.family.link == "probit" else 1)
     priors: dict[str, Prior] = {"Intercept": Normal(mean, scale)}
-    x = model.design.x
     rows = model.design.weights.sum()
-    sds = model.design.sd(x.T) * np.sqrt(rows / max(rows - 1, 1))
-    for name, column, spread in zip(model.roles.members.get("b", ()), x.T, sds, strict=True):
-        priors[name] = Normal(0, scale / spread if np.ptp(column) else scale)
+    sds = model.design.sd(model.design.x.T) * np.sqrt(rows / max(rows - 1, 1))
+    for name, constant, spread in zip(model.roles.members.get("b", ()), model.design.constant, sds, strict=True):
+        priors[name] = Normal(0, scale if constant else scale / spread)
     priors |= {"sd": Exponential(1 / sd), "sigma": Exponential(1 / sd), "shape": Exponential(1)}
     notes = []
     if model.roles.sizes or (model.design.groups and model.family.link == "identity"):

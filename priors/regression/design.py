@@ -86,6 +86,11 @@ class Design:
         return [name for name in numbers if np.isin(self.variables[name].values, (0, 1)).all()]
 
     @cached_property
+    def constant(self) -> Array:
+        """For each column, whether it is the same in every row."""
+        return np.ptp(self.x, axis=0) == 0
+
+    @cached_property
     def trimmed_groupers(self) -> list[str]:
         """The variables that only name groups, by text that has no spaces around it."""
         levels = {name: self.variables[name].levels for name in self.formula.groupers}

@@ -4,6 +4,7 @@ import itertools
 
 from ..regression.shrinkage import Shrinkage
 from ..scalar import Scalar
+from ..spelling import CannotWrite
 from .laws import LawWriter, indented
 from .layout import Block, Layout, quoted
 from .pymc import PyMC
@@ -73,6 +74,9 @@ class Bambi(PyMC):
 
 
 def write(layout: Layout, snippet: LawWriter) -> str:
+    if layout.design.constant.any():
+        name = quoted(layout.design.columns[layout.design.constant.argmax()].name)
+        raise CannotWrite(f"Bambi cannot give a slope to a column that is the same in every row, as {name} is")
     writer = Bambi(layout, snippet)
     priors = indented(f'"{term}": {prior},' for term, prior in writer.priors().items())
     family = layout.model.family

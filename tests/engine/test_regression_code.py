@@ -94,3 +94,10 @@ def test_brms_is_told_that_booleans_are_numbers_and_how_levels_are_named():
     code = snippet(Regression("y ~ 0 + smoker + factor(year)", data, "poisson", {"b": Normal(0, 1)}), "brms")
     assert 'd[c("smoker")] <- 1 * d[c("smoker")]' in code
     assert 'as_levels(d[["year"]], c("100000", "200000"))' in code
+
+
+def test_bambi_cannot_take_a_constant_column():
+    model = Regression("y ~ 0 + Intercept + x", {"Intercept": [1, 1], "x": [1, 2]}, "poisson", {"b": Normal(0, 1)})
+    (line,) = snippet(model, "Bambi").splitlines()
+    assert line.startswith("# Bambi cannot")
+    assert '"Intercept"' in line

@@ -138,8 +138,7 @@ def _units(model: Regression, low: float, high: float) -> dict[str, Units]:
     if model.family.link == "identity" and 0 < high - low < math.inf:
         centre = rounded((low + high) / 2, 6)
         scale = rounded((high - low) / 5, 1)
-    x = model.design.x.T
-    spreads = model.design.sd(x[np.ptp(x, axis=1) > 0])
+    spreads = model.design.sd(model.design.x.T[~model.design.constant])
     spread = float(np.median(spreads)) if spreads.any() else 1.0
     units = {"Intercept": Units(centre, scale), "b": Units(0, rounded(scale / spread, 1))}
     return units | dict.fromkeys(("sd", "sigma"), Units(0, scale)) | dict.fromkeys(("nu", "shape"), Units(0, 10))
