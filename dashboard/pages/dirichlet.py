@@ -1,5 +1,7 @@
 """Shares that sum to one: on a triangle, one at a time, and as stacked bars."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -17,9 +19,10 @@ from dashboard.kit.palette import CYCLE, GUIDE, ROSE, TEAL, TEXT, Ink
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops, log_stops
 from dashboard.kit.summaries import QuantileSummary
-from dashboard.kit.words import law_name, number, rounded, subscript
+from dashboard.kit.words import from_text, law_name, number, rounded, subscript
 from priors import Beta, Dirichlet
 from priors.arrays import Array
+from priors.errors import InputError
 from priors.parameters import NON_NEGATIVE, POSITIVE, Domain
 
 MOST_COMPONENTS, BARS = 20, 30
@@ -28,6 +31,7 @@ CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
 CORNER_LABELS = ((0.5, 0.92, "center"), (-0.02, -0.06, "left"), (1.02, -0.06, "right"))
 UNIT = Axis("share", 0, 1)
 SHARE = Domain(1e-30, 1 - 1e-15, "between 0 and 1")
+ROUNDING = 1e-4  # in a sum of means that have six digits each
 #: Log densities that are shaded, relative to that at the mean or, if it is higher, that of the flat law.
 LEVELS = np.array([-4, -2.2, -1.1, -0.4, 0.15, 0.8, 1.8])
 GRID_LEVELS = special.ndtr(np.linspace(-3.6, 3.6, 25))
@@ -116,12 +120,25 @@ def _from_means(form: Form, k: int) -> Dirichlet:
     total = form.number("concentration", "α₀, concentration", 9, log_stops(0.01, 1000), POSITIVE)
     stops = linear_stops(0.01, 0.99, 0.01)
     means: dict[str, float] = {}
+    spare = _spare_share(form.state.texts, k)
     for i in range(1, k + 1):
         room = partial(_make_room, means, form.state.edited, f"mean{i}")
-        means[f"mean{i}"] = form.number(f"mean{i}", f"mean of x{subscript(i)}", _short_share(1 / k), stops, SHARE, room)
-    form.note("room", "The means sum to 1, so those that you set longest ago make room.")
+        means[f"mean{i}"] = form.number(f"mean{i}", f"mean of x{subscript(i)}", spare, stops, SHARE, room)
     mean = np.array(list(means.values()))
+    if abs(mean.sum() - 1) < ROUNDING:
+        form.note("room", "The means sum to 1, so those that you set longest ago make room.")
+    else:
+        form.note("room", f"These means sum to {number(mean.sum(), 6)}, so each is divided by that.")
     return Dirichlet(total * mean / mean.sum())
+
+
+def _spare_share(texts: Mapping[str, str], k: int) -> float:
+    """For each mean that a link does not name: an equal part of what the others leave, if they leave any."""
+    named = [texts[name] for i in range(1, k + 1) if (name := f"mean{i}") in texts]
+    with suppress(InputError):  # which that mean's own control reports
+        if len(named) < k and (rest := 1 - sum(map(from_text, named))) > 0:
+            return _short_share(rest / (k - len(named)))
+    return _short_share(1 / k)
 
 
 def _make_room(means: dict[str, float], edited: tuple[str, ...], moved: str, value: float) -> Change:

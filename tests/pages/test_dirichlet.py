@@ -43,3 +43,18 @@ def test_twenty_shares_stack_to_one():
 def test_draws_glide_as_alpha_moves():
     tab = Tab("page=dirichlet&alpha1=2")
     assert_allclose(tab.layer("triangle", "draws")[0], tab.set(alpha1=2.01).layer("triangle", "draws")[0], atol=0.005)
+
+
+@pytest.mark.parametrize(
+    ("query", "means"), [("mean1=0.8", [0.8, 0.1, 0.1]), ("k=4&mean2=0.5&mean4=30%25", [0.1, 0.5, 0.1, 0.3])]
+)
+def test_means_that_a_link_does_not_name_make_room(query, means):
+    tab = Tab(f"page=dirichlet&by=mean&{query}")
+    assert [float(tab.values[f"mean{i + 1}"]) for i in range(len(means))] == means
+    assert tab.layer("share1", "mean")[0] == pytest.approx(means[0])
+
+
+def test_means_that_leave_no_room_are_scaled_with_a_word():
+    tab = Tab("page=dirichlet&by=mean&mean1=0.8&mean2=0.6&mean3=0.6")
+    assert "sum to 2, so each is divided" in tab.visit.picture.form.controls["room"]["label"]
+    assert tab.layer("share1", "mean")[0] == pytest.approx(0.4)
