@@ -22,6 +22,7 @@ FIELDS = {
     "slider": TEXT,
 }
 FIRST_FIELDS = {"before", "predict", "set", "notice"}
+FIRST_PAGES = {"checks", "dirichlet", "gibbs", "gig", "laws", "mixtures", "polya-gamma", "posterior", "tails"}
 
 
 class LessonFile(NamedTuple):
@@ -68,8 +69,9 @@ def parse(file: str, text: str) -> LessonFile:
         raise InputError(f"{file}: it may hold a format and a title, and then only steps, each under a line [[step]]")
     for number, step in enumerate(steps, start=1):
         _check_fields(step, f"{file}, step {number}")
-    # Format 1 had no number, no title, and four fields.
-    first = not title and all(step.keys() <= FIRST_FIELDS for step in steps)
+    # Format 1 had no number, no title, four fields, and a file for each of the pages of its day.
+    plain = not title and all(step.keys() <= FIRST_FIELDS for step in steps)
+    first = plain and Path(file).stem.casefold() in FIRST_PAGES
     return LessonFile(document.get("format", 1 if first else 2), title, steps)
 
 

@@ -30,12 +30,14 @@ def parts_of(text: str) -> list[str]:
     return parts
 
 
-def check_placeholders(parts: list[str], picture: Picture) -> None:
+def check_placeholders(parts: list[str], picture: Picture, version: int) -> None:
     for brace in _braces(parts):
         if brace[1] is not None and _look_up(brace[1], picture) is None:
             raise InputError(
                 f"{brace[0]} is no control, and no “row | column” of a table. To show braces, write {{{brace[0]}}}"
             )
+        if version > 1 and brace[1] is not None and picture.form.texts.get(brace[1].strip()) == "":
+            raise InputError(f"{brace[0]} is blank at this step")
 
 
 def filled(parts: list[str], picture: Picture) -> list[str]:

@@ -11,11 +11,9 @@ from dashboard.kit.fields import one_of
 from dashboard.pages import PAGES
 from priors.errors import InputError
 
-from .events import Press, update
+from .lesson_changes import Staged, as_texts, changed, linked, pressed
 from .lesson_files import lesson_paths, parse, text_of
 from .lesson_text import check_placeholders, parts_of
-from .links import Link
-from .opening import open_link
 from .picture import Picture
 
 
@@ -27,7 +25,7 @@ class LessonStep(NamedTuple):
     #: Words and LaTeX by turns.
     words: list[str]
     page: str
-    #: The values that it sets, and with them the page's defaults.
+    #: Enough values for a link to give its picture, and then all of them.
     texts: dict[str, str]
     values: dict[str, str]
     #: The card that it is about, and the slider that it keeps where there is no server, if the page has one.
@@ -84,51 +82,43 @@ def _run(file: str, text: str) -> Lesson:
     if name not in PAGES and "page" not in steps[0]:
         raise InputError(f'{file}, step 1: give it a page, as in page = "tails", or name the file for one')
     halves: list[LessonStep] = []
+    left: dict[str, Staged] = {}
     for number, step in enumerate(steps, start=1):
         with _blaming(f"{file}, step {number}, "):
-            halves += _halves(number, step, halves, halves[-1].page if halves else name, version)
+            halves += _halves(number, step, left, halves[-1].page if halves else name, version)
     return Lesson(name, title or _untitled(name), halves)
 
 
 def _halves(
-    number: int, step: Mapping[str, Any], earlier: list[LessonStep], last_page: str, version: int
+    number: int, step: Mapping[str, Any], left: dict[str, Staged], last_page: str, version: int
 ) -> Iterator[LessonStep]:
+    """`left` has each page as the steps so far have left it, and gains this one's."""
     with _blaming("page: "):
-        page = one_of(step.get("page", last_page).casefold(), "it", PAGES)
-    left = next((half.texts for half in reversed(earlier) if half.page == page), {})
+        page = PAGES[one_of(step.get("page", last_page).casefold(), "it", PAGES)]
     with _blaming("before: "):
-        question, before = _set(page, PAGES[page].format_1 if version == 1 else {}, step.get("before", left))
+        question = left.get(page.name)
+        if "before" in step or not question:
+            question = linked(page, page.format_1 if version == 1 else {}, as_texts(step.get("before", {})))
     with _blaming("set: "):
-        answer, after = _set(page, before, step.get("set", {}))
+        changes = as_texts(step.get("set", {}))
+        answer = linked(page, question.texts, changes) if version == 1 else changed(question, changes)
     for button in map(str, step.get("press", ())):
         with _blaming("press: "):
-            answer = update(answer, Press(one_of(button, "each", answer.form.buttons)))
-            for message in answer.state.errors.values():
-                raise InputError(message)
-        after = dict(answer.form.texts)
-    for field, known in (("plot", answer.frame.every_card), ("slider", answer.sliders)):
+            answer = pressed(answer, button)
+    left[page.name] = answer
+    for field, known in (("plot", answer.picture.frame.every_card), ("slider", answer.picture.sliders)):
         if field in step:
             with _blaming(f"{field}: "):
                 one_of(step[field], "it", known)
 
-    for field, picture, texts in (("predict", question, before), ("notice", answer, after)):
+    for field, (picture, texts) in (("predict", question), ("notice", answer)):
         with _blaming(f"{field}: "):
             words = parts_of(step[field])
-            check_placeholders(words, picture)
+            check_placeholders(words, picture, version)
         plot = step["plot"] if step.get("plot") in picture.frame.every_card else picture.frame.main
         wanted = (step.get("slider"), *step.get("set", {}), *picture.sliders)
         slider = next((name for name in wanted if name in picture.sliders), "")
-        yield LessonStep(number, field == "notice", words, page, texts, dict(picture.form.texts), plot, slider)
-
-
-def _set(page: str, old: Mapping[str, str], values: Mapping[str, Any]) -> tuple[Picture, dict[str, str]]:
-    """The picture with these values over the old ones, and all of both that it still uses."""
-    texts = {name: ("yes" if each else "no") if isinstance(each, bool) else str(each) for name, each in values.items()}
-    link = Link(texts={**old, **texts})
-    picture = open_link(PAGES[page], link, leftovers=old.keys() - texts.keys())
-    if link.faults:
-        raise InputError(link.faults[0].replace(" was ignored", ""))
-    return picture, {name: text for name, text in link.texts.items() if name in picture.state.edited}
+        yield LessonStep(number, field == "notice", words, page.name, texts, dict(picture.form.texts), plot, slider)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import re
 import tomllib
+from urllib.parse import urlencode
 
 import pytest
 
@@ -128,6 +129,43 @@ notice = "f"
 """
 
 
+@pytest.mark.parametrize(
+    ("page", "before", "changes"),
+    [
+        ("dirichlet", {"by": "mean"}, [{"mean1": 0.8}, {"mean1": 0.4}, {"mean2": 0.5}, {"by": "component"}]),
+        ("dirichlet", {"counts": "1 2 3"}, [{"by": "mean", "mean1": 0.8}, {"k": 5}]),
+        ("elicit", {}, [{"q75": 60}, {"q25": 20}]),
+        ("laws", {"lower": 0, "upper": 2}, [{"lower": 3, "upper": 5}, {"law": "Normal"}, {"from": 0, "to": 2}]),
+        ("update", {}, [{"law": "Gamma"}, {"series": "yes"}]),
+    ],
+)
+def test_a_step_does_what_a_visitor_would(own, page, before, changes):
+    def table(values):
+        return "{" + ", ".join(f"{name} = {value!r}" for name, value in values.items()) + "}"
+
+    steps = [f"[[step]]\npredict = 'a'\nnotice = 'b'\nset = {table(change)}\n" for change in changes]
+    own("week", steps[0] + f"page = '{page}'\nbefore = {table(before)}\n" + "".join(steps[1:]))
+    visitor = Tab(urlencode({"page": page, **before}))
+    for number, change in enumerate(changes, start=1):
+        for name, value in change.items():
+            visitor.set(**{name: value})
+        taught = Tab(f"lesson=week:{number},answer")
+        assert (taught.values, taught.frame.sentence) == (visitor.values, visitor.frame.sentence)
+
+
+def test_in_format_1_a_change_still_keeps_what_the_lesson_set_before(own):
+    own(
+        "laws",
+        "[[step]]\nbefore = {law = 'Normal', sigma = 7}\nset = {law = 'HalfNormal'}\npredict = 'a'\nnotice = 'b'",
+    )
+    assert Tab("page=laws&lesson=1,answer").values["sigma"] == "7"
+
+
+def test_a_file_for_a_page_that_format_1_never_had_is_not_in_it(own):
+    own("elicit", "[[step]]\npredict = 'a'\nset = { q75 = 60 }\nnotice = '{q25}, {q50} and {q75}'")
+    assert words(Tab("page=elicit&lesson=1,answer")) == ["25, 30 and 60"]
+
+
 def test_a_page_is_named_in_any_letter_case(own):
     own("week3", GOOD + 'page = "Tails"')
     assert Tab("page=gig&lesson=week3").visit.picture.page.name == "tails"
@@ -188,6 +226,7 @@ def test_words_can_hold_braces_and_mathematics(own, typed, shown):
         ("tails", "format = 3\n" + GOOD, "reads format 1 and 2, and not 3"),
         ("tails", GOOD + 'plot = "pie"', "step 1, plot: it must be one of density, survival"),
         ("tails", GOOD + 'page = "tales"', "step 1, page: it must be one of tails"),
+        ("week", "[[step]]\npage = 'dirichlet'\npredict = '{counts}'\nnotice = 'b'", "predict: {counts} is blank"),
         ("laws", WEEK.replace('"pin"', '"pun"'), "step 1, press: each must be one of .*pin"),
     ],
     ids=lambda value: str(value)[-24:],
