@@ -1,6 +1,7 @@
 """Where lessons are kept, and what a file of one may hold. docs/teaching.md gives the format."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +24,12 @@ FIELDS = {
 }
 FIRST_FIELDS = {"before", "predict", "set", "notice"}
 FIRST_PAGES = {"checks", "dirichlet", "gibbs", "gig", "laws", "mixtures", "polya-gamma", "posterior", "tails"}
+
+#: Between double quotes, TOML takes the first letter of \nu or \tau for one of these escapes.
+ESCAPES = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
+#: In a step's words, it stands for the backslash of each such escape that a letter follows.
+BACKSLASH = "\ue000"  # of Unicode's private use area
+QUOTES_HINT = r"Put text that has commands such as \sigma in 'single quotes'"
 
 
 class LessonFile(NamedTuple):
@@ -58,7 +65,7 @@ def parse(file: str, text: str) -> LessonFile:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        hint = r". Put text that has commands such as \sigma in 'single quotes'" if "\\" in text else ""
+        hint = f". {QUOTES_HINT}" if "\\" in text else ""
         raise InputError(f"{file}: {error}{hint}") from None
     if document.get("format", 1) not in (1, 2):
         raise InputError(f"{file}: this version of Priors reads format 1 and 2, and not {document['format']!r}")
@@ -69,10 +76,25 @@ def parse(file: str, text: str) -> LessonFile:
         raise InputError(f"{file}: it may hold a format and a title, and then only steps, each under a line [[step]]")
     for number, step in enumerate(steps, start=1):
         _check_fields(step, f"{file}, step {number}")
+    steps = [step | words for step, words in zip(steps, _words(text), strict=True)]
     # Format 1 had no number, no title, four fields, and a file for each of the pages of its day.
     plain = not title and all(step.keys() <= FIRST_FIELDS for step in steps)
     first = plain and Path(file).stem.casefold() in FIRST_PAGES
     return LessonFile(document.get("format", 1 if first else 2), title, steps)
+
+
+def _words(text: str) -> list[dict[str, str]]:
+    """Each step's, read again with a mark after each escape, which tells it from a line break that was typed."""
+    marked = re.sub(rf"\\[{''.join(ESCAPES)}](?=[A-Za-z])", rf"\g<0>{BACKSLASH}", text)
+    letters = {character: letter for letter, character in ESCAPES.items()}
+
+    def restored(mark: re.Match[str]) -> str:
+        return BACKSLASH + letters[mark[1]] if mark[1] in letters else mark[1]
+
+    return [
+        {name: re.sub(f"(?s)(.){BACKSLASH}(?=[A-Za-z])", restored, step[name]) for name in ("predict", "notice")}
+        for step in tomllib.loads(marked)["step"]
+    ]
 
 
 def _check_fields(step: object, where: str) -> None:

@@ -113,7 +113,7 @@ def _halves(
 
     for field, (picture, texts) in (("predict", question), ("notice", answer)):
         with _blaming(f"{field}: "):
-            words = parts_of(step[field])
+            words = parts_of(step[field], version)
             check_placeholders(words, picture, version)
         plot = step["plot"] if step.get("plot") in picture.frame.every_card else picture.frame.main
         wanted = (step.get("slider"), *step.get("set", {}), *picture.sliders)

@@ -166,6 +166,17 @@ def test_a_file_for_a_page_that_format_1_never_had_is_not_in_it(own):
     assert words(Tab("page=elicit&lesson=1,answer")) == ["25, 30 and 60"]
 
 
+def test_format_1_keeps_its_line_breaks(own):
+    own("tails", GOOD.replace("<b>", r"it\nnow"))
+    assert words(Tab("lesson=1")) == ["Guess it\nnow"]
+
+
+def test_a_visitors_text_in_a_formula_is_not_latex(own):
+    own("week", "[[step]]\npage = 'elicit'\npredict = '$u = {unit}$'\nnotice = 'b'")
+    tab = Tab("lesson=week").set(unit=r"}\x%")
+    assert words(tab)[1] == r"u = {\text{}\unicode{125}\text{}\unicode{92}\text{x}\unicode{37}\text{}}"
+
+
 def test_a_page_is_named_in_any_letter_case(own):
     own("week3", GOOD + 'page = "Tails"')
     assert Tab("page=gig&lesson=week3").visit.picture.page.name == "tails"
@@ -192,6 +203,19 @@ def test_a_named_lesson_crosses_pages_and_puts_them_all_back(own):
         (r'"As \nu grows, \tau and \beta"', ["As ν grows, τ and β"]),
         (r"'\sigma, \Lambda and C:\data'", ["σ, Λ and C:\\data"]),
         (r'"So $\frac{\nu}{2}$ at {nu}"', ["So ", r"\frac{\nu}{2}", " at 3"]),
+        (
+            r'"$\tau_0$, \nu_0, $\tan x^\top \notin \beta1$"',
+            ["", r"\tau_0", ", ν_0, ", r"\tan x^\top \notin \beta1", ""],
+        ),
+        (r'"One.\nTwo, \\nu and \tanh"', ["One.\nTwo, ν and \\tanh"]),
+        ('"""Or\nnot\tto $a\ne$"""', ["Or\nnot\tto ", "a\ne", ""]),
+        (r"'So $$ \nu^2 $$.'", ["So ", r"\nu^2", "."]),
+        (r"'$\nu = {nu}, t \approx {t}$'", ["", r"\nu = {3}, t \approx {4}", ""]),
+        (
+            r"'$\frac{t}{nu} \frac {t} {nu} x^{t} \hat{t} + {x}$'",
+            ["", r"\frac{t}{nu} \frac {t} {nu} x^{t} \hat{t} + {x}", ""],
+        ),
+        (r"'$\frac{{nu}}{2} > {Half-t | median}$'", ["", r"\frac{{3}}{2} > {0.765}", ""]),
         ('"The set {{1, 2}}, or {{{nu}}}"', ["The set {1, 2}, or {3}"]),
         (r"'From $5 to $10, ${nu}–${t}, or \$x\$'", ["From $5 to $10, $3–$4, or $x$"]),
         ('"""Two\nunusual lines"""', ["Two\nunusual lines"]),
@@ -226,6 +250,8 @@ def test_words_can_hold_braces_and_mathematics(own, typed, shown):
         ("tails", "format = 3\n" + GOOD, "reads format 1 and 2, and not 3"),
         ("tails", GOOD + 'plot = "pie"', "step 1, plot: it must be one of density, survival"),
         ("tails", GOOD + 'page = "tales"', "step 1, page: it must be one of tails"),
+        ("tails", "format = 2\n" + GOOD.replace("<b>", r"x \notin A"), "predict: .notin would be .*'single quotes'"),
+        ("tails", "format = 2\n" + GOOD.replace("<b>", "$x = {mu}$"), "predict: {mu} is no control"),
         ("week", "[[step]]\npage = 'dirichlet'\npredict = '{counts}'\nnotice = 'b'", "predict: {counts} is blank"),
         ("laws", WEEK.replace('"pin"', '"pun"'), "step 1, press: each must be one of .*pin"),
     ],
