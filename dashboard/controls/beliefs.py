@@ -27,7 +27,8 @@ from priors.joint import JointLaw
 from priors.parameters import EXTENDED_REAL
 from priors.scalar import Scalar
 
-HEADING = "From a belief"
+#: What stands under it shapes no picture. Its button sets the controls that do.
+BELIEF_HEADING = "From a belief"
 INTERVAL = "interval"
 #: The chances that a belief opens with, by the number of quantiles that it states.
 CHANCES = {1: [95], 2: [50, 95], 3: [5, 50, 95]}
@@ -81,7 +82,7 @@ def law_belief(form: Form, believed: Believed, by_quantile: bool) -> None:
 
     It opens on an interval, unless it is to be `by_quantile` or a link states a quantile.
     """
-    form.section(HEADING)
+    form.section(BELIEF_HEADING)
     options = _solvable(type(believed.law))
     default = list(options)[1] if by_quantile or QUANTILES & form.state.texts.keys() else INTERVAL
     solve = form.choice("solve", "State", options, default, then=lambda _: Change(forget=unstated(form)))
@@ -115,7 +116,7 @@ def joint_belief(
     form: Form, law: JointLaw, values_for: Callable[[Array], Mapping[str, float]], folded: bool = False
 ) -> None:
     """Its button scales the first parameter, which keeps the mean. `values_for` gives the controls' values for that."""
-    form.section(HEADING, folded)
+    form.section(BELIEF_HEADING, folded)
     marginals = law.marginals()
     i = 0
     if len(marginals) > 1:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dashboard.controls.beliefs import BELIEF_HEADING
 from dashboard.kit.axes import Axes, Span
 from dashboard.kit.cards import Frame, Page
 from dashboard.kit.form import Form
@@ -48,9 +49,14 @@ class Picture(NamedTuple):
         return {} if self.form.private_axes else self.axes
 
     def settings_in_words(self) -> dict[str, str]:
-        """By control, such as "Law: Gamma". It leaves out what is blank, unticked or not yet chosen."""
+        """By control, such as "Law: Gamma". It leaves out a belief, and what is blank, unticked or not yet chosen."""
         said = {}
+        section = ""
         for name, control in self.form.controls.items():
+            if control["kind"] == "section":
+                section = control["label"]
+            if section == BELIEF_HEADING or control.get("disabled"):
+                continue
             text = self.form.texts.get(name, "")
             if control["kind"] == "toggle" and text == "yes" and not control["in_table"]:
                 said[name] = control["label"]

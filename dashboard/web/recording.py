@@ -20,6 +20,7 @@ from .view import view_of
 
 MOST_SLIDERS = 3
 FEWEST_STOPS = 3
+STOPS_NOTE = "#thinned"
 Setting = tuple[float, ...]
 
 
@@ -66,9 +67,21 @@ class Scene:
     def record(self, stops: Sequence[Stops], store: Store) -> Iterator[None]:
         """Yields after each frame."""
         for setting, picture in self._walk(finished(self.picture), (), stops):
-            view = view_of(picture) | dict(self.more(picture))
-            self.frames[setting] = {key: store.place(value) for key, value in view.items()}
+            self.frames[setting] = {key: store.place(value) for key, value in self._view(picture).items()}
             yield
+
+    def _view(self, picture: Picture) -> dict[str, Any]:
+        """The controls that cannot move are words, which may follow those that can."""
+        fixed = {
+            name: {"kind": "note", "label": words, "in_table": picture.form.controls[name]["in_table"]}
+            for name, words in picture.settings_in_words().items()
+            if name not in self.sliders
+        }
+        if fixed:
+            fixed = {"#fixed": {"kind": "section", "label": "The other settings", "aside": True}, **fixed}
+        view = {key: value for key, value in view_of(picture).items() if not key.startswith("control/")}
+        view |= {f"control/{name}": control | {"name": name} for name, control in fixed.items()}
+        return view | {"controls": [*self.sliders, STOPS_NOTE, *fixed], **self.more(picture)}
 
     def _walk(self, picture: Picture, taken: Setting, stops: Sequence[Stops]) -> Iterator[tuple[Setting, Picture]]:
         """Outwards from the start, a stop at a time, so that the axes hold as they do under a visitor's hand."""

@@ -17,7 +17,7 @@ from dashboard.kit.words import to_text
 from priors.errors import InputError
 
 from .packing import Store
-from .recording import Scene
+from .recording import STOPS_NOTE, Scene
 from .shell import SCRIPTS, SHELL, TEMPLATES
 from .view import described
 
@@ -86,18 +86,14 @@ def _label(scene: Scene, name: str) -> str:
 
 
 def _controls(scene: Scene) -> dict[str, Any]:
-    """The sliders that move, and the other values as words. These lie over each frame's view."""
+    """The sliders that move, and the note on them. These lie over each frame's view."""
     form = scene.picture.form
     controls = {
         name: form.controls[name] | {"stops": " ".join(map(to_text, stops))}
         for name, stops in zip(scene.sliders, scene.stops, strict=True)
     }
-    controls["#thinned"] = {"kind": "note", "label": _note(scene)}
-    if fixed := {name: words for name, words in scene.picture.settings_in_words().items() if name not in controls}:
-        controls["#fixed"] = {"kind": "section", "label": "The other settings", "aside": True}
-        for name, words in fixed.items():
-            controls[name] = {"kind": "note", "label": words, "in_table": form.controls[name]["in_table"]}
-    return {"controls": list(controls)} | {f"control/{name}": each | {"name": name} for name, each in controls.items()}
+    controls[STOPS_NOTE] = {"kind": "note", "name": STOPS_NOTE, "label": _note(scene)}
+    return {f"control/{name}": control for name, control in controls.items()}
 
 
 def _recording(scenes: Sequence[Scene], store: Store, more: Mapping[str, object]) -> str:
@@ -105,7 +101,7 @@ def _recording(scenes: Sequence[Scene], store: Store, more: Mapping[str, object]
     used: set[int] = set()
     for scene in scenes:
         frames = [scene.frames[setting] for setting in scene.settings]
-        keys = sorted({key for frame in frames for key in frame if not key.startswith("control")})
+        keys = sorted({key for frame in frames for key in frame})
         places = [[frame.get(key, -1) for frame in frames] for key in keys]
         used.update(*places)
         listed.append(

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import itertools
 import json
 import re
 
@@ -24,6 +25,24 @@ def exported(tab, **request):
     while "share" in (reply := json.loads(tab.conversation.answer({"export": request})["head"])["exported"]):
         request = "more"
     return reply
+
+
+def frames_of(tab, *sliders):
+    """By the sliders' texts, each frame but for its arrays. Then the note on the file."""
+    reply = exported(tab, sliders=list(sliders))
+    index = index_of(reply["text"])
+    (scene,) = index["scenes"]
+    stops = (scene["controls"][f"control/{name}"]["stops"].split() for name in sliders)
+    frames = {}
+    for i, setting in enumerate(itertools.product(*stops)):
+        entries = {key: index["entries"].get(str(places[i])) for key, places in scene["places"].items()}
+        frames[setting] = {key: json.loads(entry) for key, entry in entries.items() if isinstance(entry, str)}
+    return frames, reply["note"]
+
+
+@pytest.fixture
+def few_frames(monkeypatch):
+    monkeypatch.setattr(standalone, "_cost_of_a_frame", lambda *_: (yield 0) or standalone.SECONDS / 60)
 
 
 def unpacked(planes, start, length, dropped):
@@ -89,3 +108,17 @@ def test_own_data_go_in_only_once_the_visitor_has_been_told():
     assert ("Secret" in html, "Secret" in json.dumps(index_of(html))) == (False, True)
     assert not tab.set(data="eight").wire.sent["private"]
     assert "Secret" not in json.dumps(index_of(exported(tab)["text"]))
+
+
+def test_the_other_settings_are_those_of_each_frame(few_frames):
+    frames, _ = frames_of(Tab("page=dirichlet&by=mean"), "mean1")
+    frame = frames["0.99",]
+    listed = [frame[f"control/{name}"]["label"] for name in frame["controls"][2:]]
+    assert {"mean of x₂: 0.005", "mean of x₃: 0.005", "Draws: 500"} < set(listed)
+
+
+@pytest.mark.parametrize("query", ["page=dirichlet", "page=laws", "page=laws&solve=mu", "page=laws&law=Dirichlet"])
+def test_a_belief_is_not_listed_as_a_setting(query):
+    said = Tab(query).visit.picture.settings_in_words()
+    assert not said.keys() & {"share", "solve", "between", "and", "sure", "below1", "sure1"}
+    assert said.keys() & {"draws", "mass"}
