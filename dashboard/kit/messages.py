@@ -16,6 +16,7 @@ def in_page_words(message: str) -> str:
     if not match or match[1] not in vars(priors):
         return message
     rule, got, values = match[2].partition(", got ")
+    values = _named_in(rule, values)
     family = FAMILIES.get(match[1])
     meanings = {each.name: each.meaning for each in family.parameters if len(each.name) > 1} if family else BOUNDS
     for name, meaning in meanings.items():
@@ -24,3 +25,12 @@ def in_page_words(message: str) -> str:
     rule = re.sub(r"^\w+\(\w+=.*\) (?=has )", "this law ", rule)
     opening = rule[0].upper() if re.match("[a-z]{2}", rule) else rule[0]  # a symbol keeps its case
     return opening + rule[1:] + got + values
+
+
+def _named_in(rule: str, values: str) -> str:
+    """A rule that ties parameters together comes with all of the law's, of which it may speak of few."""
+    pairs = values.split(", ")
+    if not all(re.fullmatch(r"\w+ = \S+", pair) for pair in pairs):
+        return values
+    named = re.findall(r"\w+", rule)
+    return ", ".join(pair for pair in pairs if pair.partition(" = ")[0] in named) or values

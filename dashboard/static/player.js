@@ -35,7 +35,9 @@ export class Line {
   isOpen = true
   #settings = {...recording.settings}
   #number
+  /** Where the sliders are, and the last frame that had a picture. */
   #at
+  #drawn
   /** By key, the place or the value that the page has now. */
   #sent = new Map()
 
@@ -89,7 +91,7 @@ export class Line {
     if (Number.isNaN(value)) return `“${text}” is not a number`
     const gaps = stops.map((stop) => toNumber(stop) === value ? 0 : Math.abs(toNumber(stop) - value))
     this.#at[slider] = gaps.indexOf(Math.min(...gaps))
-    if (gaps[this.#at[slider]]) return `This file has no picture for ${text}, so it shows the nearest`
+    if (gaps[this.#at[slider]]) return `This file has no picture for ${text}, so it takes the nearest`
   }
 
   #frame(scene, at) {
@@ -97,10 +99,24 @@ export class Line {
     return Object.fromEntries(Object.entries(scene.places).map(([key, places]) => [key, places[index]]).filter(([, place]) => place >= 0))
   }
 
-  #reply(errors) {
-    const places = this.#frame(this.#scene, this.#at), changed = {}
+  /** As on a served page, sliders that clash wait in their boxes, each with the message, and the last picture stays. */
+  #waiting(refusal) {
+    const values = valueAt(this.#drawn.values), errors = {}
+    this.#scene.sliders.forEach((name, i) => {
+      const text = this.#stops(this.#scene, name)[this.#at[i]]
+      if (text !== values[name]) errors[name] = valueAt(refusal)
+      values[name] = text
+    })
+    return {values, errors}
+  }
+
+  #reply(faults) {
+    const frame = this.#frame(this.#scene, this.#at), changed = {}
+    if (!("refusal" in frame)) this.#drawn = frame
+    const {values, errors} = "refusal" in frame ? this.#waiting(frame.refusal) : {values: valueAt(frame.values), errors: valueAt(frame.errors)}
+    for (const [name, fault] of Object.entries(faults)) errors[name] = name in errors ? `${fault}. ${errors[name]}` : fault
     const now = new Map(Object.entries({
-      ...places, ...this.#scene.controls, settings: this.#settings, errors: {...valueAt(places.errors), ...errors},
+      ...this.#drawn, ...this.#scene.controls, settings: this.#settings, values, errors,
       link: this.#number ? `#${this.#number}` : location.search || location.pathname,
     }))
     for (const [key, value] of now) if (this.#sent.get(key) !== value) changed[key] = typeof value === "number" ? valueAt(value) : value

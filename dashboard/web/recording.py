@@ -3,14 +3,14 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from dashboard.kit.stops import Stops
 from dashboard.kit.words import from_text, to_text
-from dashboard.visitor.events import Set, update
+from dashboard.visitor.events import Set, set_all, update
 from dashboard.visitor.jobs import finished
 from dashboard.visitor.picture import Picture
 from priors.errors import InputError
@@ -36,6 +36,8 @@ class Scene:
     frames: dict[Setting, dict[str, int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        # A value that waits in its box is no part of the picture.
+        self.picture = self.picture._replace(state=replace(self.picture.state, pending={}, errors={}))
         known = self.picture.sliders
         if len(self.sliders) > MOST_SLIDERS:
             raise InputError(f"At most {MOST_SLIDERS} sliders can move in one file; got {len(self.sliders)}")
@@ -67,8 +69,15 @@ class Scene:
     def record(self, stops: Sequence[Stops], store: Store) -> Iterator[None]:
         """Yields after each frame."""
         for setting, picture in self._walk(finished(self.picture), (), stops):
-            self.frames[setting] = {key: store.place(value) for key, value in self._view(picture).items()}
+            self.frames[setting] = {key: store.place(value) for key, value in self._frame(picture).items()}
             yield
+
+    def _frame(self, picture: Picture) -> dict[str, Any]:
+        """Only a message if the sliders clash, since the picture is then of wherever the walk last was."""
+        try:
+            return self._view(finished(set_all(picture, picture.state.pending)) if picture.state.pending else picture)
+        except InputError as error:
+            return {"refusal": str(error)}
 
     def _view(self, picture: Picture) -> dict[str, Any]:
         """The controls that cannot move are words, which may follow those that can."""

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
+from dashboard.web import standalone
 from priors.cli import main
 
 from .harness import settled, watch
@@ -133,3 +134,19 @@ def test_a_report_holds_its_pictures(visit, from_disk, tmp_path):
     assert min(width for width, _ in images) > 500
     assert any("Heffron" in source for _, source in images)
     assert "<script" not in path.read_text("utf-8")
+
+
+def test_a_file_refuses_what_the_served_page_does_and_keeps_its_picture(from_disk, tmp_path, monkeypatch):
+    monkeypatch.setattr(standalone, "_cost_of_a_frame", lambda *_: (yield 0) or standalone.SECONDS / 60)
+    main(["export", "page=laws&lower=0&upper=2", "--slide=lower,upper", "-o", str(path := tmp_path / "cut.html")])
+    page = from_disk(path)
+    settled(page)
+    before = page.evaluate(PLOTTED)
+    type_in(page, "upper", "0")
+    type_in(page, "lower", "3.2")
+    lower, upper = (page.input_value(f"#control-{name}") for name in ("lower", "upper"))
+    expect(page.locator("#message-lower")).to_contain_text(f"got lower bound = {lower}, upper bound = {upper}")
+    assert page.evaluate(PLOTTED) == before
+    type_in(page, "upper", "inf")
+    expect(page.locator("#message-lower")).to_be_empty()
+    assert page.evaluate(PLOTTED) != before

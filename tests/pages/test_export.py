@@ -122,3 +122,13 @@ def test_a_belief_is_not_listed_as_a_setting(query):
     said = Tab(query).visit.picture.settings_in_words()
     assert not said.keys() & {"share", "solve", "between", "and", "sure", "below1", "sure1"}
     assert said.keys() & {"draws", "mass"}
+
+
+def test_sliders_that_clash_have_a_message_on_their_own_values_and_no_picture(few_frames):
+    frames, _ = frames_of(Tab("page=laws&lower=0&upper=2").set(sigma=-1), "lower", "upper")
+    for (lower, upper), frame in frames.items():
+        if float(lower) < float(upper):
+            assert (frame["values"]["lower"], frame["values"]["upper"], frame["errors"]) == (lower, upper, {})
+        else:
+            rule = "The lower bound must be below the upper bound"
+            assert frame == {"refusal": f"{rule}, got lower bound = {lower}, upper bound = {upper}"}
