@@ -104,10 +104,16 @@ def percent(share: Array | float) -> str:
 
 
 def chances(probabilities: Sequence[Array | float]) -> list[str]:
-    """All in one form, so that they can be compared: per cent while none is rare, and else as 1 in so many."""
+    """In one form, so that they can be compared: per cent while none is rare, and else as 1 in so many."""
     if min(probabilities) > 0.05:
         return [percent(p) for p in probabilities]
-    return [f"1 in {number(1 / p, 2)}" if p > 1e-300 else "below 1 in 10³⁰⁰" for p in probabilities]
+    return list(map(_one_in, probabilities))
+
+
+def _one_in(chance: Array | float) -> str:
+    if chance > 0.5:  # between 1 in 2 and 1 in 1, two figures say too little
+        return percent(chance)
+    return f"1 in {number(1 / chance, 2)}" if chance > 1e-300 else "below 1 in 10³⁰⁰"
 
 
 def to_text(value: Array | float) -> str:

@@ -79,8 +79,10 @@ def show(form: Form, axes: Axes) -> Frame:
     low, high = (number(x, 2, width) if x > 1e-9 else "almost 0" for x in ends)
     opening = f"After {number(sum(counts), 12)} counts, the" if counts else "The"
     was = f" (from {_means(before, width)})" if before else ""
+    whose = "" if k == 3 else " of x₁, x₂ and the rest together"
     sentence = (
-        f"{opening} mean shares are {_means(three, width)}{was}. Nine times in ten, x₁ lies between {low} and {high}. "
+        f"{opening} mean shares{whose} are {_means(three, width)}{was}. "
+        f"Nine times in ten, x₁ lies between {low} and {high}. "
         f"The α sum to {number(law.alpha.sum())}, which is what this law is worth in observations."
     )
     layout = Grid(["triangle share1", "triangle share2", "bars share3"], "4fr 5fr", "1fr 1fr 1fr")

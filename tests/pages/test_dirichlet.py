@@ -58,3 +58,8 @@ def test_means_that_leave_no_room_are_scaled_with_a_word():
     tab = Tab("page=dirichlet&by=mean&mean1=0.8&mean2=0.6&mean3=0.6")
     assert "sum to 2, so each is divided" in tab.visit.picture.form.controls["room"]["label"]
     assert tab.layer("share1", "mean")[0] == pytest.approx(0.4)
+
+
+def test_the_third_mean_of_many_is_called_the_rest():
+    sentence = Tab("page=dirichlet&k=6").frame.sentence  # 2, 3 and 16 parts of 21
+    assert "shares of x₁, x₂ and the rest together are 0.095, 0.14 and 0.76." in sentence

@@ -31,3 +31,9 @@ def test_the_inverse_gamma_is_shown_on_the_scale_of_tau():
     assert_allclose(density, 2 * tau * stats.invgamma.pdf(tau**2, 0.001, scale=0.001), rtol=1e-9, atol=1e-300)
     assert abs(tau[np.argmax(density)] - 0.0447) < 0.003
     assert tab.row("table", "Inverse Gamma on τ²")[-2:] == ["over 10³⁰⁸", "none"]
+
+
+def test_a_likely_event_beside_a_rare_one_is_not_1_in_1():
+    assert (
+        f"{200 * stats.t.sf(4, 0.01):.1f}% under the Half-t and 1 in 16,000" in Tab("page=tails&nu=0.01").frame.sentence
+    )
