@@ -150,3 +150,10 @@ def test_a_file_refuses_what_the_served_page_does_and_keeps_its_picture(from_dis
     type_in(page, "upper", "inf")
     expect(page.locator("#message-lower")).to_be_empty()
     assert page.evaluate(PLOTTED) != before
+
+
+def test_on_a_phone_a_steps_square_plot_stays_inside_its_card(visit):
+    page = visit("page=dirichlet&lesson=3,answer", viewport={"width": 390, "height": 800})
+    card, plot = (page.locator(each).bounding_box() for each in (".subject", ".subject .canvas"))
+    assert plot["y"] + plot["height"] <= card["y"] + card["height"]
+    assert plot["height"] > 200
