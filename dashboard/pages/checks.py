@@ -1,4 +1,4 @@
-"""The evidence, recomputed on request: the same checks that `priors check` and the tests run."""
+"""The evidence, recomputed as the page opens: the same checks that `priors check` and the tests run."""
 
 from itertools import zip_longest
 
@@ -54,8 +54,8 @@ class Evidence:
 
 def show(form: Form, axes: Axes) -> Frame:
     seed = form.whole("seed", "Seed", 1, (1, 2, 3, 4, 5), 0, MOST_SEED)
-    # Results are never stored. A link that says they were asked for computes them afresh.
-    wanted = form.read("run", "no", lambda text: yes_or_no(text, "run"))
+    # Results are never stored. They are computed afresh, unless a link or a lesson says that they are stopped.
+    wanted = form.read("run", "yes", lambda text: yes_or_no(text, "run"))
     total = len(all_checks()) + len(examples())
     evidence = form.job("evidence", seed, lambda: Evidence(seed), total if wanted else 0)
     running = wanted and evidence.done < total
@@ -121,7 +121,7 @@ def _speed(names: list[str], timings: list[Timing]) -> Chart:
 
 def _sentence(checks: list[Check], results: list[Result], running: bool) -> str:
     if not results and not running:
-        return f"Take nothing on faith: press Run the checks, and all {len(checks)} are computed here and now."
+        return f"Take nothing on faith: {len(checks)} checks each compute a quantity by two routes. None has run yet."
     failed = [f"{result.check.group}: {result.check.name}" for result in results if not result.passed]
     said = f"{len(results) - len(failed)} of {len(checks)} checks passed" + (" so far." if running else ".")
     if failed:
@@ -129,4 +129,4 @@ def _sentence(checks: list[Check], results: list[Result], running: bool) -> str:
     return said if running or len(results) == len(checks) else f"{said} The rest were not run."
 
 
-PAGE = Page("checks", "Checks", "Why should you believe any of this?", show)
+PAGE = Page("checks", "Checks", "Why should you believe any of this?", show, format_1={"run": "no"})

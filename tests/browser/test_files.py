@@ -157,3 +157,9 @@ def test_on_a_phone_a_steps_square_plot_stays_inside_its_card(visit):
     card, plot = (page.locator(each).bounding_box() for each in (".subject", ".subject .canvas"))
     assert plot["y"] + plot["height"] <= card["y"] + card["height"]
     assert plot["height"] > 200
+
+
+def test_the_checks_run_in_an_embed_and_show_every_column(visit):
+    page = visit("page=checks&embed=yes", viewport={"width": 760, "height": 460})
+    expect(page.locator("#sentence")).to_have_text(re.compile(r"(\d+) of \1 checks passed\.$"), timeout=60_000)
+    assert page.locator(".rows").evaluate("(rows) => rows.scrollWidth <= rows.clientWidth")

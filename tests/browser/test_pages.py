@@ -45,8 +45,7 @@ def test_every_page_fits_follows_its_slider_is_accessible_and_leaves_nothing_beh
     for name in tour(page):
         faults[name] = page.evaluate(CLIPPED)
         before = page.evaluate(PLOTTED)
-        if name == "checks":  # which has a button where the others have sliders
-            page.click("text=Run the checks")
+        if name == "checks":  # which runs by itself
             expect(page.locator("#sentence")).to_have_text(re.compile(r"(\d+) of \1 checks passed\.$"), timeout=60_000)
             faults[name] += page.evaluate(CLIPPED)
             page.click("text=How fast")  # a chart catches up when it comes into view
