@@ -7,7 +7,7 @@ import {uploader} from "upload.js"
 
 export const toNumber = (text) => Number(text.replace("inf", "Infinity"))
 
-function nearest(stops, value) {
+export function nearest(stops, value) {
   const above = stops.findIndex((stop) => stop >= value)
   if (above <= 0) return above ? stops.length - 1 : 0
   const [low, high] = [stops[above - 1], stops[above]]

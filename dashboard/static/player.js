@@ -1,7 +1,7 @@
 // In an exported file this stands in for line.js, and answers each message from frames that were worked out beforehand.
 // See standalone.py and packing.py.
 import {$, element} from "dom.js"
-import {toNumber} from "controls.js"
+import {nearest, toNumber} from "controls.js"
 
 async function unpacked(name) {
   const text = atob($(`#packed-${name}`).textContent), bytes = new Uint8Array(text.length)
@@ -31,6 +31,16 @@ function valueAt(place) {
   return new Float64Array(bytes.buffer)
 }
 
+/** A typed number, or why it is none. With no server to ask, this follows `from_text` in words.py. */
+function fromText(text) {
+  const typed = text.trim().replaceAll("−", "-").replace("∞", "inf").toLowerCase(), plain = typed.replace(/\s*%$/, "")
+  const pointed = plain.replace(",", ".")
+  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(plain)) return {refusal: `“${text}” could mean ${plain.replace(",", "")} or ${pointed}; type one of those`}
+  if (!/^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)$/.test(pointed)) return {refusal: `“${text.slice(0, 40)}” is not a number`}
+  const value = toNumber(pointed.replace("inity", ""))
+  return {value: plain === typed ? value : Number((value / 100).toPrecision(15))}
+}
+
 export class Line {
   isOpen = true
   #settings = {...recording.settings}
@@ -55,15 +65,15 @@ export class Line {
   }
 
   send(message) {
-    const errors = {}
+    const faults = {}
     if ("open" in message) this.#open(new URLSearchParams(location.search))
     if (message.lesson) this.#turn(this.#number + (message.lesson === "next" ? 1 : -1))
     if (message.setting) this.#settings = {...this.#settings, [message.setting]: message.value}
     for (const [name, text] of Object.entries(message.set ?? {})) {
       const fault = this.#slide(name, text)
-      if (fault) errors[name] = fault
+      if (fault) faults[name] = fault
     }
-    const reply = this.#reply(errors)
+    const reply = this.#reply(faults)
     queueMicrotask(() => this.heard(reply))
   }
 
@@ -83,15 +93,14 @@ export class Line {
     return scene.controls[`control/${name}`].stops.split(" ")
   }
 
-  /** To the nearest stop. Returns a message if that is not what was typed. */
+  /** To the nearest stop. If that is not what was typed, returns a fault, with any text that has to wait in its box. */
   #slide(name, text) {
     const slider = this.#scene.sliders.indexOf(name)
     if (slider < 0) return
-    const stops = this.#stops(this.#scene, name), value = toNumber(text.replace("−", "-").replace(",", "."))
-    if (Number.isNaN(value)) return `“${text}” is not a number`
-    const gaps = stops.map((stop) => toNumber(stop) === value ? 0 : Math.abs(toNumber(stop) - value))
-    this.#at[slider] = gaps.indexOf(Math.min(...gaps))
-    if (gaps[this.#at[slider]]) return `This file has no picture for ${text}, so it takes the nearest`
+    const stops = this.#stops(this.#scene, name).map(toNumber), {value, refusal} = fromText(text)
+    if (refusal) return {message: refusal, text}
+    this.#at[slider] = nearest(stops, value)
+    if (stops[this.#at[slider]] !== value) return {message: `This file has no picture for ${text}, so it takes the nearest`}
   }
 
   #frame(scene, at) {
@@ -114,7 +123,10 @@ export class Line {
     const frame = this.#frame(this.#scene, this.#at), changed = {}
     if (!("refusal" in frame)) this.#drawn = frame
     const {values, errors} = "refusal" in frame ? this.#waiting(frame.refusal) : {values: valueAt(frame.values), errors: valueAt(frame.errors)}
-    for (const [name, fault] of Object.entries(faults)) errors[name] = name in errors ? `${fault}. ${errors[name]}` : fault
+    for (const [name, {message, text}] of Object.entries(faults)) {
+      errors[name] = name in errors ? `${message}. ${errors[name]}` : message
+      values[name] = text ?? values[name]
+    }
     const now = new Map(Object.entries({
       ...this.#drawn, ...this.#scene.controls, settings: this.#settings, values, errors,
       link: this.#number ? `#${this.#number}` : location.search || location.pathname,

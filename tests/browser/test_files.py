@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
+from dashboard.kit.words import from_text, to_text
 from dashboard.web import standalone
 from priors.cli import main
+from priors.errors import InputError
 
 from .harness import settled, watch
 from .test_pages import PLOTTED, type_in
@@ -150,6 +152,17 @@ def test_a_file_refuses_what_the_served_page_does_and_keeps_its_picture(from_dis
     type_in(page, "upper", "inf")
     expect(page.locator("#message-lower")).to_be_empty()
     assert page.evaluate(PLOTTED) != before
+
+    for text in ("1,000", "", "0x1", "1,2,3"):
+        with pytest.raises(InputError) as refusal:
+            from_text(text)
+        type_in(page, "lower", text)
+        expect(page.locator("#message-lower")).to_have_text(str(refusal.value))
+        expect(page.locator("#control-lower")).to_have_value(text)
+    for text in ("−∞", "0,0", "0 %"):
+        type_in(page, "lower", text)
+        expect(page.locator("#control-lower")).to_have_value(to_text(from_text(text)))
+        expect(page.locator("#message-lower")).to_be_empty()
 
 
 def test_on_a_phone_a_steps_square_plot_stays_inside_its_card(visit):
