@@ -34,6 +34,8 @@ class Scene:
     stops: list[Stops] = field(init=False)
     #: By setting, the place in the store of each entry of the view.
     frames: dict[Setting, dict[str, int]] = field(default_factory=dict)
+    #: The sliders whose stops, on a served page, would change as these move. Here they stay as at the start.
+    held: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         # A value that waits in its box is no part of the picture.
@@ -68,7 +70,10 @@ class Scene:
 
     def record(self, stops: Sequence[Stops], store: Store) -> Iterator[None]:
         """Yields after each frame."""
+        first = self.picture.form.controls
         for setting, picture in self._walk(finished(self.picture), (), stops):
+            now = picture.form.controls
+            self.held |= {name for name in self.sliders if now.get(name, {}).get("stops") != first[name]["stops"]}
             self.frames[setting] = {key: store.place(value) for key, value in self._frame(picture).items()}
             yield
 

@@ -13,7 +13,8 @@ from urllib.parse import quote
 from bokeh.core.templates import get_env
 from bokeh.util.paths import static_path
 
-from dashboard.kit.words import to_text
+from dashboard.kit.stops import Stops
+from dashboard.kit.words import number, to_text
 from priors.errors import InputError
 
 from .packing import Store
@@ -39,11 +40,11 @@ def write(
 ) -> Generator[float, None, Standalone]:
     """Yields the share that is done, every few milliseconds. `more` goes to the player."""
     store = Store()
-    for number, scene in enumerate(scenes):
-        cost = yield from _cost_of_a_frame(scene, number / len(scenes))
+    for place, scene in enumerate(scenes):
+        cost = yield from _cost_of_a_frame(scene, place / len(scenes))
         scene.stops = scene.thinned(max(SECONDS / len(scenes), LEAST_SECONDS) / cost)
         for done, _ in enumerate(scene.record(scene.stops, store)):
-            yield (number + done / scene.size) / len(scenes)
+            yield (place + done / scene.size) / len(scenes)
 
     bare = len(_page("").encode())
     while len(html := _page(_recording(scenes, store, {"settings": settings, **more}))) > 1e6 * megabytes - 1000:
@@ -73,12 +74,16 @@ def _cost_of_a_frame(scene: Scene, share: float) -> Generator[float, None, float
 
 def _note(scene: Scene) -> str:
     counts = [
-        f"“{_label(scene, name).partition(', ')[0]}” at "
-        + (f"all {len(kept)}" if len(kept) == len(every) else f"{len(kept)} of its {len(every)}")
-        + " stops"
+        f"“{_label(scene, name).partition(', ')[0]}” at {_count(kept, every, name in scene.held)}"
         for name, kept, every in zip(scene.sliders, scene.stops, scene.all_stops, strict=True)
     ]
     return f"This file holds {', and '.join(counts)}." if counts else "Nothing moves in this file."
+
+
+def _count(kept: Stops, every: Stops, held: bool) -> str:
+    if held:
+        return f"{len(kept)} stops of the range that it starts with, {number(kept[0], 12)} to {number(kept[-1], 12)}"
+    return f"all {len(kept)} stops" if len(kept) == len(every) else f"{len(kept)} of its {len(every)} stops"
 
 
 def _label(scene: Scene, name: str) -> str:

@@ -132,3 +132,8 @@ def test_sliders_that_clash_have_a_message_on_their_own_values_and_no_picture(fe
         else:
             rule = "The lower bound must be below the upper bound"
             assert frame == {"refusal": f"{rule}, got lower bound = {lower}, upper bound = {upper}"}
+
+
+def test_the_note_says_when_a_slider_keeps_its_first_range(few_frames):
+    _, note = frames_of(Tab("page=update&successes=8&trials=10"), "successes", "trials")
+    assert re.search(r"“Successes” at \d+ stops of the range that it starts with, 0 to 10,", note)
