@@ -22,6 +22,14 @@ function send(message) {
   outbox.send(message)
 }
 
+/** Bokeh builds a figure's views in promises, which must run out before another reply changes or removes it.
+ *  A timer would do, but for being slowed in a hidden tab. */
+function nextTask() {
+  const {port1, port2} = new MessageChannel()
+  port2.postMessage(null)
+  return new Promise((resolve) => port1.onmessage = resolve).then(() => port1.close())
+}
+
 const controls = new Controls($("#controls"), send)
 const cards = new Cards($("#cards"), $("#extras"), controls, send)
 const lesson = new LessonBar(send, () => controls.enter())
@@ -34,7 +42,7 @@ const outbox = new Outbox(new Line({
   },
   heard(reply) {
     const sent = outbox.arrived(reply.took)
-    showing = showing.then(() => receive(reply, sent)).catch(reportError)
+    showing = showing.then(() => receive(reply, sent)).catch(reportError).then(nextTask)
   },
   lost() {
     $("#offline").hidden = false

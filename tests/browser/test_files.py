@@ -109,6 +109,12 @@ def test_a_folder_of_lessons_becomes_a_site_that_prints_as_worksheets(from_disk,
     settled(page)
     assert page.evaluate(PLOTTED) != before
 
+    # A key that is held down turns to a page while the last one's figures are still being built.
+    page.evaluate("""["PageUp", "PageDown", "PageUp", "PageDown"].forEach((key) =>
+        document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true})))""")
+    settled(page)
+    expect(page.locator("#question")).to_contain_text("GIG")
+
     page.wait_for_selector("#worksheet[data-ready]", state="attached")
     page.emulate_media(media="print")
     questions, answers = page.locator("#worksheet section").all()
