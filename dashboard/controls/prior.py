@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 
 from dashboard.controls.notation import NotALaw, read_law, write_law
 from dashboard.kit.form import Form, refit
+from dashboard.kit.shelf import shelf_names, shelve, shelved
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops
 from dashboard.kit.words import to_text
@@ -28,8 +29,8 @@ HEADINGS = [*JOBS.values(), ANY, SPARSE, POSITIVE, BOUNDED, COUNTS, MATRICES]
 WRITTEN = "written"
 FIRST_WRITTEN = "Mixture([Normal(0,1),Normal(4,1)],[0.7,0.3])"
 LONGEST_WRITTEN = 6000
-#: Starts the names under which a family's values wait while another is on show. They are no controls, so in no link.
-SHELF = "#shelf:"
+#: Where a family's values wait while another is on show.
+FAMILIES_SHELF = "family"
 
 
 def family_control(
@@ -48,14 +49,10 @@ def family_control(
 def exchange(form: Form, old: str, names: Collection[str], new: str, prefix: str = "") -> Change:
     """The controls `names` of the old family go on the shelf, and the new one gets back any that it left there."""
     texts = {**form.state.texts, **form.texts}
-    leaving = {f"{SHELF}{prefix}{old}:{name}": texts[name] for name in names if name in texts}
-    place = f"{SHELF}{prefix}{new}:"
-    returning = {name.removeprefix(place): text for name, text in (texts | leaving).items() if name.startswith(place)}
-    return Change(leaving | returning, forget=[*names, *(place + name for name in returning)], refit=True)
-
-
-def shelved(form: Form) -> set[str]:
-    return {name for name in form.state.texts if name.startswith(SHELF)}
+    leaving = shelve(f"{FAMILIES_SHELF}:{prefix}{old}", {name: texts[name] for name in names if name in texts})
+    texts |= leaving
+    place = f"{FAMILIES_SHELF}:{prefix}{new}"
+    return Change(leaving | shelved(place, texts), forget=[*names, *shelf_names(place, texts)], refit=True)
 
 
 def written_control(form: Form, name: str, label: str = "As text") -> Scalar:

@@ -11,7 +11,7 @@ from dashboard.kit.cards import Page
 from .events import Set, update
 from .links import Link, read_link, write_link
 from .opening import link_of, open_link
-from .picture import Picture
+from .picture import Picture, draw
 
 
 def keepsake(picture: Picture) -> dict[str, Any]:
@@ -36,4 +36,5 @@ def restore(page: Page, kept: object, link: Link, before: Picture | None) -> Pic
         while known := [name for name in left if name in picture.form.texts]:  # one value may bring on more controls
             picture = update(picture, Set({name: str(left.pop(name)) for name in known}))
     order = tuple(dict.fromkeys(name for name in map(str, edited) if name in picture.form.texts))
-    return picture._replace(state=replace(picture.state, edited=order))
+    # Drawn again, since what a change will keep is declared with the picture.
+    return draw(page, replace(picture.state, edited=order), picture.form.cache)

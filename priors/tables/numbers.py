@@ -51,7 +51,7 @@ def is_number(text: str) -> bool:
 
 def is_numeric(text: str) -> bool:
     """Whether it was meant as a number. One such as 5% or 0.4** still cannot be read, and is named as a fault."""
-    return is_number(text.lstrip("<>≤≥$€£").rstrip("%*†‡$€£"))
+    return is_number(text.lstrip("<>≤≥$€£").rstrip("%*†‡$€£ "))
 
 
 def numeric_share(cells: Iterable[str]) -> float:

@@ -194,7 +194,9 @@ def test_overflow_and_r2_see_the_few_extreme_rows_of_a_long_table():
     x = stats.lognorm(2).ppf((np.arange(5000) + 0.5) / 5000)
     tab = Tab("page=model&family=poisson&b-sigma=0.05").upload("x,y\n" + ",0\n".join(map(str, x)) + ",0").press("use")
     share = stats.norm(1.5, np.hypot(0.8, 0.05 * (x.max() - x.mean()))).sf(63 * np.log(2))
-    assert float(tab.row("numbers", "Draws that overflow")[0].rstrip("%")) / 100 == pytest.approx(share, abs=0.01)
+    assert float(tab.row("numbers", "Draws that overflow")[0].removesuffix("% or more")) / 100 == pytest.approx(
+        share, abs=0.01
+    )
 
 
 @pytest.mark.parametrize("button", ["paste-use", "rstanarm", "mend"])
@@ -244,3 +246,7 @@ def test_tau_is_not_taken_for_an_sd_where_it_may_be_a_precision(code, place):
 def test_it_says_that_a_prior_sent_on_from_a_table_goes_into_the_address():
     assert "in the address" in own_table().visit.picture.form.controls["look"]["label"]
     assert "look" not in Tab("page=model").visit.picture.form.controls
+
+
+def test_a_reload_does_not_make_the_defaults_the_visitors_own():
+    assert Tab("page=model").set(family="poisson").reloaded().set(family="gaussian").values["Intercept-mu"] == "130"

@@ -10,17 +10,18 @@ from dashboard.controls.common import vector_controls
 from dashboard.controls.onward import ORIGIN
 from dashboard.controls.pins import SLOTS
 from dashboard.controls.prior import (
+    FAMILIES_SHELF,
     WRITTEN,
     exchange,
     family_control,
     law_texts,
     parameter_control,
-    shelved,
     written_control,
 )
 from dashboard.kit.axes import Axes
 from dashboard.kit.fields import LARGEST
 from dashboard.kit.form import Form, refit
+from dashboard.kit.shelf import shelf_names
 from dashboard.kit.state import Change
 from dashboard.kit.stops import linear_stops
 from dashboard.kit.summaries import SCALE_KEYS, QuantileSummary, value_axis
@@ -88,7 +89,7 @@ def subject_controls(form: Form, axes: Axes) -> Subject:
 
 def afresh(form: Form, values: Mapping[str, float | str], also: Collection[str] = ()) -> Change:
     """To another law. The view and what the visitor stated stay, and so do the controls named in `also`."""
-    kept = {*KEPT_ACROSS_LAWS, *stated(form), *shelved(form), *also}
+    kept = {*KEPT_ACROSS_LAWS, *stated(form), *shelf_names(FAMILIES_SHELF, form.state.texts), *also}
     if form.texts.get("interval") != "range":
         kept.add("interval")
     return Change(values, forget=form.all_but(kept), refit=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dashboard.kit.cards import Table
 from dashboard.kit.fields import FieldError
 from dashboard.kit.form import Form
+from dashboard.kit.shelf import shelf_names
 from dashboard.kit.state import Change
 from priors.arrays import Array
 from priors.errors import InputError
@@ -17,7 +18,7 @@ from priors.regression.variables import Columns
 
 from .description import Description, description_controls
 from .examples import EXAMPLES, FAMILIES, Example, example_for
-from .sources import OWN, aside_names, set_aside, source_control, unset_priors
+from .sources import OWN, set_aside, source_control, unset_priors
 from .table import SheetColumns, table_controls
 
 #: Of a longer table, the plots use a sample.
@@ -42,7 +43,8 @@ def structure_controls(form: Form) -> Structure:
         """It replaces the described model, and not that of the visitor's table."""
         if own:
             return Change({**set_aside(form).values, "family": example.family}, form.all_but(["paste"]), refit=True)
-        return Change({"family": example.family}, form.all_but(["paste", *aside_names(form, OWN)]), refit=True)
+        kept = ["paste", *shelf_names(OWN, form.state.texts)]
+        return Change({"family": example.family}, form.all_but(kept), refit=True)
 
     for name, example in EXAMPLES.items():
         form.button(name, example.label, partial(start, example))

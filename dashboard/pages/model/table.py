@@ -8,6 +8,7 @@ from functools import cached_property
 from dashboard.controls.picker import Picker
 from dashboard.kit.cards import Table
 from dashboard.kit.form import Form
+from dashboard.kit.shelf import shelf_names
 from dashboard.kit.state import Change, OwnData
 from priors.arrays import Array
 from priors.errors import InputError
@@ -17,7 +18,7 @@ from priors.regression.variables import read_variable
 from priors.tables.files import read_column
 from priors.tables.sheet import Sheet
 
-from .sources import OWN, aside_names, set_aside
+from .sources import OWN, set_aside
 
 SHOWN_ROWS, SHOWN_COLUMNS, FIRST_PREDICTORS = 4, 12, 3
 RESPONSES = ("y", "outcome", "response")
@@ -75,7 +76,9 @@ def table_controls(form: Form, formula: Formula) -> Table | None:
         if form.texts["data"] == OWN:
             return Change(forget=stale, refit=True, data=data)
         aside = set_aside(form)
-        return Change({**aside.values, "data": OWN}, [*stale, *aside.forget, *aside_names(form, OWN)], True, data)
+        return Change(
+            {**aside.values, "data": OWN}, [*stale, *aside.forget, *shelf_names(OWN, form.state.texts)], True, data
+        )
 
     form.button("use", "Use this table", use, reveal=True)
     form.button("discard", "Discard", Change(data=form.state.data._replace(sheet=None)))

@@ -54,7 +54,15 @@ def sentence(check: Plausibility, target: float, remedy: dict[str, Prior] | None
     if math.isinf(check.low) != math.isinf(check.high):
         where = f"above {high}" if math.isinf(check.low) else f"below {low}"
     said = f"These priors put {about(check.outside)} of the {what} {where}{_verdict(check, target, remedy)}"
-    return said + f" In {about(overflow)} of the draws a count overflows, passing 9×10¹⁸." * bool(overflow)
+    if overflow:
+        said += f" In {_overflow_words(draws, overflow)} of the draws a count overflows, passing 9×10¹⁸."
+    return said
+
+
+def _overflow_words(draws: Draws, overflow: float) -> str:
+    """A row outside a sample may overflow too."""
+    is_sample = draws.design.weights.max() > 1
+    return f"{about(overflow)} or more" if is_sample else about(overflow)
 
 
 def _verdict(check: Plausibility, target: float, remedy: dict[str, Prior] | None) -> str:
@@ -91,7 +99,7 @@ def numbers_table(check: Plausibility, r2: float, overflow: float, gaps: dict[st
         ["Below", about(check.below)],
         ["Above", about(check.above)],
         ["Median R²", r2_words(r2)],
-        *([["Draws that overflow", about(overflow)]] if draws.family.link == "log" else []),
+        *([["Draws that overflow", _overflow_words(draws, overflow)]] if draws.family.link == "log" else []),
         *([f"Median gap by {name[:24]}", gap_words(draws, each)] for name, each in gaps.items()),
     ]
     error = 100 * math.sqrt(0.25 / draws.noise.draws)
