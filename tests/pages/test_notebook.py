@@ -181,3 +181,17 @@ def test_a_laws_plot_is_an_element_with_its_density():
 def test_a_menu_of_laws_takes_a_law():
     assert "from 0.4 to 0.582" in priors.app("update", law=priors.Beta(2, 3)).sentence  # (2 + 30) / (5 + 50)
     assert priors.app("model", b_law=priors.Laplace(0, 0.3)).b_scale == 0.3
+
+
+@pytest.mark.parametrize(
+    ("page", "controls", "linked"),
+    [
+        ("sparsity", {"slab_scale": 3}, "&slab_scale=3&"),
+        ("model", {"b_law": "RegularisedHorseshoe", "b_slab_df": 7}, "&b-slab_df=7&"),
+        ("model", {"b_age_law": "Normal", "b_age_sigma": 2}, "&b_age-sigma=2&"),
+        ("model", {"b_age_law": Normal(0, 2)}, "&b_age-sigma=2&"),
+        ("model", {"family": "poisson", "sd_clinic__risk_law": HalfCauchy(2)}, "&sd_clinic__risk-scale=2&"),
+    ],
+)
+def test_a_control_with_an_underscore_in_its_name_can_be_given(page, controls, linked):
+    assert linked in priors.app(page, **controls).link

@@ -42,12 +42,10 @@ def charts_of(picture: Picture) -> dict[str, Chart]:
 def picture_of(page: str, data: Any, controls: dict[str, Any]) -> Picture:
     """With its jobs done. What a link would only give notice of is raised here."""
     link = _link(page)
-    for identifier, value in controls.items():
-        name = control_name(identifier)
-        if isinstance(value, Scalar) and name.endswith("law"):
-            link.texts |= law_texts(value, name.removesuffix("law"))
-        else:
-            link.texts[name] = as_control_text(value)
+    #: For each keyword, its values under every name that it may stand for.
+    readings = [[_texts(name, value) for name in _control_names(key)] for key, value in controls.items()]
+    for usual, *_ in readings:
+        link.texts |= usual
     before = None
     if isinstance(data, str) and not Path(data).suffix:
         link.texts["data"] = data
@@ -55,6 +53,8 @@ def picture_of(page: str, data: Any, controls: dict[str, Any]) -> Picture:
         columns = {name: link.texts.pop(name) for name in list(link.texts) if name.startswith("column-")}
         before = _with_table(open_link(PAGES[link.page], Link()), _table_bytes(data), columns)
         link.texts["data"] = "own"
+    if doubtful := [each for each in readings if len(each) > 1 and each[0].keys() <= link.texts.keys()]:
+        link.texts = _settled(link, doubtful, before)
     picture = finished(open_link(PAGES[link.page], link, before))
     if link.faults:
         raise InputError(" ".join(fault.replace(" was ignored", "") for fault in link.faults))
@@ -63,8 +63,29 @@ def picture_of(page: str, data: Any, controls: dict[str, Any]) -> Picture:
     return picture
 
 
-def control_name(identifier: str) -> str:
-    return identifier.rstrip("_").replace("_", "-")
+def _control_names(identifier: str) -> list[str]:
+    """An underscore is as a rule a hyphen, but not in slab_scale, b-slab_scale or b_age-sigma."""
+    name = identifier.rstrip("_")
+    return list(dict.fromkeys([name.replace("_", "-"), name.replace("_", "-", 1), "-".join(name.rsplit("_", 1)), name]))
+
+
+def _texts(name: str, value: Any) -> dict[str, str]:
+    if isinstance(value, Scalar) and name.endswith("law"):
+        return law_texts(value, name.removesuffix("law"))
+    return {name: as_control_text(value)}
+
+
+def _settled(link: Link, doubtful: list[list[dict[str, str]]], before: Picture | None) -> dict[str, str]:
+    """The link's values, each under the name that the page takes up when it is offered them all."""
+    offered = {name: text for readings in doubtful for each in readings for name, text in each.items()}
+    known = open_link(PAGES[link.page], replace(link, texts=offered | link.texts, faults=[]), before).form.texts
+    texts = dict(link.texts)
+    for readings in doubtful:
+        usual = readings[0]
+        meant = next((each for each in readings if each.keys() <= known.keys()), usual)
+        if meant is not usual:
+            texts = {name: text for name, text in texts.items() if name not in usual} | meant
+    return texts
 
 
 def identifier_of(name: str) -> str:
