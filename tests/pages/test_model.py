@@ -250,3 +250,15 @@ def test_it_says_that_a_prior_sent_on_from_a_table_goes_into_the_address():
 
 def test_a_reload_does_not_make_the_defaults_the_visitors_own():
     assert Tab("page=model").set(family="poisson").reloaded().set(family="gaussian").values["Intercept-mu"] == "130"
+
+
+def test_the_choices_for_pasted_code_outlast_a_reload():
+    tab = Tab("page=model").set(paste="k ~ dnorm(0, 0.01)").set(paste_library="JAGS").set(paste_to0="b")
+    assert tab.reloaded().press("paste-use").values["b-sigma"] == "10"
+
+
+@pytest.mark.parametrize("other", ["Normal", "RegularisedHorseshoe"])
+def test_a_sparse_prior_comes_back_as_it_was_left(other):
+    tab = Tab("page=model").set(b_law="Horseshoe").set(b_scale=0.0123).set(b_law=other)
+    assert "0.0123" not in tab.visit.link
+    assert tab.set(b_law="Horseshoe").values["b-scale"] == "0.0123"

@@ -82,7 +82,7 @@ def paste_controls(form: Form, model: Regression) -> None:
     text = form.text("paste", "Code from brms, Stan, PyMC and others", hint, then=lambda _: GUESS_AGAIN)
     if not text.strip():
         return
-    with form.private():
+    with form.private(lasting=True):
         options = {ANY_LIBRARY: "Work it out"} | {name: name for name in LIBRARIES}
         library = form.choice("paste-library", "Written for", options, then=lambda _: GUESS_AGAIN)
         try:

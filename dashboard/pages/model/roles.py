@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from dashboard.controls.prior import WRITTEN, family_control, law_texts, written_control
+from dashboard.controls.prior import WRITTEN, exchange, family_control, law_texts, written_control
 from dashboard.kit.form import Form
 from dashboard.kit.state import Change
 from dashboard.kit.stops import Stops, linear_stops, log_stops
@@ -61,12 +61,13 @@ class RoleControls:
 
     def _law(self, key: str, default: Scalar, units: Units) -> Prior:
         def switch(chosen: str) -> Change:
-            """The new law starts with the old one's centre and scale."""
+            """The new law starts with the old one's centre and scale. A sparse one has neither, so it is kept whole."""
             old = [f"{key}-{each.name}" for each in KINDS[kind].parameters] if kind in KINDS else []
-            if chosen not in LAWS:
-                return Change(forget=old)
-            starts = _starts(LAWS[chosen], _units_of(prior, units), class_of(key) in POSITIVE_CLASSES)
-            return Change({f"{key}-{name}": value for name, value in starts.items()}, old)
+            values = dict(exchange(form, kind, old if kind in SHRINKAGE else (), chosen, f"{key}-").values)
+            if chosen in LAWS:
+                starts = _starts(LAWS[chosen], _units_of(prior, units), class_of(key) in POSITIVE_CLASSES)
+                values |= {f"{key}-{name}": value for name, value in starts.items()}
+            return Change(values, old)
 
         form = self.form
         offered = (KINDS if key == "b" else LAWS).values()
