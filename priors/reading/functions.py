@@ -49,5 +49,13 @@ REPEATS = {"rep", "repeat", "rep_vector", "rep_row_vector", "rep_array"}
 #: These only hold or show a law, or its draws. Any other function may make another law of it.
 HOLDERS = CASTS | {
     *("list", "tuple", "dict", "append", "c", "matrix", "cbind", "data.frame", "tibble", "replicate", "return"),
-    *("print", "display", "summary", "plot", "hist", "curve", "lines", "density", "dens", "draw"),
+    *("OrderedDict", "DataFrame", "Series", "stack", "column_stack", "as.numeric", "as.vector", "mutate"),
+    *("print", "display", "summary", "quantile", "snippet", "hist", "curve", "lines", "density", "dens", "draw"),
 }
+#: These compute with a law even under a keyword. Elsewhere one names a variable, as in `mutate(d, z = rnorm(n))`.
+TRANSFORMS = {*FUNCTIONS, *SYNONYMS, "clip", "round", "floor", "ceiling", "pmax", "pmin"}
+
+
+def only_holds(function: str) -> bool:
+    """So does any function that plots, such as `kdeplot` and `plot_prior`."""
+    return function in HOLDERS or "plot" in function

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..laws.uniform import Uniform
 from .calls import Call, confined
 from .findings import FLAT, LIKELIHOOD, OPERAND, AnyLaw, Entry, Findings
-from .functions import HOLDERS
+from .functions import TRANSFORMS, only_holds
 from .patterns import recognise, squeezed
 from .python_laws import METHODS, PythonLaws, head
 from .python_source import Source
@@ -79,14 +79,18 @@ class Script:
                 named = [(value, _label(key)) for key, value in zip(keys, values, strict=False)]
             case ast.Assign([target, *_], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 named = [(value, _label(target.slice if isinstance(target, ast.Subscript) else target))]
+            case ast.Tuple([ast.Constant(str(label)), value]):
+                named = [(value, label)]
+            case ast.Call(function, arguments, keywords) if called(node) in TRANSFORMS:
+                named = [(child, "") for child in (function, *arguments, *(each.value for each in keywords))]
             case ast.keyword(key, value):
                 named = [(value, key or "")]
             case _:
                 named = [
                     (child, "") for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)
                 ]
-        computes = isinstance(node, ast.BinOp | ast.UnaryOp) or (
-            isinstance(node, ast.Call) and called(node) not in HOLDERS
+        computes = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare | ast.AugAssign) or (
+            isinstance(node, ast.Call) and not only_holds(called(node))
         )
         for child, child_name in named:
             for site in self._sites(child, child_name):

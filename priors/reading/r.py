@@ -8,7 +8,7 @@ from .calls import Call, bounds_of, confined, laws_of, mixed
 from .constants import Scope
 from .findings import OPERAND, AnyLaw, Findings
 from .forms import forms
-from .functions import HOLDERS
+from .functions import TRANSFORMS, only_holds
 from .patterns import recognise
 from .r_assignments import ARROWS
 from .statements import CONTROL, Statement
@@ -17,7 +17,10 @@ from .tokens import Token, Tokens, calls, compact, is_call, partition, split, wa
 from .values import entries_of
 
 SAMPLER = "function(n)"
-SIGNS = {"+", "-", "*", "/", "^", "**"}
+SIGNS = {"+", "-", "*", "/", "^", "**", "%", "<", ">", "<=", ">=", "==", "!="}
+PIPES = ("|>", "%>%")
+#: In tokens. Each pipe nests the calls one deeper, so a longer chain counts as arithmetic.
+LONGEST_PIPED = 60
 
 
 def read(script: list[Statement], scope: Scope, findings: Findings) -> None:
@@ -45,13 +48,15 @@ def _drawn(function: Tokens, scope: Scope) -> AnyLaw:
 
 
 def _read_calls(tokens: Tokens, scope: Scope, findings: Findings) -> None:
-    target, sign, _ = partition(tokens, *ARROWS)
+    target, sign, value = partition(tokens, *ARROWS)
     found = [pair for pair in calls(tokens) if pair[0].text[0] in "dr" and f"d{pair[0].text[1:]}" in forms("R")]
     if not found and not sign and not is_call(tokens):
         findings.refuse(findings.entry(tokens), NOT_UNDERSTOOD)
-    operands = {token.start for token in _operands(tokens)}
+    operands = {token.start for token in _operands(value if sign else tokens)}
+    keywords = _keywords(tokens)
     for pair in found:
-        with findings.attempt(findings.entry(tokens, compact(target) if sign else "")) as entry:
+        name = keywords.get(pair[0].start, compact(target) if sign else "")
+        with findings.attempt(findings.entry(tokens, name)) as entry:
             call = Call.of(expression(pair))
             # rethinking leaves out the point at which a density is wanted.
             has_point = bool(call.arguments) and isinstance(call.arguments[0], ast.Name) and "x" not in call.keywords
@@ -66,10 +71,33 @@ def _read_calls(tokens: Tokens, scope: Scope, findings: Findings) -> None:
 def _operands(tokens: Tokens) -> Iterator[Token]:
     """Every token that is within some arithmetic, such as a product, or is given to a function such as `pmax`."""
     for part in split(tokens):
+        if len(part) <= LONGEST_PIPED:
+            part = _unpiped(part)
         if any(token.text in SIGNS for token in part):
             yield from walk(part)
             continue
         for i, token in enumerate(part):
-            is_given = is_call(part[i - 1 : i + 1]) and part[i - 1].text not in HOLDERS | CONTROL | {"function"}
+            function = part[i - 1].text if is_call(part[i - 1 : i + 1]) else ""
+            is_given = bool(function) and not only_holds(function) and function not in CONTROL | {"function"}
             for argument in split(token.inside):
-                yield from walk(argument) if is_given and not partition(argument, "=")[1] else _operands(argument)
+                is_variable = bool(partition(argument, "=")[1]) and function not in TRANSFORMS
+                yield from walk(argument) if is_given and not is_variable else _operands(argument)
+
+
+def _unpiped(tokens: Tokens) -> Tokens:
+    """`a |> f(b)` as `f(a, b)`. Any other use of a pipe keeps its signs."""
+    done: list[Token] = []
+    for token in tokens:
+        done.append(token)
+        for pipe in PIPES:
+            start = len(done) - len(pipe) - 2
+            if start > 0 and is_call(done[-2:]) and "".join(each.text for each in done[start:-2]) == pipe:
+                comma = done[start]._replace(text=",")
+                done = [done[-2], token._replace(inside=(*done[:start], comma, *token.inside))]
+    return done
+
+
+def _keywords(tokens: Tokens) -> dict[int, str]:
+    """By where it starts, the keyword of each call that is a whole argument, as in `tibble(a = rnorm(n))`."""
+    arguments = (partition(argument, "=") for token in walk(tokens) for argument in split(token.inside))
+    return {value[0].start: compact(key) for key, _, value in arguments if is_call(value) and compact(key) != "data"}

@@ -19,6 +19,15 @@ from priors.reading import read_model
         "tau <- abs(rnorm(n, 0, 1))",
         "tau <- pmax(0, rnorm(n, 0, 1))",
         "tau = np.clip(stats.norm.rvs(0, 1), 0, 5)",
+        "tau <- rnorm(n, 0, 1) |> abs()",
+        "tau <- rnorm(n, 0, 1) %>% exp() %>% print()",
+        "tau <- rnorm(n, 0, 1) %>% exp",
+        pytest.param("tau <- rnorm(n, 0, 1)" + " |> abs()" * 3000, id="long pipe"),
+        "tau <- exp(x = rnorm(n, 0, 1))",
+        "up <- rnorm(n, 0, 1) > 0",
+        "up = stats.norm(0, 1).rvs(9) > 0",
+        "tau += stats.norm(0, 1).rvs(9)",
+        "tau = np.clip(a=stats.norm(0, 1).rvs(9), a_min=0)",
         "σ ~ truncated(Normal(0, 1), 0, Inf)",
     ],
 )
@@ -38,6 +47,11 @@ def test_an_operand_is_named_and_not_read(text):
         "z <- rnorm(2 * n, -1, 4 / 2)",
         "z <- matrix(rnorm(2 * n, -1, 2), n)",
         "z <- mutate(d, z = rnorm(n, -1, 2))",
+        "d <- tibble(z = rnorm(n, -1, 2)) %>% mutate(y = 2 * z)",
+        "z <- rnorm(n, -1, 2) |> matrix(2)",
+        "z <- as.numeric(rnorm(n, -1, 2))",
+        "laws = OrderedDict([('z', stats.norm(-1, 2))])",
+        "plot_prior({'z': stats.norm(-1, 2)})",
         "fit = calibrate(model, z=stats.norm(-1, 2))",
     ],
 )
@@ -69,3 +83,13 @@ def test_bambi():
 )
 def test_a_well_known_name_gets_its_own_reason(text, reason):
     assert reason in read_model(text).unread[0].reason
+
+
+def test_a_draw_within_another_is_not_its_law():
+    reading = read_model("y <- rnorm(n, mean = rnorm(n, -1, 2), sd = 1)")
+    assert dict(reading) == {"mean": Normal(-1, 2)}
+    assert [line.name for line in reading.unread] == ["y"]
+
+
+def test_a_plot_changes_no_law():
+    assert list(read_model("sns.kdeplot(stats.norm(-1, 2).rvs(100))").values()) == [Normal(-1, 2)]
