@@ -37,6 +37,8 @@ class Declarations:
         #: What the page has declared: its controls in order, and their values.
         self.controls: dict[str, dict[str, Any]] = {}
         self.texts: dict[str, str] = {}
+        #: The names whose values are their defaults.
+        self.at_default: set[str] = set()
         #: What follows from a control's new text, from a press, from a file, and from a beat of the clock.
         self.reactions: dict[str, Callable[[str], Change]] = {}
         self.buttons: dict[str, Button] = {}
@@ -118,6 +120,8 @@ class Declarations:
         _require_new(name, self.texts)
         text = self.state.texts.get(name, default)
         value = checked(text)
+        if text == default:
+            self.at_default.add(name)
         self.texts[name] = spell(value) if spell else text
         if then:
             self.reactions[name] = lambda text: then(checked(text))

@@ -3,6 +3,7 @@
 It lasts no longer than the tab, and comes back as untrusted as a link does.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -30,11 +31,19 @@ def restore(page: Page, kept: object, link: Link, before: Picture | None) -> Pic
             saved = read_link(query)
             picture = open_link(page, replace(link, texts=saved.texts, axes=saved.axes), before)
         case _:
-            return open_link(page, link, before)
+            picture = open_link(page, link, before)
+            # A copied link names every control, though its sender set only a few.
+            return _with_edited(picture, [name for name in picture.state.edited if name not in picture.form.at_default])
     for texts in (rest.get("private"), pending):
         left = dict(texts) if isinstance(texts, dict) else {}
         while known := [name for name in left if name in picture.form.texts]:  # one value may bring on more controls
             picture = update(picture, Set({name: str(left.pop(name)) for name in known}))
-    order = tuple(dict.fromkeys(name for name in map(str, edited) if name in picture.form.texts))
-    # Drawn again, since what a change will keep is declared with the picture.
-    return draw(page, replace(picture.state, edited=order), picture.form.cache)
+    return _with_edited(picture, map(str, edited))
+
+
+def _with_edited(picture: Picture, names: Iterable[str]) -> Picture:
+    """Drawn again, since what a change will keep is declared with the picture."""
+    order = tuple(dict.fromkeys(name for name in names if name in picture.form.texts))
+    if order == picture.state.edited:
+        return picture
+    return draw(picture.page, replace(picture.state, edited=order), picture.form.cache)

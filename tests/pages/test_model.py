@@ -262,3 +262,10 @@ def test_a_sparse_prior_comes_back_as_it_was_left(other):
     tab = Tab("page=model").set(b_law="Horseshoe").set(b_scale=0.0123).set(b_law=other)
     assert "0.0123" not in tab.visit.link
     assert tab.set(b_law="Horseshoe").values["b-scale"] == "0.0123"
+
+
+def test_a_copied_link_changes_family_as_it_does_for_its_sender():
+    tab = Tab("page=model").set(b_sigma=0.25)
+    copied = Tab(tab.visit.link).set(family="bernoulli")
+    assert (copied.values["b-sigma"], copied.values["Intercept-mu"]) == ("0.25", "0")
+    assert copied.values == tab.set(family="bernoulli").values
