@@ -77,7 +77,9 @@ class Teaching:
             pages.name, before = self.replaced.popitem()
             now = pages.picture
             if now.state.data is not before.state.data:  # a table was loaded meanwhile, and is kept
-                before = open_link(now.page, replace(link_of(before), settings=pages.settings), now)
+                link = replace(link_of(before), settings=pages.settings)
+                link.texts |= {name: before.form.texts[name] for name in sorted(before.form.lasting_names)}
+                before = open_link(now.page, link, now)
             pages.show(draw(before.page, before.state, before.form.cache))
             pages.apply_lock()
 

@@ -269,3 +269,8 @@ def test_a_copied_link_changes_family_as_it_does_for_its_sender():
     copied = Tab(tab.visit.link).set(family="bernoulli")
     assert (copied.values["b-sigma"], copied.values["Intercept-mu"]) == ("0.25", "0")
     assert copied.values == tab.set(family="bernoulli").values
+
+
+def test_pasted_code_outlasts_a_lesson_in_which_a_table_is_loaded():
+    tab = Tab("page=model").set(paste="b ~ normal(0, 1);").send(lesson="start", name="model")
+    assert tab.upload(TABLE).press("use").send(lesson="close").values["paste"] == "b ~ normal(0, 1);"
