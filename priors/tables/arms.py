@@ -110,6 +110,12 @@ def spread_named(sheet: Sheet, column: int) -> str:
     )
 
 
+def role_named(heading: str) -> str | None:
+    """What a plain heading would hold in an arm: "events" for “deaths” and “dead” alike."""
+    parse = _parse(heading)
+    return parse.role if parse else None
+
+
 def _words(sheet: Sheet) -> list[str]:
     """Each heading with its abbreviations apart: “n1i” gives “n 1”, and metafor's “ai” gives “events 1”."""
     plain = sheet.plain_headings

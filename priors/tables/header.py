@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .arms import role_named
 from .compounds import is_value
-from .headings import is_usual
+from .headings import DIFFERENCE, RATIO, UNNAMED_ESTIMATE, is_usual, plain
 from .numbers import is_missing, is_numeric
 
 
@@ -75,18 +76,37 @@ def _are_tiers(upper: list[str], lower: list[str]) -> bool:
     spans = any(a and b and d and not c for (a, b), (c, d) in itertools.pairwise(pairs[1:]))
     repeats = any(a and b and a == c and b != d for (a, b), (c, d) in itertools.pairwise(pairs))
     words = [cell for cell in lower if cell]
-    recurring = len(set(words)) < len(words)
+    recurring = len(set(words)) < len(words) or bool(_counterparts(upper, lower))
     # A lower row that names every column in its own way needs no other, so the upper is only a title.
     gaps = any(above and not below for above, below in pairs)
     return (spans or repeats) and (recurring or (gaps and any(map(is_usual, words))))
 
 
+def _groups(upper: list[str], width: int) -> list[str]:
+    """The upper heading that each column may be under."""
+    return list(itertools.accumulate(upper + [""] * (width - len(upper)), lambda group, above: above or group))
+
+
+def _counterparts(upper: list[str], lower: list[str]) -> set[int]:
+    """The columns that hold the same thing in different groups, in whatever words: one arm's SD and another's SE."""
+    firsts: dict[str, dict[str, int]] = {}
+    for i, (group, below) in enumerate(zip(_groups(upper, len(lower)), lower, strict=False)):
+        if group and (role := role_named(plain(below))):
+            firsts.setdefault(role, {}).setdefault(group, i)
+    return {i for by_group in firsts.values() if len(by_group) > 1 for i in by_group.values()}
+
+
 def _merged(upper: list[str], lower: list[str]) -> list[str]:
     headings = []
-    group = ""
-    for above, below in itertools.zip_longest(upper, lower, fillvalue=""):
-        group = above or group
+    counterparts = _counterparts(upper, lower)
+    columns = itertools.zip_longest(_groups(upper, len(lower)), upper, lower, fillvalue="")
+    for i, (group, above, below) in enumerate(columns):
         # A blank may be the rest of a span, or nothing. Only a heading that recurs needs its group.
-        prefix = group if below and lower.count(below) > 1 else "" if is_usual(below) and "%" not in above else above
-        headings.append(f"{prefix} {below}".strip())
+        if i in counterparts or (below and lower.count(below) > 1):
+            heading = f"{group} {below}"
+        elif re.fullmatch(f"{RATIO}|{DIFFERENCE}", plain(group)) and re.fullmatch(UNNAMED_ESTIMATE, plain(below)):
+            heading = group
+        else:
+            heading = below if is_usual(below) and "%" not in above else f"{above} {below}"
+        headings.append(heading.strip())
     return headings

@@ -27,10 +27,11 @@ LOG = rf"(log|ln|l)( of)? ?({RATIO_WORDS}|es|effect|ro?m)"
 #: Headings that programs keep for the number that is pooled. They come before any other.
 POOLED = "yi|te|meta es|giv mean"
 DIFFERENCE = "|".join([*(MEASURE_WORDS[key] for key in ("RD", "SMD", "MD", "ZCOR", "PLO")), "diff(erence)?", LOG])
-ESTIMATE = (
-    f"{POOLED}|{DIFFERENCE}|y|es|est|(point |effect )?estimates?|(observed |treatment )?effects? ?(sizes?)?"
-    "|coef(f|ficient)?|beta|b|effekt(stärke|schätzer)?|schätzer"
+#: Words that do not say which measure it is.
+UNNAMED_ESTIMATE = (
+    "es|est|(point |effect )?estimates?|(observed |treatment )?effects? ?(sizes?)?|effekt(stärke|schätzer)?|schätzer"
 )
+ESTIMATE = f"{POOLED}|{DIFFERENCE}|{UNNAMED_ESTIMATE}|y|coef(f|ficient)?|beta|b"
 
 ERROR = "se|s e|sem|std ?err(or)?s?|standard ?errors?|standardfehler"
 DEVIATION = "sd|std ?dev|st ?dev|std|standard deviation|standardabweichung"
@@ -58,7 +59,7 @@ LOWER, UPPER = (
 )
 LEVEL = "(meta )?(ci|conf|confidence|interval) ?(level|percent|pct)|level of (ci|confidence)|konfidenzniveau"
 #: Ends of something other than a confidence interval.
-NO_LIMIT = r".*\b(min\w*|max\w*|q ?[13]|iqr|range|median|quartile|from|to|start|end|year|age|pi|predict\w*)\b.*"
+NO_LIMIT = r".*\b(min\w*|max\w*|q ?[13]|iqr|range|median|quartile|from|to|start|end|year|age|n|pi|predict\w*)\b.*"
 OBSERVED_LESS_EXPECTED = "o ?m? ?e"
 
 CORRELATION = "ri?|(pearson (s )?)?(r|corr?|correlation)( coefficient| r)?|rho|korrelation"

@@ -142,3 +142,27 @@ def test_notes_below_a_table_are_no_rows_but_a_study_without_numbers_is():
     for name in ("Eze et al.", "ISIS-2: aspirin"):
         with pytest.raises(ValueError, match=r"Row 5.* incomplete"):
             read(f"study,y,se\nA,1,1\nB,2,1\nC,4,1\n{name},,\n")
+
+
+def test_arms_under_a_merged_header_may_use_different_words():
+    header = "Study\tControl\t\tTreatment\t\n\tDeaths\tPatients\tDead\tN"
+    a, n1, c, n2 = COUNTS.T
+    studies = read(table(header, "{s}\t{2}\t{3}\t{0}\t{1}", COUNTS))
+    assert_allclose(studies.y, logit(a / n1) - logit(c / n2))
+
+    header = "\tDrug\t\t\tPlacebo\t\t\nStudy\tMean\tSE\tN\tMean\tSD\tN"
+    m1, se1, _, m2, sd2, n2 = MEANS.T
+    studies = read(table(header, "{s}\t{0}\t{1}\t{2}\t{3}\t{4}\t{5}", MEANS))
+    assert_allclose([studies.y, studies.se], [m1 - m2, np.sqrt(se1**2 + sd2**2 / n2)])
+
+
+def test_a_measure_above_the_word_estimate_is_its_heading():
+    row = "{s}\t{0}\t{1}"
+    assert read(table("Study\tlog odds ratio\t\n\tEstimate\tSE", row, HAZARDS)).measure == "OR"
+    with pytest.raises(ValueError, match="“Odds ratio” is a ratio"):
+        read(table("Study\tOdds ratio\t\n\tEstimate\tSE", row, HAZARDS))
+
+
+def test_a_sample_size_is_no_limit_of_an_interval():
+    with pytest.raises(ValueError, match="Choose the column"):
+        read(table("Study,Pre SD,Post M,Post N", "{s},{0},{1},{2}", [(1, 5.5, 30), (1, 5, 25), (2, 11, 60)]))
