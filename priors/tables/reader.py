@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +12,11 @@ import numpy as np
 from ..errors import InputError
 from .footnotes import without_footnotes
 from .header import top_of
+from .headings import IDENTIFIER, STUDY, is_usual, plain
 from .limits import MOST_BYTES as MOST_BYTES
 from .limits import MOST_ROWS, TOO_LONG
 from .limits import check_size as check_size
+from .numbers import is_number
 from .packing import pack
 from .sheet import LOOK_AHEAD, Sheet
 from .splitting import ALIGNED, SPACES, Block, blocks_of, is_year, separator_of, with_whole_names
@@ -86,8 +89,12 @@ def _sheet(content: bytes, separator: str) -> Sheet:
     if not sample:
         raise InputError(f"There are no rows of numbers below the header in row {head}")
     headings = [" ".join(heading.split()) for heading in top.headings]
-    if headings and _has_row_names(sample, len(headings), separator, quoted=content.startswith(b'"')):
+    # A spreadsheet writes every row out to its last column, which may have no heading: a remark in the margin.
+    written = len(first.rows[top.skipped - 1]) if headings and separator in ("\t", ";") else 0
+    aligned = written > len(headings) and _heads_names(headings[0], sample)
+    if headings and not aligned and _has_row_names(sample, len(headings), separator, quoted=content.startswith(b'"')):
         headings.insert(0, "")
+    headings += [""] * (written - len(headings))
     width = len(headings) or (min if separator == SPACES else max)(len(cells) for cells in sample[: 1 + spaced * 9])
     body: Iterator[Block] = itertools.chain([Block(first.numbers[top.skipped :], first.rows[top.skipped :])], blocks)
     if spaced:
@@ -107,6 +114,14 @@ def _trimmed(cells: list[str]) -> list[str]:
     while not cells[-1]:
         cells.pop()
     return cells
+
+
+def _heads_names(heading: str, sample: list[list[str]]) -> bool:
+    """Whether the first heading is over its own column. R's is not, even after a spreadsheet has saved the table."""
+    numbered = all(cells[0].isdigit() for cells in sample)
+    if re.fullmatch(f"{STUDY}|{IDENTIFIER}", plain(heading)):
+        return not numbered or any(is_number(cell) and not cell.isdigit() for cells in sample for cell in cells[1:2])
+    return not numbered and not is_usual(heading)
 
 
 def _has_row_names(sample: list[list[str]], width: int, separator: str, quoted: bool) -> bool:

@@ -166,3 +166,19 @@ def test_a_measure_above_the_word_estimate_is_its_heading():
 def test_a_sample_size_is_no_limit_of_an_interval():
     with pytest.raises(ValueError, match="Choose the column"):
         read(table("Study,Pre SD,Post M,Post N", "{s},{0},{1},{2}", [(1, 5.5, 30), (1, 5, 25), (2, 11, 60)]))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Study\tg\tSE\t", "{s}\t{0}\t{1}\t{2}"),
+        ("Paper;g;SE;", "{s};{0};{1};{2}"),
+        ("ID\tg\tSE\t", "{3}\t{0}\t{1}\t{2}"),
+        ("Study\tg\tSE\t\t", "{s}\t{0}\t{1}\t\task the author"),
+        ("yi\tsei\t", "{3}\t{0}\t{1}"),  # R's row names, saved again by a spreadsheet
+        ("study\tyi\tsei\t", "{3}\t{s}\t{0}\t{1}"),
+    ],
+)
+def test_a_last_column_with_no_heading_moves_no_other(header, row):
+    studies = read(table(header, row, np.column_stack([HAZARDS, [1, 2, 3, 4]])))
+    assert_allclose([studies.y, studies.se], HAZARDS.T[:2])
