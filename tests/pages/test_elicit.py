@@ -245,3 +245,9 @@ def test_a_value_near_a_bound_has_the_digits_to_differ_from_it():
     tab.set(answers="expert,25%,50%,75%\nA,88,95,99")
     assert "above 100%" not in tab.frame.sentence
     assert "100)" not in tab.row("experts", "A")[-1]
+
+
+def test_saving_says_when_links_will_be_missing_from_the_file(links):
+    tab = Tab(STAY).set(answers=links[0])
+    assert "unsaved" not in [control["name"] for control in tab.controls]
+    assert "unsaved" in [control["name"] for control in tab.set(unit="weeks").controls]

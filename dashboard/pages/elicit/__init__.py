@@ -101,7 +101,7 @@ def _for_facilitator(form: Form, axes: Axes) -> Frame:
 
     form.section("Take it away", aside=True)
     form.report("record", "Download the record", report)
-    _file_controls(form, question, own, group)
+    _file_controls(form, question, own, group, unread=bool(returns.faults))
     formulas = FORMULAS[::-1] if pooling else FORMULAS
     return replace(frame, extras={**frame.extras, **code}, formulas=formulas, story=STORY)
 
@@ -142,7 +142,7 @@ def _clear_button(form: Form, question: Question) -> None:
         form.button("clear", "Clear the chips", Change({"chips": ""}))
 
 
-def _file_controls(form: Form, question: Question, own: Expert, group: Group | None) -> None:
+def _file_controls(form: Form, question: Question, own: Expert, group: Group | None, unread: bool) -> None:
     def save() -> TextFile:
         family = form.state.texts.get("pool", "")
         exercise = Exercise(question, group.experts if group else (), own, family if family in FAMILIES else "")
@@ -150,6 +150,8 @@ def _file_controls(form: Form, question: Question, own: Expert, group: Group | N
 
     form.section("Save or open", folded=True)
     form.report("save", "Save the exercise", save)
+    if unread:
+        form.note("unsaved", "Links and lines that are left out will not be in the file.")
     form.upload("file", "Open a saved exercise, or add a table of experts", "", partial(opened, form, question))
 
 

@@ -31,8 +31,9 @@ Parts = list[str | Card]
 
 def report_of(question: Question, own: tuple[Expert, Fit] | None, group: Group | None, prior: Parts) -> Report:
     """`prior` names the one that was chosen, and gives its code."""
+    asked = METHOD_LABELS[question.method]
     sections: dict[str, Parts] = {
-        "The question": [f"{heading_of(question)}.", f"Asked for: {METHOD_LABELS[question.method].lower()}.", METHOD]
+        "The question": [f"{heading_of(question)}.", f"Asked for: {asked[0].lower()}{asked[1:]}.", METHOD]
     }
     if own:
         sections |= _lone_sections(question, *own)
