@@ -48,7 +48,7 @@ VARIANCE = (
 AROUND = (
     rf"(\d\d( \d)?|ci|cl|ki|cri|conf|confidence|interval|limit|bound|grenze|meta|of|{RATIO_WORDS}|es|te|yi|smd|md|g|d)"
 )
-LOWER_WORDS = "lower|low|lo|lb|ll|lci|lcl|cil|lwr|l (ci|95)|ci l|l95|llci|untere"
+LOWER_WORDS = "lower|low|lo(?!g)|lb|ll|lci|lcl|cil|lwr|l (ci|95)|ci l|l95|llci|untere"
 UPPER_WORDS = "upper|upp?|high|hi|ub|ul|uci|ucl|ciu|upr|u (ci|95)|ci u|u95|ulci|obere"
 LOWER, UPPER = (
     rf"({AROUND} ?)*({words})( ?{AROUND})*|(q ?)?({quantile})|{ends}"

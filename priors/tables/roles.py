@@ -7,6 +7,7 @@ from typing import NamedTuple
 from . import headings
 from .agreement import are_limits, mostly
 from .arms import arm_columns
+from .compounds import CONFIDENCE
 from .numbers import parse_column
 from .packing import pack
 from .sheet import LOOK_AHEAD, Sheet
@@ -121,6 +122,9 @@ def _estimate_columns(sheet: Sheet, free: list[int], chosen: Mapping[str, int]) 
     others = sheet.named(
         f"{headings.IDENTIFIER}|{headings.SIZE}|{headings.YEAR}|{headings.STUDY}|{headings.LEVEL}|.*weights?.*"
     )
+    # One heading may be merged over both limits, which leaves the second with none.
+    spanned = {i + 1 for i in sheet.named(f".*{CONFIDENCE}")} & set(sheet.named(""))
+    others = [i for i in others if i not in spanned]
     rest = [i for i in free if i not in others and not any(i in columns for columns in candidates.values())]
     if "estimate" in chosen:
         estimates = [chosen["estimate"]]

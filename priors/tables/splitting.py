@@ -22,6 +22,7 @@ BLOCK = 128  # rows that are held as strings at a time
 MOST_MARKS = 10 * MOST_COLUMNS  # in a line, where some may be within quotes
 UNCLOSED = "a quotation mark is never closed"
 SPLIT_INTERVAL = re.compile(r"([(\[][-−\d.,]{1,20})\0(?=[-−\d.,]{1,20}[)\]])")
+STATA_LIMITS = re.compile(r"\[(\d\d)% conf\. interval\]", re.IGNORECASE)
 GAP = re.compile(r" ?[\t|][\s|]*| {2}[\s|]*")
 
 PHRASE = (
@@ -143,7 +144,7 @@ def _lines(content: bytes, separator: str) -> Iterator[list[str]]:
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == ALIGNED:
-        return ([cell.strip('" ') for cell in GAP.split(_without_stata(line))] for line in lines)
+        return map(_aligned_cells, lines)
     if separator == SPACES:
         return map(_words, lines)
     if separator == "|":  # Markdown
@@ -151,15 +152,21 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
+def _aligned_cells(line: str) -> list[str]:
+    return [cell.strip('" ') for cell in GAP.split(_without_stata(line))]
+
+
 def _without_stata(line: str) -> str:
     """Its listings have a frame with row numbers outside it, and one heading over both limits."""
-    line = re.sub(r"(?i)\[(\d\d)% conf\. interval\]", r"  lower \1%  upper \1%", line)
+    line = STATA_LIMITS.sub(r"  lower \1%  upper \1%", line)
     return re.sub(r"^ *\d+\. \|", "", line).strip("| \t\n")
 
 
 def _words(line: str) -> list[str]:
     if not re.search(r'["(\[±/|a-zA-Z]', line):
         return line.split()
+    if STATA_LIMITS.search(line):  # its headings have single spaces within them
+        return _aligned_cells(line)
     return [quoted or bare for quoted, bare in TOKEN.findall(line) if bare != "|"]
 
 

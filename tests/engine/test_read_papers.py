@@ -182,3 +182,21 @@ def test_a_sample_size_is_no_limit_of_an_interval():
 def test_a_last_column_with_no_heading_moves_no_other(header, row):
     studies = read(table(header, row, np.column_stack([HAZARDS, [1, 2, 3, 4]])))
     assert_allclose([studies.y, studies.se], HAZARDS.T[:2])
+
+
+def test_one_heading_may_span_both_limits():
+    check_limits(read(table("Study\tHR\t90% CI\t", "{s}\t{0}\t{1}\t{2}", HAZARDS)), np.log(HAZARDS), 0.9)
+
+    header = "Meta-analysis summary\n\n     Study |  Log odds-ratio    [90% conf. interval]  % weight"
+    numbers = np.log(HAZARDS).round(3)
+    printed = table(header, "{s} |     {0}     {1}     {2}     25.00", numbers)
+    printed += "     theta |     -0.186     -0.401     0.029\nTest of theta = 0: z = -1.62     Prob > |z| = 0.1052"
+    check_limits(read(printed, drop_incomplete=True), numbers, 0.9)
+
+
+@pytest.mark.parametrize("heading", ["logOR", "log HR", "Log risk ratio"])
+def test_the_log_of_a_ratio_is_no_lower_limit(heading):
+    numbers = np.log(HAZARDS).round(3)
+    studies = read(table(f"Study,{heading},lower,upper", "{s},{0},{1},{2}", numbers))
+    check_limits(studies, numbers)
+    assert studies.log_ratio
