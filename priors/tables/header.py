@@ -84,7 +84,10 @@ def _are_tiers(upper: list[str], lower: list[str]) -> bool:
 
 def _groups(upper: list[str], width: int) -> list[str]:
     """The upper heading that each column may be under."""
-    return list(itertools.accumulate(upper + [""] * (width - len(upper)), lambda group, above: above or group))
+    groups = [""]
+    for above in upper + [""] * (width - len(upper)):
+        groups.append(above or groups[-1])
+    return groups[1:]
 
 
 def _counterparts(upper: list[str], lower: list[str]) -> set[int]:

@@ -128,7 +128,7 @@ def _estimate_columns(sheet: Sheet, free: list[int], chosen: Mapping[str, int]) 
     rest = [i for i in free if i not in others and not any(i in columns for columns in candidates.values())]
     if "estimate" in chosen:
         estimates = [chosen["estimate"]]
-    elif found and not estimates:
+    elif found and not estimates and not set(rest) <= set(sheet.named(headings.DEVIATION)):  # an SD is no estimate
         estimates = rest
     if not found or ("lower" in found and len(estimates) > 1):
         return _by_arithmetic(sheet, estimates, rest, found) or found | _only("estimate", estimates)

@@ -200,3 +200,9 @@ def test_the_log_of_a_ratio_is_no_lower_limit(heading):
     studies = read(table(f"Study,{heading},lower,upper", "{s},{0},{1},{2}", numbers))
     check_limits(studies, numbers)
     assert studies.log_ratio
+
+
+def test_an_sd_is_not_the_estimate_for_want_of_another():
+    header = "Study,Drug mean,SE,Drug N,Placebo mean,SD,Placebo N"
+    with pytest.raises(ValueError, match="Choose the column"):
+        read(table(header, "{s},{0},{1},{2},{3},{4},{5}", MEANS))
