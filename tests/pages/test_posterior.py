@@ -234,3 +234,10 @@ def test_long_names_and_numbers_widen_the_forest():
     table = "study,xi,ni\nNorthern Collaborative 2019,3,12000\nLi 2020,0,4500\nWu 2021,14,30211"
     assert Tab("page=posterior&data=crins").frame.grid.columns == "12fr 7fr"
     assert Tab("page=posterior").upload(table).press("use").frame.grid.columns == "14fr 5fr"
+
+
+def test_many_priors_leave_the_posterior_of_tau_the_height_of_the_forest():
+    tab = Tab("page=posterior&prior1=tau&prior2=tau")
+    assert "sensitivity" in tab.frame.cards
+    assert "sensitivity" in tab.press("add").frame.extras
+    assert tab.layer("sensitivity", "median")[0].size

@@ -64,6 +64,7 @@ PRESETS: dict[str, tuple[str, tuple[str, ...], dict[str, float | str]]] = {
     ),
 }
 USUAL_SCALE = 0.5  # for effects that have no units, as in Röver (2020)
+FEW_PRIORS = 5  # whose legend and table leave room for two plots beside the forest
 #: How the names start of the controls that could tell of a visitor's own data.
 IN_DATA_UNITS = ("scale", "threshold", "mu-", *(f"{key}-" for key in ADDED))
 FORMULAS = (
@@ -131,10 +132,14 @@ def show(form: Form, axes: Axes) -> Frame:
         onward_links(form, main.law, "posterior")
         extras |= code_card(form, main.law, "tau", "sd")
     columns = "14fr 5fr" if is_wordy(analysis) else "12fr 7fr"
+    grid = Grid(["groups tau", "groups sensitivity", "answers answers"], columns, "1fr 1fr auto")
+    if len(priors) > FEW_PRIORS:
+        grid = Grid(["groups tau", "answers answers"], columns, "1fr auto")
+        extras = {"sensitivity": cards.pop("sensitivity"), **extras}
     return Frame(
         sentence(analysis),
         cards,
-        Grid(["groups tau", "groups sensitivity", "answers answers"], columns, "1fr 1fr auto"),
+        grid,
         extras=extras,
         formulas=FORMULAS,
         story=STORY,
