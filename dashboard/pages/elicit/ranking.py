@@ -1,6 +1,7 @@
-"""Every family is ranked just after the reply. Meanwhile the family that last led is fitted alone."""
+"""Many judgements are ranked just after the reply. Meanwhile the family that last led is fitted alone."""
 
 from dataclasses import replace
+from functools import partial
 
 from dashboard.kit.cards import Table
 from dashboard.kit.form import Form
@@ -18,6 +19,7 @@ from .question import figures
 from .wording import formula_of, spread_of
 
 LEVELS = (0.01, 0.05, 0.95, 0.99)
+FEW = 3  # judgements, which are ranked in less time than a second picture takes
 
 
 class Ranking:
@@ -46,23 +48,23 @@ def fitted(form: Form, question: Question, expert: Expert | None) -> tuple[Fit |
     """The fit to show, and the ranking if it is ready. With no expert there are neither."""
     judgements = expert.judgements if expert else ()
     before = job_in_hand(form, "ranking")
-    leader = before.leader if isinstance(before, Ranking) else ""
     key = judgements, question.lower, question.upper
-    fit = None
-    if expert:
-        chances = len({judgement.probability for judgement in judgements})
-        offered = [family.name for family in suitable(question.lower, question.upper, chances)]
-        family = expert.family or (leader if leader in offered else offered[0] if before else "")
-        chosen = replace(expert, family=family)
-        fit = form.cached(("fit", key, family), lambda: chosen.fit(question.lower, question.upper))
 
     def start() -> Ranking:
-        ranking = Ranking(question, judgements, leader)
-        if expert and not before:
+        ranking = Ranking(question, judgements, before.leader if isinstance(before, Ranking) else "")
+        if expert and (not before or len(judgements) <= FEW):
             ranking.step()
         return ranking
 
-    return fit, form.job("ranking", key, start, goal=1 if expert else 0, rests=False).fits
+    ranking = form.job("ranking", key, start, goal=1 if expert else 0, rests=False)
+    if not expert:
+        return None, []
+    chances = len({judgement.probability for judgement in judgements})
+    offered = [family.name for family in suitable(question.lower, question.upper, chances)]
+    family = expert.family or (ranking.leader if ranking.leader in offered else offered[0])
+    ranked = next((fit for fit in ranking.fits if fit.family == family), None)
+    alone = partial(replace(expert, family=family).fit, question.lower, question.upper)
+    return ranked or form.cached(("fit", key, family), alone), ranking.fits
 
 
 def ranking_table(fits: list[Fit]) -> Table:
